@@ -1,0 +1,126 @@
+"""Video files, read as fast as they decode."""
+
+from collections.abc import Generator, Iterator
+from pathlib import Path
+
+import av
+import numpy as np
+from av.container import InputContainer
+from av.stream import Disposition
+from av.video.stream import VideoStream
+
+from hardware.errors import HardwareError
+from hardware.frame import Camera, Frame
+
+MAX_PIXELS = 8192 * 4320
+MAX_HOURS = 12
+
+# Self-contained formats only: FFmpeg would also follow playlists, and play text files and photographs.
+# The sound formats are here so that they can be refused for the right reason.
+_FORMATS = "mov,matroska,avi,mpegts,mpeg,flv,ogg,wav,mp3,flac,aac"
+# Whole files also fall a little short of the length that their header gives.
+_LENGTH_SLACK_S = 0.25
+
+
+class VideoFile(Camera):
+    """One pass through a local video. Frames are upright, and `t` counts from the first."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._t = 0.0
+        self._container = self._open()
+        try:
+            self._stream = self._checked_stream()
+        except HardwareError:
+            self._container.close()
+            raise
+        self._frames = self._read()
+
+    def frames(self) -> Iterator[Frame]:
+        return self._frames
+
+    def close(self) -> None:
+        self._frames.close()
+        self._container.close()
+
+    def _open(self) -> InputContainer:
+        try:
+            if self._path.is_dir():
+                raise self._error("this is a folder; name a video file inside it")
+            if not self._path.is_file():
+                raise self._error("no such file; check the name")
+            with self._path.open("rb") as file:
+                head = file.read(8)
+        except OSError as error:
+            raise self._error(f"cannot be read ({error.strerror}); check its name and permissions") from error
+        if not head:
+            raise self._error("the file is empty; copy it again")
+        try:
+            # An absolute path cannot be mistaken for an address.
+            return av.open(str(self._path.absolute()), "r", container_options={"format_whitelist": _FORMATS})
+        except av.FFmpegError as error:
+            if head.endswith(b"ftyp"):
+                raise self._error("its index is missing, so the video is cut short; copy it again") from error
+            raise self._error("its header is not that of a video; try an MP4, MOV, MKV or AVI file") from error
+
+    def _checked_stream(self) -> VideoStream:
+        streams = self._container.streams
+        films = [stream for stream in streams.video if not stream.disposition & Disposition.attached_pic]
+        if not films:
+            cause = "sound but no picture" if streams.audio else "no picture"
+            raise self._error(f"its header lists {cause}; choose a video")
+        if films[0].codec_context is None:
+            raise self._error("its header names no known video format; convert it to MP4")
+        self._check_limits("its header", films[0].width, films[0].height, self._promised_s())
+        return films[0]
+
+    def _check_limits(self, place: str, width: int, height: int, length_s: float) -> None:
+        if width * height > MAX_PIXELS:
+            limit = f"{MAX_PIXELS / 1e6:.0f} million pixels"
+            raise self._error(f"{place} gives a {width}x{height} picture, over the limit of {limit}; scale it down")
+        if length_s > MAX_HOURS * 3600:
+            raise self._error(f"{place} makes it longer than the limit of {MAX_HOURS} hours; cut out the game")
+
+    def _promised_s(self) -> float:
+        return (self._container.duration or 0) / av.time_base
+
+    def _read(self) -> Generator[Frame, None, None]:
+        first_pts: int | None = None
+        for picture in self._decode():
+            if picture.pts is None or self._stream.time_base is None:
+                raise self._error(f"the frame after {self._t:.2f} s has no time; convert the video to MP4")
+            if first_pts is None:
+                first_pts = picture.pts
+            self._t = max(self._t, float((picture.pts - first_pts) * self._stream.time_base))
+            # The header may understate both size and length.
+            self._check_limits(f"the frame at {self._t:.2f} s", picture.width, picture.height, self._t)
+            upright = np.rot90(picture.to_ndarray(format="bgr24"), round(picture.rotation / 90))
+            yield Frame(np.ascontiguousarray(upright, dtype=np.uint8), self._t)
+        if first_pts is None:
+            raise self._broken_error()
+
+    def _decode(self) -> Iterator[av.VideoFrame]:
+        reached_s = 0.0
+        torn = False
+        try:
+            # Every stream counts towards the promised length, since sound may outlast the picture.
+            for packet in self._container.demux():
+                if torn := packet.is_corrupt:
+                    break
+                stamp = packet.dts if packet.pts is None else packet.pts
+                if stamp is not None and packet.time_base is not None:
+                    reached_s = max(reached_s, float((stamp + (packet.duration or 0)) * packet.time_base))
+                if packet.size and packet.stream.index == self._stream.index:
+                    yield from self._stream.codec_context.decode(packet)
+            yield from self._stream.codec_context.decode(None)
+        except av.FFmpegError as error:
+            raise self._broken_error() from error
+        # To FFmpeg, a file cut between two packets simply ends.
+        if torn or reached_s + _LENGTH_SLACK_S < self._promised_s():
+            raise self._broken_error()
+
+    def _broken_error(self) -> HardwareError:
+        return self._error(f"the video breaks off at {self._t:.2f} s, cut short or damaged; copy it again")
+
+    def _error(self, problem: str) -> HardwareError:
+        return HardwareError(f"{self._path}: {problem}.")
