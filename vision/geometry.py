@@ -1,0 +1,52 @@
+"""Pictures and four-cornered outlines in them."""
+
+from typing import Any
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+Pixels = NDArray[Any]
+"""A picture: rows, columns and, in colour, blue-green-red bytes."""
+
+Quad = NDArray[Any]
+"""Four (x, y) corners, clockwise. For a card, the first two are the ends of a short side."""
+
+
+def rectangle(width: float, height: float, left: float = 0, top: float = 0) -> Quad:
+    return np.array([[0, 0], [width, 0], [width, height], [0, height]], np.float32) + np.float32([left, top])
+
+
+def turned_rectangle(x: float, y: float, width: float, height: float, radians: float) -> Quad:
+    """A rectangle centred on (x, y)."""
+    cos, sin = np.cos(radians), np.sin(radians)
+    corners = rectangle(width, height, -width / 2, -height / 2) @ np.array([[cos, sin], [-sin, cos]])
+    return np.asarray(corners + np.array([x, y]), np.float32)
+
+
+def homography(source: Quad, target: Quad) -> NDArray[Any]:
+    return cv2.getPerspectiveTransform(np.asarray(source, np.float32), np.asarray(target, np.float32))
+
+
+def project(points: NDArray[Any], matrix: NDArray[Any]) -> NDArray[Any]:
+    return cv2.perspectiveTransform(np.asarray(points, np.float32)[None], matrix)[0]
+
+
+def area(quad: Quad) -> float:
+    return float(cv2.contourArea(quad))
+
+
+def share_inside(quad: Quad, other: Quad) -> float:
+    """How much of `quad` lies within `other`, from 0 to 1."""
+    return float(cv2.intersectConvexConvex(quad, other)[0]) / max(area(quad), 1e-6)
+
+
+def sides(quad: Quad) -> tuple[float, float]:
+    """A card's width and length."""
+    top, right, bottom, left = np.hypot(*(quad[[1, 2, 3, 0]] - quad).T).tolist()
+    return (top + bottom) / 2, (left + right) / 2
+
+
+def enlarged(quad: Quad, factor: float) -> Quad:
+    centre = quad.mean(axis=0)
+    return np.asarray(centre + (quad - centre) * factor, np.float32)

@@ -1,0 +1,75 @@
+"""Masks of suit signs and index letters."""
+
+from functools import lru_cache
+from pathlib import Path
+from random import Random
+
+import cv2
+import numpy as np
+from PIL import Image, ImageDraw, ImageFont
+
+from vision.geometry import Pixels
+from vision.synth.paint import fill
+
+_SIZE = 96
+_ALONG = np.linspace(0, 1, 20)[:, None]
+
+
+def _curve(*controls: tuple[float, float]) -> Pixels:
+    a, b, c, d = map(np.array, controls)
+    t = _ALONG
+    return np.asarray((1 - t) ** 3 * a + 3 * t * (1 - t) ** 2 * b + 3 * t**2 * (1 - t) * c + t**3 * d)
+
+
+def _heart(rng: Random) -> Pixels:
+    """The right half of a heart, in a square from -1 to 1."""
+    notch, shoulder, waist = rng.uniform(-0.65, -0.35), rng.uniform(-0.55, -0.3), rng.uniform(0.15, 0.55)
+    lobe = _curve((0, notch), (rng.uniform(0.05, 0.25), -1.15), (1, -1.15), (1, shoulder))
+    return np.vstack(
+        [lobe, _curve((1, shoulder), (1, rng.uniform(-0.05, 0.2)), (waist, rng.uniform(0.3, 0.5)), (0, 1))]
+    )
+
+
+def _stem(rng: Random) -> Pixels:
+    foot, neck = rng.uniform(0.15, 0.45), rng.uniform(0.03, 0.09)
+    return np.vstack([[(0, 0)], _curve((neck, 0), (neck, 0.6), (foot * 0.4, 0.85), (foot, 1)), [(0, 1)]])
+
+
+def _disc(x: float, y: float, radius: float) -> Pixels:
+    angles = np.linspace(0, 2 * np.pi, 32)
+    return np.stack([x + radius * np.cos(angles), y + radius * np.sin(angles)], axis=1)
+
+
+def suit_sign(suit: str, rng: Random) -> Pixels:
+    """One printer's idea of a suit's sign."""
+    if suit == "H":
+        halves = [_heart(rng)]
+    elif suit == "D":
+        sag = rng.uniform(-0.01, 0.13)
+        edge = _curve((0, -1), (0.33 - sag, -0.67 + sag), (0.67 - sag, -0.33 + sag), (1, 0))
+        halves = [np.vstack([edge, edge[::-1] * (1, -1)])]
+    elif suit == "S":
+        body = rng.uniform(0.76, 0.88)
+        halves = [_heart(rng) * (1, -body) + (0, body - 1), _stem(rng)]
+    else:
+        radius, low = rng.uniform(0.39, 0.49), rng.uniform(0.1, 0.28)
+        hub = np.array([(0, -0.5), (rng.uniform(0.08, 0.25), -0.1), (0.5, low), (0, low + 0.05)])
+        halves = [_disc(0, radius - 1, radius), _disc(1 - radius, low, radius), hub, _stem(rng)]
+    mask = np.zeros((_SIZE, _SIZE), np.uint8)
+    for half in halves:
+        for side in (1, -1):
+            fill(mask, (half * (side, 1) + 1) * (_SIZE - 1) / 2, 255)
+    return mask
+
+
+@lru_cache(maxsize=8192)
+def lettering(text: str, font: Path | None, weight: int = 0) -> Pixels:
+    """Text cropped to its ink. No font means the one that Pillow carries."""
+    face = ImageFont.truetype(font, 72) if font else ImageFont.load_default(72)
+    picture = Image.new("L", (90 * len(text) + 40, 140))
+    ImageDraw.Draw(picture).text((20, 10), text, 255, face, stroke_width=weight)
+    return np.asarray(picture.crop(picture.getbbox()))
+
+
+def sized(mask: Pixels, width: float, height: float) -> Pixels:
+    return cv2.resize(mask, (max(round(width), 1), max(round(height), 1)), interpolation=cv2.INTER_AREA)

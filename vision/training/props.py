@@ -1,0 +1,57 @@
+"""A slowly changing stock of decks, tables, arms and clutter, as drawing each anew would cost more than training."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from random import Random
+from typing import Generic, TypeVar
+
+from vision.geometry import Pixels
+from vision.synth.clutter import any_clutter
+from vision.synth.decks import Deck, Style, drawn_deck
+from vision.synth.hands import any_skin, draw_arm
+from vision.synth.paint import Sprite, any_colour
+from vision.synth.tables import any_table
+from vision.training.art import Art
+
+T = TypeVar("T")
+
+
+class Stock(Generic[T]):
+    """Hands out each thing about `uses` times before it is replaced."""
+
+    def __init__(self, make: Callable[[Random], T], size: int, uses: int) -> None:
+        self._make, self._size, self._uses = make, size, uses
+        self._things: dict[int, T] = {}
+
+    def take(self, rng: Random) -> T:
+        slot = rng.randrange(self._size)
+        if slot not in self._things or rng.random() < 1 / self._uses:
+            self._things[slot] = self._make(rng)
+        return self._things[slot]
+
+
+class Props:
+    def __init__(self, art: Art, letters: str | None = None) -> None:
+        """With `letters`, every deck is drawn and has that country's indices."""
+        self._art, self._letters = art, letters
+        self.decks = Stock(self._deck, 150, 200)
+        self.tables = Stock(self._table, 100, 120)
+        self.arms = Stock(self._arm, 30, 100)
+        self.clutter = Stock(any_clutter, 60, 20)
+
+    def _deck(self, rng: Random) -> Deck:
+        sheet = rng.choice(self._art.sheets) if self._art.sheets else None
+        if sheet and sheet.letters and not self._letters and rng.random() < 0.27:
+            return sheet.deck(rng.uniform(1.38, 1.58))
+        style = Style.random(rng, self._art.fonts)
+        style = replace(style, letters=self._letters or style.letters)
+        return drawn_deck(style, sheet.figure if sheet and (self._letters or rng.random() < 0.88) else None)
+
+    def _table(self, rng: Random) -> Pixels:
+        if self._art.photographs and rng.random() < 0.1:
+            return rng.choice(self._art.photographs)
+        return any_table(384, rng)
+
+    @staticmethod
+    def _arm(rng: Random) -> Sprite:
+        return draw_arm(any_skin(rng), any_colour(rng) if rng.random() < 0.5 else None, rng.random(), rng)
