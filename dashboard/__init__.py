@@ -1,0 +1,1 @@
+"""The live page. It shows and asks, and never judges."""

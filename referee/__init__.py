@@ -1,0 +1,1 @@
+"""Cards, moves and rulings; the game log, its archive and transcripts."""

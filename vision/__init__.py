@@ -1,0 +1,1 @@
+"""Finds and reads cards, and turns frames of a table into sightings."""

@@ -19,8 +19,8 @@ class Kind(IntEnum):
     NOT_A_CARD = 4
 
 
-def straighten(pixels: Pixels, corners_px: Quad) -> Pixels:
-    shrink = int(sides(corners_px)[1] / CROP_HEIGHT + 0.5)
+def straighten(pixels: Pixels, corners_px: Quad, zoom: int = 1) -> Pixels:
+    shrink = int(sides(corners_px)[1] / (CROP_HEIGHT * zoom) + 0.5)
     if shrink > 1:  # Warping alone would skip pixels, and with them the thin strokes of an index.
         left, top, width, height = cv2.boundingRect(enlarged(corners_px, 1.3))
         x, y = max(left, 0), max(top, 0)
@@ -28,5 +28,5 @@ def straighten(pixels: Pixels, corners_px: Quad) -> Pixels:
         if min(part.shape[:2]) >= shrink:
             pixels = cv2.resize(part, None, fx=1 / shrink, fy=1 / shrink, interpolation=cv2.INTER_AREA)
             corners_px = (corners_px - (x, y) + 0.5) / shrink - 0.5
-    matrix = homography(corners_px, CARD_IN_CROP)
-    return cv2.warpPerspective(pixels, matrix, (CROP_WIDTH, CROP_HEIGHT), borderValue=OUTSIDE)
+    matrix = homography(corners_px, CARD_IN_CROP * zoom)
+    return cv2.warpPerspective(pixels, matrix, (CROP_WIDTH * zoom, CROP_HEIGHT * zoom), borderValue=OUTSIDE)

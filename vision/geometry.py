@@ -50,3 +50,14 @@ def sides(quad: Quad) -> tuple[float, float]:
 def enlarged(quad: Quad, factor: float) -> Quad:
     centre = quad.mean(axis=0)
     return np.asarray(centre + (quad - centre) * factor, np.float32)
+
+
+def overlap(one: Quad, other: Quad) -> float:
+    """What two outlines share, as a part of all that they cover."""
+    shared = float(cv2.intersectConvexConvex(one, other)[0])
+    return shared / max(area(one) + area(other) - shared, 1e-6)
+
+
+def moved(one: Quad, other: Quad) -> float:
+    """How far apart two outlines' centres are, in card lengths."""
+    return float(np.hypot(*(one.mean(axis=0) - other.mean(axis=0)))) / sides(one)[1]

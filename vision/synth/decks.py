@@ -8,12 +8,13 @@ from random import Random
 import cv2
 import numpy as np
 
-from referee.cards import JOKER, SUITS, Card
+from referee.cards import JOKER, RANKS, SUITS, Card
 from vision.geometry import Pixels
 from vision.letters import LETTERINGS
+from vision.synth import ornaments
 from vision.synth.backs import draw_back
 from vision.synth.courts import TRADITIONAL, draw_court
-from vision.synth.glyphs import lettering, sized, suit_sign
+from vision.synth.glyphs import STAR, lettering, sized, suit_sign
 from vision.synth.paint import Colour, Sprite, any_colour, flat, hsv, rounded_mask, stamp
 
 LENGTH_PX = 256
@@ -40,6 +41,7 @@ class Style:
 
     seed: int = 0
     letters: str = "english"
+    odd_indices: tuple[str, ...] = ()  # Ace to king, in place of any country's.
     font: Path | None = None
     weight: int = 2
     aspect: float = 1.4
@@ -54,6 +56,8 @@ class Style:
     pip_spread: tuple[float, float] = (0.145, 0.3)
     ace_pip: float = 0.28
     boxed: bool = False
+    souvenir: bool = False
+    four_colours: bool = False
     framed_courts: bool = True
     court_margin: tuple[float, float] = (0.115, 0.09)
     court_pip: float = 0.13
@@ -64,9 +68,9 @@ class Style:
 
     @classmethod
     def random(cls, rng: Random, fonts: Sequence[Path | None] = (None,)) -> "Style":
-        jumbo, aspect = rng.random() < 0.16, rng.uniform(1.36, 1.6)
+        jumbo, aspect = rng.random() < 0.2, rng.uniform(1.36, 1.6)
         height = rng.uniform(0.14, 0.24) if jumbo else rng.uniform(0.06, 0.135)
-        width = min(height * rng.uniform(0.48, 0.95), 0.15)
+        width = min(height * rng.uniform(0.45, 1), 0.16)
         margin = rng.uniform(0.012, 0.05), rng.uniform(0.025, 0.065)
         pip = rng.uniform(0.08, 0.13) if jumbo else rng.uniform(0.135, 0.2)
         pip_aspect = rng.uniform(0.72, 1)
@@ -83,17 +87,19 @@ class Style:
             index_height=height,
             index_width=width,
             index_margin=margin,
-            index_pip=min(width * rng.uniform(0.85, 1.35), 0.16),
+            index_pip=min(width * rng.uniform(0.8, 1.4), 0.19),
             plain_one=rng.random() < 0.4,
             pip=pip,
             pip_aspect=pip_aspect,
             pip_spread=(max(room, pip * 0.62), rng.uniform(0.17, 0.27) if jumbo else rng.uniform(0.27, 0.35)),
             ace_pip=rng.choice([pip, pip, rng.uniform(0.18, 0.42)]),
             boxed=rng.random() < (0.6 if jumbo else 0.04),
+            souvenir=rng.random() < 0.05,
+            four_colours=rng.random() < 0.025,
             framed_courts=rng.random() < 0.65,
             court_margin=(
                 rng.uniform(0.015, 0.06) if edge_to_edge else beside_index,
-                rng.uniform(0.14, 0.24) if jumbo else rng.uniform(0.025, 0.11),
+                rng.uniform(0.14, 0.3) if jumbo else rng.uniform(0.025, 0.11),
             ),
             court_pip=rng.uniform(0.06, 0.09) if jumbo else rng.uniform(0.11, 0.18),
             paper=hsv(rng.uniform(0.08, 0.17), rng.random() ** 3 * 0.18, rng.uniform(0.93, 1)),
@@ -141,10 +147,17 @@ class _Press:
         style = self.style
         rng = Random(f"{style.seed}{card}")
         if card is None:
-            return draw_back(self.width, LENGTH_PX, style.back, rng)
+            return draw_back(self.width, LENGTH_PX, style.back, Random(style.seed + 1))
         picture = flat(self.width, LENGTH_PX, (255, 255, 255))
         ink = style.red if card.suit in ("D", "H") or (card == JOKER and rng.random() < 0.5) else style.black
-        if card.rank in ("J", "Q", "K", JOKER):
+        if style.four_colours:
+            ink = {"C": (50.0, 130.0, 20.0), "D": (190.0, 90.0, 20.0)}.get(card.suit, ink)
+        if card == JOKER:
+            self._joker(picture, ink, rng)
+        elif style.souvenir:
+            figure = self._figure(JOKER, rng) if style.seed % 3 == 0 else ornaments.view(140, 220, rng)
+            self._frame(picture, figure, framed=style.framed_courts)
+        elif card.rank in "JQK":
             self._court(picture, card, ink, rng)
         else:
             self._pips(picture, card, ink, rng)
@@ -175,40 +188,52 @@ class _Press:
 
     def _ace(self, picture: Pixels, card: Card, ink: Colour, rng: Random) -> None:
         """Makers sign their aces: with a large engraved pip, a wreath, their name or a view."""
-        x, y = self.width // 2, LENGTH_PX // 2
-        ornate = bool(self.style.seed) and rng.random() < (0.7 if card.suit == "S" else 0.15)
-        if ornate and self.art and rng.random() < 0.25:
-            view = cv2.resize(self.art(JOKER, rng), (self.width - 60, 80), interpolation=cv2.INTER_AREA)
-            picture[20:100, 30:-30], picture[-100:-20, 30:-30] = view, view[::-1, ::-1]
-            ornate = False
-        size = rng.uniform(0.28, 0.52) if ornate else self.style.ace_pip
-        stamp(picture, self._sign(card.suit, size), x, y, ink)
-        if ornate:
-            reach = size * LENGTH_PX * rng.choice([0.25, 0.3, 0.55])
-            for _ in range(rng.randint(4, 30)):
-                dx, dy, radius = int(rng.uniform(0, reach)), int(rng.uniform(-reach, reach)), rng.randint(2, 12)
-                for side in (dx, -dx):
-                    colour = (255, 255, 255) if abs(dx) + abs(dy) < size * LENGTH_PX * 0.45 else ink
-                    cv2.circle(picture, (x + side, y + dy), radius, colour, 1, cv2.LINE_AA)
-            for row in range(rng.randint(0, 3)):
-                name = lettering(rng.choice(["PLAYING CARD CO", "MADE IN EUROPE", "No 808"]), self.style.font)
-                stamp(picture, sized(name, rng.uniform(50, 100), 8), x, y + size * 140 + 8 + row * 12, ink)
+        style, x, y = self.style, self.width // 2, LENGTH_PX // 2
+        plain = not style.seed or rng.random() > (0.85 if card.suit == "S" else 0.3)
+        if plain:
+            stamp(picture, self._sign(card.suit, style.ace_pip), x, y, ink)
+        elif rng.random() < (0.15 if card.suit == "S" else 0.65):
+            self._frame(picture, ornaments.view(140, 220, rng), framed=rng.random() < 0.5)
+            cv2.circle(picture, (x, y), 29, (255, 255, 255), -1, cv2.LINE_AA)
+            stamp(picture, self._sign(card.suit, 0.16), x, y, ink)
+        else:
+            size, y = rng.uniform(0.3, 0.56), y - rng.randint(0, 16)
+            if rng.random() < 0.5:
+                ornaments.wreath(picture, size * LENGTH_PX * 0.58, ink, rng)
+            stamp(picture, ornaments.engraved(self._sign(card.suit, size), rng), x, y, ink)
+            ornaments.small_print(picture, y + size * LENGTH_PX * 0.55, style.font, ink, rng)
+            ornaments.small_print(picture, rng.uniform(15, 35), style.font, ink, rng)
+
+    def _frame(self, picture: Pixels, figure: Pixels, *, framed: bool) -> None:
+        left, top = (round(margin * LENGTH_PX) for margin in self.style.court_margin)
+        size = self.width - 2 * left, LENGTH_PX - 2 * top
+        picture[top:-top, left:-left] = cv2.resize(figure, size, interpolation=cv2.INTER_AREA)
+        if framed:
+            cv2.rectangle(picture, (left, top), (self.width - left - 1, LENGTH_PX - top - 1), self.line, 1)
+
+    def _figure(self, card: Card, rng: Random) -> Pixels:
+        if self.art:
+            return self.art(card, rng)
+        if self.style.seed % 2:
+            return draw_court(card[0], tuple(any_colour(rng) for _ in range(4)), rng)
+        return draw_court(card[0], (*rng.sample(TRADITIONAL[:2], 2), *TRADITIONAL[2:]), rng)
+
+    def _joker(self, picture: Pixels, ink: Colour, rng: Random) -> None:
+        figure = self._figure(JOKER, rng)
+        self._frame(picture, ornaments.line_drawing(figure, rng) if rng.random() < 0.4 else figure, framed=False)
+        if rng.random() < 0.5:
+            picture[:50] = picture[-50:] = 255
+            title = lettering(rng.choice(["JOKER", "THE JOKER", "Jolly"]), self.style.font, 1)
+            stamp(picture, sized(title, self.width * 0.55, 20), self.width / 2, 38, ink)
+            ornaments.small_print(picture, LENGTH_PX - 48, self.style.font, ink, rng)
 
     def _court(self, picture: Pixels, card: Card, ink: Colour, rng: Random) -> None:
         style = self.style
         left, top = (round(margin * LENGTH_PX) for margin in style.court_margin)
-        if self.art:
-            figure = self.art(card, rng)
-        elif style.seed % 2:
-            figure = draw_court(card[0], tuple(any_colour(rng) for _ in range(4)), rng)
-        else:
-            figure = draw_court(card[0], (*rng.sample(TRADITIONAL[:2], 2), *TRADITIONAL[2:]), rng)
-        size = self.width - 2 * left, LENGTH_PX - 2 * top
-        picture[top:-top, left:-left] = cv2.resize(figure, size, interpolation=cv2.INTER_AREA)
-        if card == JOKER:
-            return
-        if style.framed_courts:
-            cv2.rectangle(picture, (left, top), (self.width - left - 1, LENGTH_PX - top - 1), self.line, 1)
+        # A figure of any rank keeps the reader on the letter. Only for a V does it need the figure.
+        shuffled = style.seed % 5 > 2 and LETTERINGS[style.letters][card.rank] != "V"
+        shown = Card(rng.choice("JQK") + card.suit) if shuffled else card
+        self._frame(picture, self._figure(shown, rng), framed=style.framed_courts)
         sign = self._sign(card.suit, style.court_pip)
         x = max(left, (style.index_margin[0] + style.index_width) * LENGTH_PX) + sign.shape[1] / 2 + 3
         y = top + sign.shape[0] / 2 + 5
@@ -230,7 +255,7 @@ class _Press:
             return np.hstack([bar, bar * 0, zero])
         usual = lettering("8", style.font, style.weight)
         stretch = min(mask.shape[1] / usual.shape[1], (1.5 if text == "Kn" else 1.15) + style.seed % 4 * 0.08)
-        return sized(mask, width * stretch, height * (1.12 if text == "Q" else 1))
+        return sized(mask, width * stretch, height * (1 + style.seed % 4 * 0.07 if text == "Q" else 1))
 
     def _indices(self, picture: Pixels, card: Card, ink: Colour) -> None:
         style = self.style
@@ -238,13 +263,14 @@ class _Press:
         if card == JOKER:
             size = min(style.index_height * LENGTH_PX * 0.65, 20)
             column = [sized(lettering(letter, style.font, 1), size * 0.8, size) for letter in "JOKER"]
-            column = column if style.seed % 3 else [sized(lettering("*", style.font, 3), size * 1.4, size * 1.4)]
+            column = column if style.seed % 3 else [sized(STAR, size * 1.4, size * 1.4)]
         else:
-            column = [self._index(LETTERINGS[style.letters][card.rank]), self._sign(card.suit, style.index_pip)]
+            index = dict(zip(RANKS, style.odd_indices, strict=False)) or LETTERINGS[style.letters]
+            column = [self._index(index[card.rank]), self._sign(card.suit, style.index_pip)]
         half, tall = max(mask.shape[1] for mask in column) / 2 + 1, sum(len(mask) + 3 for mask in column)
         x = max(x, half + 2)
         for place in (x, self.width - x) if style.four_indices else (x,):
-            if card.rank in ("J", "Q", "K", JOKER):
+            if card.rank in ("A", "J", "Q", "K", JOKER) or style.souvenir:
                 picture[int(top) - 2 : int(top + tall), int(place - half) : int(place + half) + 1] = 255
             y = top
             for mask in column:

@@ -23,15 +23,15 @@ def _curve(*controls: tuple[float, float]) -> Pixels:
 
 def _heart(rng: Random) -> Pixels:
     """The right half of a heart, in a square from -1 to 1."""
-    notch, shoulder, waist = rng.uniform(-0.65, -0.35), rng.uniform(-0.55, -0.3), rng.uniform(0.15, 0.55)
+    notch, shoulder, waist = rng.uniform(-0.65, -0.35), rng.uniform(-0.55, -0.3), rng.uniform(0.08, 0.6)
     lobe = _curve((0, notch), (rng.uniform(0.05, 0.25), -1.15), (1, -1.15), (1, shoulder))
     return np.vstack(
-        [lobe, _curve((1, shoulder), (1, rng.uniform(-0.05, 0.2)), (waist, rng.uniform(0.3, 0.5)), (0, 1))]
+        [lobe, _curve((1, shoulder), (1, rng.uniform(-0.05, 0.2)), (waist, rng.uniform(0.2, 0.6)), (0, 1))]
     )
 
 
 def _stem(rng: Random) -> Pixels:
-    foot, neck = rng.uniform(0.15, 0.45), rng.uniform(0.03, 0.09)
+    foot, neck = rng.uniform(0.12, 0.6), rng.uniform(0.03, 0.12)
     return np.vstack([[(0, 0)], _curve((neck, 0), (neck, 0.6), (foot * 0.4, 0.85), (foot, 1)), [(0, 1)]])
 
 
@@ -49,7 +49,7 @@ def suit_sign(suit: str, rng: Random) -> Pixels:
         edge = _curve((0, -1), (0.33 - sag, -0.67 + sag), (0.67 - sag, -0.33 + sag), (1, 0))
         halves = [np.vstack([edge, edge[::-1] * (1, -1)])]
     elif suit == "S":
-        body = rng.uniform(0.76, 0.88)
+        body = rng.uniform(0.7, 0.9)
         halves = [_heart(rng) * (1, -body) + (0, body - 1), _stem(rng)]
     else:
         radius, low = rng.uniform(0.39, 0.49), rng.uniform(0.1, 0.28)
@@ -73,3 +73,14 @@ def lettering(text: str, font: Path | None, weight: int = 0) -> Pixels:
 
 def sized(mask: Pixels, width: float, height: float) -> Pixels:
     return cv2.resize(mask, (max(round(width), 1), max(round(height), 1)), interpolation=cv2.INTER_AREA)
+
+
+def _star() -> Pixels:
+    mask, angles = np.zeros((_SIZE, _SIZE), np.uint8), np.arange(10) * np.pi / 5
+    reach = np.tile([1, 0.4], 5)[:, None]
+    fill(mask, (np.stack([np.sin(angles), -np.cos(angles)], axis=1) * reach + 1) * (_SIZE - 1) / 2, 255)
+    return mask
+
+
+STAR = _star()
+SIGNS = {suit: suit_sign(suit, Random(0)) for suit in "CDHS"}

@@ -33,12 +33,18 @@ _UNSEEN_SHEETS = {"anglo_poker": "english", "neoclassical": "english", "lattmann
 
 # Slab serifs come several times over, as most real indices are in one.
 _FONTS = [
-    *["RobotoSlab-[BR]*", "C059-Bold.otf", "C059-Roman.otf", "URWBookman-Demi.otf", "URWBookman-Light.otf"] * 3,
+    *["RobotoSlab-[BRL]*", "C059-Bold.otf", "C059-Roman.otf", "URWBookman-Demi.otf", "URWBookman-Light.otf"] * 3,
     *["Go-Mono.ttf", "Go-Mono-Bold.ttf", "NimbusMonoPS-Bold.otf", "DejaVuSerif.ttf", "DejaVuSerif-Bold.ttf"] * 2,
     *["DejaVuSans.ttf", "DejaVuSans-Bold.ttf", "DejaVuSansMono.ttf", "DejaVuSerifCondensed.ttf"],
     *["Liberation*-Regular.ttf", "Liberation*-Bold.ttf", "NimbusSans-Bold.otf", "NimbusRoman-Bold.otf"],
     *["P052-Roman.otf", "P052-Bold.otf", "URWGothic-Demi.otf", "URWGothic-Book.otf", "LinLibertine_RB.otf"],
-    *["OldStandard-Bold.ttf", "OpenSans-Regular.ttf", "OpenSans-CondBold.ttf", "LeagueSpartan-Medium.otf"],
+    *[
+        "OldStandard-[BR]*",
+        "NimbusRoman-Regular.otf",
+        "OpenSans-Regular.ttf",
+        "OpenSans-CondBold.ttf",
+        "LeagueSpartan-Medium.otf",
+    ],
     *["Quicksand-Bold.ttf", "Carlito-Bold.ttf", "Carlito-Regular.ttf", "Go-Medium.ttf"],
 ]
 _UNSEEN_FONTS = ["Caladea-Bold.ttf", "Caladea-Regular.ttf", "CharisSIL-Bold.ttf", "Cabin-Bold.otf", "Lato-Bold.ttf"]

@@ -3,6 +3,8 @@
 from math import cos, pi, sin
 from random import Random
 
+from vision.geometry import share_inside, turned_rectangle
+
 Spot = tuple[float, float, float]
 
 
@@ -11,7 +13,7 @@ def single(rng: Random, width: float) -> list[Spot]:
 
 
 def pile(rng: Random, width: float) -> list[Spot]:
-    mess = rng.choice([0.015, 0.04, 0.08, 0.15, 0.25])
+    mess = rng.choice([0.015, 0.04, 0.07, 0.1, 0.14, 0.22])
     twist = mess * rng.uniform(0.7, 4)
     under = [(rng.gauss(0, mess), rng.gauss(0, mess), rng.gauss(0, twist)) for _ in range(rng.randint(1, 8))]
     return [*under, (0, 0, 0)]
@@ -25,6 +27,16 @@ def overlap(rng: Random, width: float) -> list[Spot]:
         way, far = rng.uniform(0, 2 * pi), rng.uniform(0.4, 0.95)
         spots.append((x + far * cos(way), y + far * sin(way), turn + rng.gauss(0, rng.choice([0.05, 0.3, 1.5]))))
     return spots
+
+
+def graze(rng: Random, width: float) -> list[Spot]:
+    """Two cards that only just overlap, or only just do not."""
+    way, turn = rng.uniform(0, 2 * pi), rng.gauss(0, rng.choice([0.05, 0.3, 1.5]))
+    under, share, far = turned_rectangle(0, 0, width, 1, 0), rng.uniform(0.005, 0.08), 1.3
+    while share_inside(under, turned_rectangle(far * cos(way), far * sin(way), width, 1, turn)) < share:
+        far -= 0.02
+    far += rng.choice([0, 0, 0.1])
+    return [(0, 0, 0), (far * cos(way), far * sin(way), turn)]
 
 
 def fan(rng: Random, width: float) -> list[Spot]:
@@ -49,4 +61,4 @@ def grid(rng: Random, width: float) -> list[Spot]:
 
 
 def any_layout(rng: Random, width: float) -> list[Spot]:
-    return rng.choices([single, pile, overlap, fan, grid], (24, 32, 25, 9, 10))[0](rng, width)
+    return rng.choices([single, pile, overlap, graze, fan, grid], (16, 44, 13, 12, 7, 8))[0](rng, width)

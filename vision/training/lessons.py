@@ -118,7 +118,7 @@ class ReaderLesson(Lesson):
             "kind": _mistake(kind, true_kind) * 1.5,
             "index": _mistake(index, true_index),
             "suit": _mistake(suit, true_suit),
-            "figure": _mistake(figure, true_figure) * 0.5 + _mistake(figure, only_v) * 2,
+            "figure": _mistake(figure, true_figure) * 0.2 + _mistake(figure[:, :2], only_v) * 3,
             "outline": smooth_l1_loss(shift[placed], true_shift.reshape(-1, 8).float()) * 0.3,
             "corner": (_mistake(corner_index, true_index.repeat(2)) + _mistake(corner_suit, true_suit.repeat(2))) * 0.4,
         }

@@ -1,10 +1,11 @@
 """A slowly changing stock of decks, tables, arms and clutter, as drawing each anew would cost more than training."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from random import Random
 from typing import Generic, TypeVar
 
+from referee.cards import DECK, JOKER, Card
 from vision.geometry import Pixels
 from vision.synth.clutter import any_clutter
 from vision.synth.decks import Deck, Style, drawn_deck
@@ -31,10 +32,12 @@ class Stock(Generic[T]):
 
 
 class Props:
-    def __init__(self, art: Art, letters: str | None = None) -> None:
-        """With `letters`, every deck is drawn and has that country's indices."""
+    def __init__(self, art: Art, letters: Sequence[str] = ()) -> None:
+        """With `letters`, every deck is drawn and has one of those countries' indices."""
         self._art, self._letters = art, letters
         self.decks = Stock(self._deck, 150, 200)
+        # Aces, courts and jokers vary most between decks, so they come up more often.
+        self.faces = [*DECK, *(card for card in DECK if card.rank in "AJQK"), *[Card("AS"), JOKER] * 2, JOKER]
         self.tables = Stock(self._table, 100, 120)
         self.arms = Stock(self._arm, 30, 100)
         self.clutter = Stock(any_clutter, 60, 20)
@@ -44,7 +47,7 @@ class Props:
         if sheet and sheet.letters and not self._letters and rng.random() < 0.27:
             return sheet.deck(rng.uniform(1.38, 1.58))
         style = Style.random(rng, self._art.fonts)
-        style = replace(style, letters=self._letters or style.letters)
+        style = replace(style, letters=rng.choice(self._letters) if self._letters else style.letters)
         return drawn_deck(style, sheet.figure if sheet and (self._letters or rng.random() < 0.88) else None)
 
     def _table(self, rng: Random) -> Pixels:

@@ -18,7 +18,7 @@ FINDER_PX = 192
 UNKNOWN = -100  # PyTorch's losses skip this label.
 
 # Between these shares a person could not say whether a card is covered, so neither answer is taught.
-_CLEAR_OF_CARDS, _UNDER_CARDS = 0.006, 0.025
+_CLEAR_OF_CARDS, _UNDER_CARDS = 0.003, 0.012
 _CLEAR_OF_HAND, _UNDER_HAND = 0.16, 0.32
 
 
@@ -52,7 +52,7 @@ def _box(quad: Quad) -> tuple[float, ...]:
 def reader_scene(props: Props, rng: Random) -> Scene:
     card_px = rng.uniform(52, 100) if rng.random() < 0.4 else rng.uniform(100, 175)
     groups = 0 if rng.random() < 0.05 else 1
-    return make_scene(props, int(card_px * rng.uniform(1.3, 1.75)), card_px, rng, groups=groups)
+    return make_scene(props, int(card_px * rng.uniform(1.35, 1.8)), card_px, rng, groups=groups)
 
 
 @dataclass
@@ -65,7 +65,7 @@ class ReaderSample:
     corners_in_crop: Quad | None = None
 
 
-def _kind(laid: Laid) -> int:
+def kind_of(laid: Laid) -> int:
     if laid.under_cards > _UNDER_CARDS or laid.under_hand > _UNDER_HAND:
         return Kind.COVERED if laid.card else UNKNOWN
     if laid.under_cards > _CLEAR_OF_CARDS or laid.under_hand > _CLEAR_OF_HAND:
@@ -73,7 +73,7 @@ def _kind(laid: Laid) -> int:
     return Kind.BACK if laid.card is None else Kind.JOKER if laid.card == JOKER else Kind.FACE
 
 
-def _roughly(corners: Quad, rng: Random) -> Quad:
+def roughly(corners: Quad, rng: Random) -> Quad:
     """The corners as the finder gives them, or as the reader does after a look."""
     length = sides(corners)[1]
     if rng.random() < 0.66:
@@ -92,13 +92,13 @@ def _no_card(scene: Scene, rng: Random) -> ReaderSample:
     size = len(scene.pixels)
     for _ in range(6):
         if scene.cards and rng.random() < 0.3:
-            sideways = _roughly(scene.cards[-1].corners_px, rng)[[1, 2, 3, 0]]
+            sideways = roughly(scene.cards[-1].corners_px, rng)[[1, 2, 3, 0]]
             return ReaderSample(straighten(scene.pixels, sideways))
         length = size * rng.uniform(0.25, 0.9)
         x, y = (size * rng.uniform(0.25, 0.75) for _ in range(2))
         box = turned_rectangle(x, y, length / 1.45, length, rng.uniform(0, pi))
         if scene.clutter and rng.random() < 0.7:
-            box = _roughly(scene.clutter[-1], rng)
+            box = roughly(scene.clutter[-1], rng)
         fits = (min(share_inside(box, laid.corners_px), share_inside(laid.corners_px, box)) for laid in scene.cards)
         if max(fits, default=0) < 0.55:
             return ReaderSample(straighten(scene.pixels, box))
@@ -111,8 +111,8 @@ def reader_sample(scene: Scene, rng: Random) -> ReaderSample:
         return _no_card(scene, rng)
     laid = rng.choice(candidates)
     corners = laid.corners_px[[2, 3, 0, 1]] if rng.random() < 0.5 else laid.corners_px
-    box = _roughly(corners, rng)
-    sample = ReaderSample(straighten(scene.pixels, box), _kind(laid))
+    box = roughly(corners, rng)
+    sample = ReaderSample(straighten(scene.pixels, box), kind_of(laid))
     if laid.under_hand < 0.5:
         sample.corners_in_crop = project(corners, homography(box, CARD_IN_CROP))
     if laid.card and laid.index and laid.under_cards + laid.under_hand < 0.33:

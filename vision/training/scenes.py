@@ -7,7 +7,7 @@ from random import Random
 import cv2
 import numpy as np
 
-from referee.cards import DECK, JOKER, Card
+from referee.cards import Card
 from vision.geometry import Pixels, Quad, enlarged, homography, project, rectangle, share_inside, turned_rectangle
 from vision.letters import LETTERINGS
 from vision.synth.hands import arm_corners
@@ -17,7 +17,6 @@ from vision.training.optics import photograph
 from vision.training.props import Props
 
 _CARD_MM = 88
-_FACES: list[Card | None] = [*DECK, *(card for card in DECK if card.rank in "JQK"), JOKER, JOKER]
 
 
 @dataclass
@@ -99,7 +98,7 @@ class _Stage:
             corners = project(outline, self.view)
             if not cv2.isContourConvex(corners) or share_inside(corners, rectangle(self.size, self.size)) < 0.02:
                 continue
-            self._put_card(None if rng.random() < face_down else rng.choice(_FACES), corners)
+            self._put_card(None if rng.random() < face_down else rng.choice(self.props.faces), corners)
 
     def _put_card(self, card: Card | None, corners: Quad) -> None:
         cover = corners

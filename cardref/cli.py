@@ -1,0 +1,49 @@
+"""The `cardref` command."""
+
+from importlib import import_module
+from typing import Any
+
+import click
+
+from cardref.text_files import InputError
+from hardware.errors import HardwareError
+from referee.archive import ArchiveError
+from vision.errors import VisionError
+
+_MODULE_OF = {
+    "demo": "play",
+    "run": "play",
+    "read": "look",
+    "watch": "look",
+    "teach": "teach",
+    "judge": "records",
+    "games": "records",
+    "export": "records",
+    "train": "train",
+    "bench": "bench",
+}
+
+
+class _Commands(click.Group):
+    """Loads only the command asked for, as the vision libraries take seconds to import on a Pi."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_MODULE_OF)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _MODULE_OF:
+            return None
+        command: click.Command = getattr(import_module(f"cardref.commands.{_MODULE_OF[cmd_name]}"), cmd_name)
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except (ArchiveError, HardwareError, InputError, VisionError) as error:
+            raise click.ClickException(str(error)) from error
+
+
+@click.group(cls=_Commands)
+@click.version_option(package_name="cardref")
+def main() -> None:
+    """A referee for the card game Stress."""

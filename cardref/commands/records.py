@@ -1,0 +1,69 @@
+"""`judge`, `games` and `export`."""
+
+from pathlib import Path
+
+import click
+
+from cardref.commands.common import PATH, data_option, emit, emit_ruling, json_option, tell
+from cardref.folders import data_folder
+from cardref.text_files import InputError, read_text
+from referee.archive import Archive
+from referee.transcript import TranscriptError, judge_transcript
+
+_MAX_TRANSCRIPT_BYTES = 4_000_000
+_demo_option = click.option("--demo", is_flag=True, help="The demo's games, in place of real ones.")
+
+
+@click.command()
+@click.argument("file", type=PATH)
+@json_option
+def judge(file: Path, as_json: bool) -> None:
+    """Rule on a transcript."""
+    try:
+        rulings = judge_transcript(read_text(file, _MAX_TRANSCRIPT_BYTES).splitlines())
+    except TranscriptError as error:
+        raise InputError(f"{file}: {error}") from None
+    for ruling in rulings:
+        emit_ruling(ruling.as_json(), as_json=as_json)
+    if not rulings:
+        tell("Nothing in it calls for a ruling.")
+
+
+@click.command()
+@data_option
+@_demo_option
+@json_option
+def games(data: Path | None, demo: bool, as_json: bool) -> None:
+    """List the stored games."""
+    with Archive(data_folder(data, demo=demo)) as archive:
+        stored = archive.games()
+    for game in stored:
+        record = {
+            "id": game.id,
+            "game": game.start.game,
+            "players": game.start.players,
+            "finished": game.winner is not None,
+            "winner": game.winner,
+            "started_at": game.started_at.isoformat(),
+        }
+        result = f"{game.winner} won" if game.winner else "unfinished"
+        line = f"{game.id:4}  {game.started_at:%Y-%m-%d %H:%M}  {' and '.join(game.start.players)}: {result}"
+        emit(record, line, as_json=as_json)
+    if not stored:
+        tell(f"No games in {archive.path}." + ("" if data or demo else " For the demo's, add --demo."))
+
+
+@click.command()
+@click.argument("game", metavar="ID", type=int)
+@click.option("--format", type=click.Choice(["transcript"]), default="transcript", expose_value=False)
+@data_option
+@_demo_option
+@click.option("--json", "as_json", is_flag=True, help="Print the rulings as they were announced.")
+def export(game: int, data: Path | None, demo: bool, as_json: bool) -> None:
+    """Print a stored game as a transcript."""
+    with Archive(data_folder(data, demo=demo)) as archive:
+        if as_json:
+            for ruling in archive.rulings(game):
+                emit_ruling(ruling, as_json=True)
+        else:
+            click.echo("\n".join(archive.transcript(game)).encode())

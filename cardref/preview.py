@@ -1,0 +1,31 @@
+"""The camera's picture for the dashboard. It costs nothing until a page asks for it."""
+
+from threading import Lock
+
+import cv2
+
+from vision.geometry import Pixels
+from vision.markup import Mark, marked_up
+
+_LONG_SIDE_PX = 1280
+
+
+class Preview:
+    def __init__(self) -> None:
+        self._newest: tuple[Pixels, list[Mark]] | None = None
+        self._encoded: tuple[object, bytes] = (None, b"")
+        self._encoding = Lock()
+
+    def show(self, pixels: Pixels, marks: list[Mark]) -> None:
+        self._newest = pixels, marks
+
+    def jpeg(self) -> bytes | None:
+        with self._encoding:
+            if (newest := self._newest) is None:
+                return None
+            if self._encoded[0] is not newest:
+                picture = marked_up(*newest)
+                if (scale := _LONG_SIDE_PX / max(picture.shape)) < 1:
+                    picture = cv2.resize(picture, None, fx=scale, fy=scale)
+                self._encoded = newest, cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, 72])[1].tobytes()
+            return self._encoded[1]

@@ -1,0 +1,89 @@
+"""What the two bots do together: flips, races and pick-ups."""
+
+from cardref.sim.bot import Bot
+from cardref.sim.game import Game, Script
+from referee.stress.moves import PickUp
+from referee.stress.rules import RACE_S, Rules
+
+_GLANCE_S = 0.02
+_FALSE_SLAPS_PER_S = 1 / 200
+_BEFORE_FLIPPING_S = 0.7
+
+
+def new_game(seed: int, rules: Rules) -> Game:
+    game = Game(seed, rules)
+    bots = [Bot(game, side) for side in game.sides.values()]
+    for script in (*(bot.live() for bot in bots), _Director(game, bots).direct()):
+        game.start(script)
+    return game
+
+
+class _Director:
+    def __init__(self, game: Game, bots: list[Bot]) -> None:
+        self.game, self.bots, self.rng = game, bots, game.rng
+
+    def direct(self) -> Script:
+        game, stuck_for = self.game, 0.0
+        while not game.winner:
+            stuck_for = stuck_for + _GLANCE_S if all(bot.stuck for bot in self.bots) else 0
+            if game.halted:
+                pass
+            elif game.truth.takers:
+                yield from self._pick_up(game.truth.takers)
+            elif game.matching:
+                yield from self._race()
+            elif self._tempted():
+                yield from self._slap({self.rng.choice(self.bots): 0.35})
+            elif stuck_for > _BEFORE_FLIPPING_S:
+                stuck_for = 0
+                yield from self._flip()
+            yield _GLANCE_S
+
+    def _tempted(self) -> bool:
+        in_play = all(side.pile.cards for side in self.game.sides.values())
+        return in_play and self.rng.random() < _FALSE_SLAPS_PER_S * _GLANCE_S
+
+    def _hands_at_rest(self) -> Script:
+        yield _GLANCE_S
+        while any(bot.busy for bot in self.bots):
+            yield _GLANCE_S
+
+    def _race(self) -> Script:
+        # Whoever has fewer cards plays with a cooler head, which also keeps games from dragging on.
+        quick, slow = sorted(self.bots, key=lambda bot: bot.side.cards_left + self.rng.gauss(0, 9))
+        reaction = self.rng.uniform(0.42, 0.75)
+        margin = self.rng.uniform(0.0005, 0.012) if self.rng.random() < 0.35 else self.rng.uniform(0.015, 0.25)
+        yield from self._slap({quick: reaction} | ({slow: reaction + margin} if self.rng.random() < 0.92 else {}))
+
+    def _slap(self, delays: dict[Bot, float]) -> Script:
+        self.game.halted = True
+        for bot, delay in delays.items():
+            self.game.start(bot.slap(delay))
+        yield min(delays.values()) + RACE_S + 0.05
+        self.game.truth.advance(self.game.t)
+        self.game.halted = False
+
+    def _pick_up(self, takers: dict[str, str]) -> Script:
+        game = self.game
+        game.halted = True
+        yield from self._hands_at_rest()
+        yield 0.4
+        for bot in self.bots:
+            if piles := [side.pile for seat, side in game.sides.items() if takers[seat] == bot.side.seat]:
+                game.start(bot.gather(piles))
+        yield from self._hands_at_rest()
+        game.record(PickUp(t=game.t))
+        game.halted = False
+
+    def _flip(self) -> Script:
+        game, by_hand = self.game, sorted(self.bots, key=lambda bot: len(bot.side.hand.cards))
+        poorer, richer = (bot.side for bot in by_hand)
+        if not richer.hand.cards:
+            yield from self._pick_up({seat: seat for seat in game.sides})
+            return
+        game.halted = True
+        game.start(by_hand[1].flip(richer, self.rng.uniform(0.4, 0.55)))
+        if poorer.hand.cards or len(richer.hand.cards) > 1:
+            game.start(by_hand[0].flip(poorer if poorer.hand.cards else richer, self.rng.uniform(0.4, 0.55)))
+        yield from self._hands_at_rest()
+        game.halted = False

@@ -1,0 +1,59 @@
+"""The simulated game's clock and its truth."""
+
+import heapq
+from collections.abc import Iterator
+from itertools import count
+from random import Random
+
+from cardref.sim.things import Heap, Lying, Side
+from referee.cards import DECK, Card
+from referee.log import SEATS, Seat
+from referee.stress.judge import Judge
+from referee.stress.moves import Move, Start
+from referee.stress.rules import CARDS_EACH, Rules
+
+Script = Iterator[float]
+"""Something that happens over time. It yields the seconds until its next step."""
+
+
+class Game:
+    def __init__(self, seed: int, rules: Rules) -> None:
+        self.rng, self.rules = Random(seed), rules
+        self.t = 0.0
+        self.sides = {seat: Side(seat) for seat in SEATS}
+        self.truth = Judge(Start(rules=rules))
+        self.moves: list[Move] = []
+        self.slaps: list[tuple[Seat, float]] = []
+        self.halted = False  # Hands off the piles: a race, a pick-up or a flip is on.
+        self._due: list[tuple[float, int, Script]] = []
+        self._order = count()
+        deck = self.rng.sample(DECK, len(DECK))
+        for side, cards in zip(self.sides.values(), (deck[:CARDS_EACH], deck[CARDS_EACH:]), strict=True):
+            self.put(side.hand, cards)
+
+    @property
+    def winner(self) -> Seat | None:
+        """Who really has no cards left."""
+        return next((seat for seat, side in self.sides.items() if not side.cards_left), None)
+
+    @property
+    def matching(self) -> bool:
+        north, south = (side.pile.top for side in self.sides.values())
+        return north is not None and south is not None and north.rank == south.rank
+
+    def put(self, heap: Heap, cards: list[Card]) -> None:
+        heap.cards += [Lying(card, *heap.aim(self.rng)) for card in cards]
+
+    def record(self, move: Move) -> None:
+        self.moves.append(move)
+        self.truth.take(move)
+
+    def start(self, script: Script, delay: float = 0) -> None:
+        heapq.heappush(self._due, (self.t + delay, next(self._order), script))
+
+    def run_to(self, t: float) -> None:
+        while self._due and self._due[0][0] <= t:
+            self.t, _, script = heapq.heappop(self._due)
+            if (delay := next(script, None)) is not None:
+                self.start(script, delay)
+        self.t = t

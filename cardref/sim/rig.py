@@ -1,0 +1,71 @@
+"""The simulated table as a camera, two pins, and players who answer questions."""
+
+import time
+from collections.abc import Callable, Iterator, Mapping
+from itertools import count
+from random import Random
+
+from cardref.sim.director import new_game
+from cardref.sim.game import Script
+from cardref.sim.painter import Painter
+from hardware.camera import Camera, Frame
+from hardware.debounce import Edge
+from hardware.mock import SimulatedPins, bouncing_press
+from referee.log import Seat
+from referee.stress.rules import Rules
+
+FPS = 30
+_TO_ANSWER_S = 1.0
+_LINGER_S = 30.0
+
+
+class SimulatedTable(Camera):
+    """Headless, it runs as fast as its frames are taken, and stops a while after the game."""
+
+    def __init__(self, seed: int, rules: Rules, pins: Mapping[str, int], *, headless: bool) -> None:
+        self.pins = SimulatedPins()
+        self.game = new_game(seed, rules)
+        self._seeds, self._rules, self._pin_of, self._headless = count(seed), rules, pins, headless
+        self._painter, self._bounce = Painter(), Random(seed)
+        self._edges: list[tuple[Edge, int]] = []
+        self._now = self._dealt_at = 0.0
+
+    def clock(self) -> float:
+        return self._now
+
+    def deal(self) -> None:
+        """Clear the table and start on the next seed."""
+        self.game, self._dealt_at = new_game(next(self._seeds), self._rules), self._now
+
+    def ask(self, seat: Seat, reply: Callable[[Seat, bool], None]) -> None:
+        def answer() -> Script:
+            yield _TO_ANSWER_S
+            reply(seat, self.game.sides[seat].cards_left == 0)
+
+        self.game.start(answer())
+
+    def frames(self) -> Iterator[Frame]:
+        began = time.monotonic()
+        for number in count():
+            self._now = number / FPS
+            self.game.run_to(self._now - self._dealt_at)
+            self._work_the_buttons()
+            frame = Frame(self._painter.paint(self.game), self._now)
+            if not self._headless:
+                time.sleep(max(began + self._now - time.monotonic(), 0))
+            yield frame
+            if self._headless and self.game.winner and self.game.t > self.game.moves[-1].t + _LINGER_S:
+                return
+
+    def _work_the_buttons(self) -> None:
+        while self.game.slaps:
+            seat, t = self.game.slaps.pop(0)
+            edges = bouncing_press(self._dealt_at + t, self._bounce.uniform(0.06, 0.22), self._bounce)
+            self._edges += [(edge, self._pin_of[seat]) for edge in edges]
+        for edge, pin in self._edges:
+            if edge.t <= self._now:
+                self.pins.edge(pin, edge.t, edge.pressed)
+        self._edges = [(edge, pin) for edge, pin in self._edges if edge.t > self._now]
+
+    def close(self) -> None:
+        self.pins.close()

@@ -1,0 +1,73 @@
+"""What the dashboard needs of a table, and what it shows of it."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+from referee.cards import Card
+from referee.log import SEATS, Seat
+from referee.stress.follower import Follower
+from referee.stress.match import Match
+from referee.stress.rulings import Ruling
+
+
+@dataclass(frozen=True)
+class PlayerView:
+    seat: Seat
+    name: str
+    top: Card | None
+    pile_size: int
+    cards_left: int
+    games_won: int
+    asked: bool
+
+
+@dataclass(frozen=True)
+class View:
+    simulated: bool
+    players: tuple[PlayerView, ...]
+    counts_in_doubt: bool
+    rulings: tuple[Ruling, ...]
+    leader: str | None
+    hint: bool
+    best_of: int
+    winner: str | None
+    match_winner: str | None
+
+
+class Table(Protocol):
+    def view(self, unlike: View | None = None, timeout: float = 0) -> View:
+        """The table now, after waiting up to `timeout` seconds for it to differ from `unlike`."""
+
+    def picture(self) -> bytes | None:
+        """The newest frame as a JPEG, marked with what the referee sees."""
+
+    def new_game(self, players: tuple[str, str]) -> None: ...
+
+    def reply(self, seat: Seat, out_of_cards: bool) -> None: ...
+
+
+def view_of(follower: Follower, match: Match, *, simulated: bool) -> View:
+    judge, table = follower.judge, follower.judge.table
+    players = tuple(
+        PlayerView(
+            seat=seat,
+            name=name,
+            top=table.top(name),
+            pile_size=len(table.piles[name]),
+            cards_left=table.cards_left[name],
+            games_won=match.games_won[name],
+            asked=seat in follower.asked,
+        )
+        for seat, name in zip(SEATS, judge.start.players, strict=True)
+    )
+    return View(
+        simulated=simulated,
+        players=players,
+        counts_in_doubt=table.counts_in_doubt,
+        rulings=tuple(judge.rulings),
+        leader=follower.leader,
+        hint=judge.hint,
+        best_of=match.best_of,
+        winner=judge.winner,
+        match_winner=match.winner,
+    )

@@ -1,0 +1,1 @@
+"""The Swedish speed game Stress."""

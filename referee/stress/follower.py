@@ -1,0 +1,156 @@
+"""Follows a game through its log: sightings and presses become moves, and the judge rules on each."""
+
+from collections.abc import Iterable
+from math import inf
+
+from referee.cards import Card
+from referee.log import SEATS, Entry, Press, Progress, Reply, Seat, Sighting, Stop
+from referee.stress import moves as m
+from referee.stress.judge import Judge
+from referee.stress.landings import PATIENCE_S, Change, Landings
+from referee.stress.rows import Rows
+from referee.stress.rules import COVERED_MATCH_S
+from referee.stress.tops import Finding
+
+_STEP_S = 1e-6  # Moves get distinct times, so that a transcript is judged in the order that live play was.
+_SLAP_DEADLINE_S = 2.0
+_CAMERA_DEADLINE_S = 2.0
+_GIVE_UP_ON_A_CARD_S = 4.0
+_EMPTY_ROW_S = 1.5
+_ASK_AGAIN_S = 10.0
+LONGEST_WAIT_S = _ASK_AGAIN_S + 1
+"""This long after the last report, progress marks change nothing."""
+
+
+class Follower:
+    """Entries take effect at the next progress mark, in order of their stamps, whatever order they came in."""
+
+    def __init__(self, start: m.Start) -> None:
+        self.judge = Judge(start)
+        self.moves: list[m.Move] = []
+        self.asked: set[Seat] = set()
+        self.leader: str | None = None
+        self._players = dict(zip(SEATS, start.players, strict=True))
+        self._rows = Rows()
+        self._landings = Landings(self.judge, self._rows)
+        self._showing: dict[str, Card | None] = dict.fromkeys(start.players)
+        self._arrived: list[Sighting | Press | Reply] = []
+        self._slaps: list[Press] = []
+        self._asked_at = dict.fromkeys(SEATS, -inf)
+        self._judged_to = 0.0
+
+    def add(self, entry: Entry) -> None:
+        if isinstance(entry, Stop):
+            self._progress(
+                Progress(t=entry.t + _SLAP_DEADLINE_S + PATIENCE_S, seen=entry.t, pressed=entry.t), ask=False
+            )
+            self.judge.advance(inf)
+        elif isinstance(entry, Progress):
+            self._progress(entry, ask=True)
+        else:
+            self._arrived.append(entry)
+
+    def _progress(self, mark: Progress, *, ask: bool) -> None:
+        arrived, self._arrived = sorted(self._arrived, key=lambda entry: (entry.t, entry.model_dump_json())), []
+        for entry in arrived:
+            if isinstance(entry, Sighting):
+                self._see(entry)
+            elif isinstance(entry, Press):
+                self._slaps = sorted([*self._slaps, entry], key=lambda press: press.t)
+        seen = max(mark.seen, mark.t - _CAMERA_DEADLINE_S)
+        for move in self._landings.explain(seen):
+            if isinstance(move, m.PickUp):
+                self._release_slaps(mark, gathered_by=move.t)
+            elif isinstance(move, m.Flip | m.Play):
+                self._release_slaps(mark, before=move.after)
+            self._take(move)
+        self._release_slaps(mark)
+        if not self._landings.waiting:
+            self._catch_up(seen)
+        pending = [change.t for change in self._landings.waiting] + [slap.t for slap in self._slaps]
+        self._judged_to = max(self._judged_to, round(min(seen, *pending, inf), 6))
+        self.judge.advance(self._judged_to)
+        self.leader = self.judge.leader(mark.pressed)
+        self._converse([entry for entry in arrived if isinstance(entry, Reply)], seen if ask else -inf)
+
+    def _see(self, sighting: Sighting) -> None:
+        if sighting.place is not None:
+            self._rows.see(sighting, self.judge.table.played_under(sighting.card))
+            return
+        pile, landings = self._players[sighting.seat], self._landings
+        since = landings.hidden_since[pile]
+        after = sighting.t if since is None else since
+        landings.hidden_since[pile] = after if sighting.shows == "hidden" else None
+        if sighting.shows != "hidden" and sighting.card != self._showing[pile]:
+            self._showing[pile] = sighting.card
+            landings.waiting.append(Change(pile, sighting.card, after, sighting.t, sighting.confidence, sighting.arm))
+
+    def _take(self, move: m.Move) -> None:
+        if self.judge.winner:
+            return
+        if isinstance(move, m.Flip | m.Play):
+            self._report_rows(move)
+        t = round(max(m.taken_at(move), self._judged_to + _STEP_S), 6)
+        if t != m.taken_at(move):
+            move = move.model_copy(update={"held_until" if isinstance(move, m.Slap) else "t": t})
+        self._judged_to = t
+        self.moves.append(move)
+        self.judge.take(move)
+
+    def _report_rows(self, landing: m.Flip | m.Play) -> None:
+        """The judge hears of a row just before it matters: before its player's play, and before a flip."""
+        table, flip = self.judge.table, isinstance(landing, m.Flip)
+        later = {change.card for change in self._landings.waiting}
+        for seat, player in self._players.items():
+            if flip or player == getattr(landing, "player", None):
+                own = [gone.stack for gone in self._rows.departures if gone.seat == seat and later & set(gone.stack)]
+                stacks = [*self._rows.stacks(seat), *own[: max(4 - len(self._rows.stacks(seat)), 0)]]
+                in_row = (tuple(card for card in stack if not table.pile_holding(card)) for stack in stacks)
+                piles = tuple(stack for stack in in_row if stack)
+                if list(piles) != table.rows[player]:
+                    t = max(landing.t - 3 * _STEP_S, 0)
+                    self._take(m.Row(t=t, player=player, piles=piles, sure=self._rows.depths_known))
+
+    def _release_slaps(self, mark: Progress, *, before: float | None = None, gathered_by: float = -inf) -> None:
+        """Hand a slap to the judge once the camera has shown both piles since, or there is no point in waiting."""
+        landings = self._landings
+        while self._slaps and self._slaps[0].t <= min(mark.pressed, inf if before is None else before):
+            t = self._slaps[0].t
+            unexplained = [change for change in landings.waiting if change.after <= t]
+            hidden = any(since is not None and since <= t for since in landings.hidden_since.values())
+            shown = mark.seen >= t and not hidden and not unexplained
+            racing = self.judge.race is not None and self.judge.race.includes(t)
+            caught_up = mark.seen >= t and all(change.t > t for change in landings.waiting)
+            decided = racing or (caught_up and self.judge.tops.at(t) is Finding.MATCH)
+            if not (shown or decided or t <= gathered_by or mark.t > t + _SLAP_DEADLINE_S):
+                return
+            missed = landings.last_t > t - COVERED_MATCH_S and bool(self._rows.left_during(t - COVERED_MATCH_S, t))
+            sure = decided or (shown and not missed and not landings.shaky)
+            self._take(m.Slap(t=t, player=self._players[self._slaps.pop(0).seat], sure=sure))
+
+    def _catch_up(self, seen: float) -> None:
+        """Account for cards that moved without showing on a pile."""
+        self._take_all(self._landings.taken_back(self._judged_to))
+        self._take_all(self._landings.lost(seen - _GIVE_UP_ON_A_CARD_S, self._judged_to))
+
+    def _take_all(self, moves: Iterable[m.Move]) -> None:
+        for move in moves:
+            self._take(move)
+
+    def _converse(self, replies: Iterable[Reply], seen: float) -> None:
+        for reply in replies:
+            self.asked.discard(reply.seat)
+            self._take(m.Answer(t=self._judged_to, player=self._players[reply.seat], out_of_cards=reply.out_of_cards))
+        begun = self._landings.last_t > 0 and not self._landings.waiting
+        for seat, player in self._players.items():
+            since = self._rows.empty_since(seat)
+            if since is None or self.judge.winner:
+                self.asked.discard(seat)
+            elif (
+                begun
+                and seat not in self.asked
+                and seen > max(since + _EMPTY_ROW_S, self._asked_at[seat] + _ASK_AGAIN_S)
+            ):
+                self.asked.add(seat)
+                self._asked_at[seat] = seen
+                self._take(m.Question(t=self._judged_to, player=player))

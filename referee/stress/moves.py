@@ -1,0 +1,126 @@
+"""Everything that can happen in a game: the lines of a transcript. docs/formats.md explains each field."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import AfterValidator, Field, model_validator
+
+from referee.cards import JOKER, Card
+from referee.fields import CardField, Name, Record, Seconds
+from referee.stress.rules import Rules
+
+
+def _no_joker(card: Card) -> Card:
+    if card == JOKER:
+        raise ValueError("Stress is played without jokers")
+    return card
+
+
+_Card = Annotated[CardField, AfterValidator(_no_joker)]
+_Cards = Annotated[tuple[_Card, ...], Field(max_length=52)]
+
+
+class _Move(Record):
+    t: Seconds
+
+
+class Start(_Move):
+    t: Seconds = 0
+    event: Literal["start"] = "start"
+    version: Literal[1] = 1
+    game: Literal["stress"] = "stress"
+    players: tuple[Name, Name] = ("north", "south")
+    rules: Rules = Rules()
+    watched: bool = False
+
+    @model_validator(mode="after")
+    def _two_people(self) -> Self:
+        if self.players[0].casefold() == self.players[1].casefold():
+            raise ValueError("the two players need different names")
+        return self
+
+    def other(self, player: str) -> str:
+        return self.players[player == self.players[0]]
+
+
+class Flip(_Move):
+    event: Literal["flip"] = "flip"
+    pile: Name
+    card: _Card | None
+    giver: Name | None = Field(None, alias="from")
+    after: Seconds | None = None
+
+
+class Play(_Move):
+    event: Literal["play"] = "play"
+    player: Name | None
+    pile: Name | None
+    cards: _Cards
+    after: Seconds | None = None
+    sure: bool = True
+
+
+class Slap(_Move):
+    event: Literal["slap"] = "slap"
+    player: Name
+    held_until: Seconds | None = None
+    sure: bool = True
+
+
+class Row(_Move):
+    event: Literal["row"] = "row"
+    player: Name
+    piles: tuple[_Cards, ...] = Field(max_length=26)
+    sure: bool = True
+
+
+class TakeBack(_Move):
+    event: Literal["take_back"] = "take_back"
+    player: Name
+    cards: _Cards = Field(min_length=1)
+
+
+class PickUp(_Move):
+    event: Literal["pick_up"] = "pick_up"
+    player: Name | None = None
+    pile: Name | None = None
+    sure: bool = True
+
+
+class Award(_Move):
+    event: Literal["award"] = "award"
+    player: Name
+
+
+class Question(_Move):
+    event: Literal["question"] = "question"
+    player: Name
+
+
+class Answer(_Move):
+    event: Literal["answer"] = "answer"
+    player: Name
+    out_of_cards: bool
+
+
+Move = Row | TakeBack | PickUp | Flip | Play | Slap | Award | Question | Answer
+
+_AT_ONE_TIME = ("take_back", "pick_up", "row", "flip", "play", "slap", "award", "question", "answer")
+
+
+def taken_at(move: Move) -> float:
+    """A slap waits for the camera to show what lay under the hands; any other move is taken when it happened."""
+    return max(move.t, move.held_until or 0) if isinstance(move, Slap) else move.t
+
+
+def order(move: Move) -> tuple[float, int, str, str]:
+    """Sorts moves the same way however they arrive, and by their cards before their players so as to favour neither."""
+    cards = move.model_dump_json(include={"card", "cards", "piles"})
+    return taken_at(move), _AT_ONE_TIME.index(move.event), cards, move.model_dump_json()
+
+
+class ImpossibleMoveError(ValueError):
+    """A move that no table could have seen, as opposed to one that breaks the rules."""
+
+    def __init__(self, cause: str, move: Move | None = None) -> None:
+        super().__init__(cause)
+        self.move = move

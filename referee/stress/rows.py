@@ -1,0 +1,141 @@
+"""The two rows, as their sightings tell: what is stacked where, and what has left."""
+
+from collections.abc import Set
+from dataclasses import dataclass, field
+from math import inf
+
+from referee.cards import Card
+from referee.log import Seat, Sighting
+from referee.stress.table import Stack
+
+_IN_THE_AIR_S = 1.5  # How long a card may take from its row to a pile.
+_REFILL_AND_PLAY_S = 0.7  # The least time in which a card can be drawn, laid in the row and played.
+_ALREADY_DEALT_S = 0.5
+
+
+@dataclass(eq=False)
+class Place:
+    seat: Seat
+    stack: Stack = ()
+    seen_at: float = 0  # When its top card was last recognised.
+    hidden_since: float | None = None
+    vacated_at: float = -inf
+
+
+@dataclass(frozen=True, eq=False)
+class Departure:
+    """A stack that left a row, or may have, between two times."""
+
+    seat: Seat
+    stack: Stack
+    after: float
+    by: float
+
+
+@dataclass
+class Rows:
+    places: dict[tuple[Seat, int], Place] = field(default_factory=dict)
+    departures: list[Departure] = field(default_factory=list)
+    depths_known: bool = True
+    _blind_spans: list[tuple[float, float]] = field(default_factory=list)
+
+    def see(self, sighting: Sighting, played_with: Stack = ()) -> None:
+        """A card that comes back from a pile brings along those it was `played_with`."""
+        seat, t, card = sighting.seat, sighting.t, sighting.card
+        place = self.places.setdefault((seat, sighting.place or 0), Place(seat))
+        if sighting.shows == "hidden":
+            place.hidden_since = t if place.hidden_since is None else place.hidden_since
+            return
+        after = t if place.hidden_since is None else place.hidden_since
+        if not place.stack:
+            self._blind_spans = [*self._blind_spans[-20:], (max(after, place.vacated_at), t)]
+        self.depths_known &= card is None or t > _ALREADY_DEALT_S
+        if card in place.stack:
+            staying = place.stack[: place.stack.index(card) + 1]
+            leaving = place.stack[len(staying) :]
+        elif card and place.stack and place.stack[-1].rank == card.rank:
+            staying, leaving = place.stack + self._lift(card, played_with), ()
+        else:
+            staying, leaving = self._lift(card, played_with) if card else (), place.stack
+        if leaving:
+            self.departures.append(Departure(seat, leaving, after, t))
+        place.stack, place.hidden_since, place.seen_at = staying, None, t
+
+    def _lift(self, card: Card, played_with: Stack) -> Stack:
+        found = self.claim(card, -inf)
+        return found.stack if found else (*played_with, card)
+
+    def claim(self, card: Card, t: float) -> Departure | None:
+        """Take `card`, with those stacked under it, from wherever in the rows it was last seen."""
+        for departure in self.departures:
+            if card in departure.stack:
+                cut = departure.stack.index(card) + 1
+                self.departures.remove(departure)
+                if rest := departure.stack[cut:]:
+                    self.departures.append(Departure(departure.seat, rest, departure.after, departure.by))
+                return Departure(departure.seat, departure.stack[:cut], departure.after, departure.by)
+        if place := self.place_of(card):
+            cut = place.stack.index(card) + 1
+            stack, place.stack, place.vacated_at = place.stack[:cut], place.stack[cut:], t
+            return Departure(place.seat, stack, place.seen_at, t)
+        return None
+
+    def place_of(self, card: Card) -> Place | None:
+        return next((place for place in self.places.values() if card in place.stack), None)
+
+    def seat_of(self, card: Card) -> Seat | None:
+        holders: list[Place | Departure] = [*self.places.values(), *self.departures]
+        return next((holder.seat for holder in holders if card in holder.stack), None)
+
+    def knows(self, card: Card) -> bool:
+        return self.seat_of(card) is not None
+
+    def came_back(self, card: Card) -> Departure | None:
+        """The stack in which a card has returned to its row."""
+        place = self.place_of(card)
+        return Departure(place.seat, place.stack, place.seen_at, place.seen_at) if place else None
+
+    def left_during(self, after: float, by: float) -> list[Departure]:
+        """Stacks seen to have left that could have reached a pile between these times."""
+        return [gone for gone in self.departures if gone.after <= by and gone.by >= after - _IN_THE_AIR_S]
+
+    def hidden_during(self, by: float) -> list[Departure]:
+        """Stacks that have not been seen since before `by`, and so may have left."""
+        return [
+            Departure(place.seat, place.stack, place.hidden_since, inf)
+            for place in self.places.values()
+            if place.stack and place.hidden_since is not None and place.hidden_since <= by
+        ]
+
+    def could_hide_a_refill(self, after: float, by: float) -> bool:
+        """Whether a free place was out of sight long enough for a card to pass through it to a pile."""
+        still_blind = [
+            (max(place.hidden_since, place.vacated_at), inf)
+            for place in self.places.values()
+            if not place.stack and place.hidden_since is not None
+        ]
+        return any(start <= by - _REFILL_AND_PLAY_S and end >= after for start, end in self._blind_spans + still_blind)
+
+    def stacks(self, seat: Seat) -> tuple[Stack, ...]:
+        return tuple(place.stack for place in self.places.values() if place.seat == seat and place.stack)
+
+    def empty_since(self, seat: Seat) -> float | None:
+        """When the row was first seen to be empty, if it still is."""
+        places = [place for place in self.places.values() if place.seat == seat]
+        if not places or any(place.stack for place in places):
+            return None
+        return max(max(place.seen_at, place.vacated_at) for place in places)
+
+    def unaccounted(self, before: float, expected: Set[Card | None]) -> list[Departure]:
+        """Give up on stacks that left before then and have turned up nowhere, unless a stack of their rank took them in."""
+        lost = []
+        for gone in [
+            departure for departure in self.departures if departure.by < before and expected.isdisjoint(departure.stack)
+        ]:
+            self.departures.remove(gone)
+            hosts = (place for place in self.places.values() if place.seat == gone.seat and place.stack)
+            if host := next((place for place in hosts if place.stack[0].rank == gone.stack[0].rank), None):
+                host.stack, self.depths_known = gone.stack + host.stack, False
+            else:
+                lost.append(gone)
+        return lost

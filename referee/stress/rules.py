@@ -1,0 +1,42 @@
+"""The house rules, and the fixed figures that the rules leave open."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field, field_validator
+
+from referee.cards import RANKS
+from referee.fields import AnyCase, Record
+
+CARDS_EACH = 26
+ROW_PILES = 4
+MOST_IN_A_ROW = 16
+RACE_S = 1.0
+COVERED_MATCH_S = 0.3
+COLLISION_S = 0.3
+FLIP_S = 1.5
+
+
+class Rules(Record):
+    ace: Annotated[Literal["both", "low", "high"], AnyCase] = "both"
+    tie_ms: float = Field(2, ge=0, le=100)
+    false_slap: Annotated[Literal["take_piles", "warn"], AnyCase] = "take_piles"
+    covered_match: Annotated[Literal["ends", "stands"], AnyCase] = "ends"
+    illegal_play: Annotated[Literal["flag", "take_piles"], AnyCase] = "flag"
+    hints: bool = False
+    best_of: int = Field(1, ge=1, le=99)
+
+    @field_validator("best_of")
+    @classmethod
+    def _has_a_winner(cls, games: int) -> int:
+        if games % 2 == 0:
+            raise ValueError(f"should be an odd number, not {games}")
+        return games
+
+    def neighbours(self, rank: str) -> tuple[str, ...]:
+        """The ranks that may go on `rank`, the lower first."""
+        ladder = {"both": f"K{RANKS}A", "low": RANKS, "high": f"{RANKS[1:]}A"}[self.ace]
+        at = ladder.index(rank, 1 if self.ace == "both" else 0)
+        return tuple(ladder[max(at - 1, 0) : at] + ladder[at + 1 : at + 2])
+
+    def fits(self, rank: str, on: str) -> bool:
+        return rank in self.neighbours(on)

@@ -1,0 +1,100 @@
+"""Where the cards are."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from referee.cards import Card
+from referee.stress.moves import ImpossibleMoveError, Start
+from referee.stress.rules import CARDS_EACH
+
+Stack = tuple[Card, ...]
+
+
+@dataclass(frozen=True)
+class Laid:
+    """A card on a centre pile. `card` is None if it was never seen, and `player` if nobody saw who laid it."""
+
+    card: Card | None
+    player: str | None
+    t: float
+    played: bool = False
+    misfit: bool = False
+
+
+class Table:
+    """Each centre pile is named after a player. On a watched table, a count that fails is in doubt, not impossible."""
+
+    def __init__(self, start: Start) -> None:
+        self._watched = start.watched
+        self.piles: dict[str, list[Laid]] = {player: [] for player in start.players}
+        self.cards_left = dict.fromkeys(start.players, CARDS_EACH)
+        self.rows: dict[str, list[Stack] | None] = dict.fromkeys(start.players)
+        self.counts_in_doubt = False
+        self._holders: dict[Card, str] = {}
+
+    def top(self, pile: str) -> Card | None:
+        return self.piles[pile][-1].card if self.piles[pile] else None
+
+    def pile_holding(self, card: Card) -> str | None:
+        return next((name for name, pile in self.piles.items() if any(laid.card == card for laid in pile)), None)
+
+    def played_under(self, card: Card | None) -> Stack:
+        """The rest of the stack that took `card` to a pile."""
+        for pile in self.piles.values():
+            for depth, top in enumerate(pile):
+                if card and top.card == card:
+                    return tuple(laid.card for laid in pile[:depth] if laid.card and laid.t == top.t)
+        return ()
+
+    def in_hand(self, player: str) -> int:
+        """The face-down cards, and any row cards that have not been reported."""
+        return self.cards_left[player] - sum(map(len, self.rows[player] or ()))
+
+    def check_held(self, player: str | None, cards: Sequence[Card]) -> None:
+        for card in cards:
+            if pile := self.pile_holding(card):
+                raise ImpossibleMoveError(f"{card} is in two places: it already lies on {pile}'s pile")
+            if cards.count(card) > 1:
+                raise ImpossibleMoveError(f"{card} is in two places: it is listed twice")
+            if player and self._holders.get(card, player) != player:
+                self._contradiction(f"{card} is in two places: {self._holders[card]} holds it, not {player}")
+        if player and len(cards) > self.cards_left[player]:
+            self._contradiction(f"{player} has only {self.cards_left[player]} cards left")
+
+    def _contradiction(self, cause: str) -> None:
+        if not self._watched:
+            raise ImpossibleMoveError(cause)
+        self.counts_in_doubt = True
+
+    def set_row(self, player: str, stacks: Sequence[Stack]) -> None:
+        cards = [card for stack in stacks for card in stack]
+        self.check_held(player, cards)
+        self.rows[player] = [stack for stack in stacks if stack]
+        self._holders.update(dict.fromkeys(cards, player))
+
+    def lay(self, laid: Laid, pile: str, *, underneath: bool = False) -> None:
+        self.piles[pile].insert(0 if underneath else len(self.piles[pile]), laid)
+        if laid.card:
+            self._holders.pop(laid.card, None)
+        if laid.player is None or self.cards_left[laid.player] == 0:
+            self.counts_in_doubt = True
+            return
+        self.cards_left[laid.player] -= 1
+        if row := self.rows[laid.player]:
+            rest = (tuple(card for card in stack if card != laid.card) for stack in row)
+            self.rows[laid.player] = [stack for stack in rest if stack]
+
+    def take_back(self, player: str, card: Card) -> None:
+        if pile := self.pile_holding(card):
+            self._give(player, [laid for laid in self.piles[pile] if laid.card == card])
+            self.piles[pile] = [laid for laid in self.piles[pile] if laid.card != card]
+        elif self._holders.get(card) != player:
+            raise ImpossibleMoveError(f"{card} cannot be taken back: it is on neither pile")
+
+    def pick_up(self, player: str, pile: str) -> None:
+        self._give(player, self.piles[pile])
+        self.piles[pile] = []
+
+    def _give(self, player: str, cards: Sequence[Laid]) -> None:
+        self.cards_left[player] += len(cards)
+        self._holders.update({laid.card: player for laid in cards if laid.card})

@@ -1,0 +1,51 @@
+"""Draws what was read onto a picture."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from vision.geometry import Pixels, Quad, enlarged, sides
+from vision.naming import Reading
+from vision.synth.glyphs import SIGNS, sized
+from vision.synth.paint import stamp
+
+_SEEN, _HIDDEN, _INK = (120, 235, 110), (60, 190, 250), (25, 25, 25)
+
+
+@dataclass(frozen=True)
+class Mark:
+    """A card, or with `seen` false the last card seen in a place that is now hidden."""
+
+    reading: Reading
+    seen: bool = True
+
+
+def marked_up(pixels: Pixels, marks: Iterable[Mark]) -> Pixels:
+    picture = pixels.copy()
+    for mark in marks:
+        corners, colour = enlarged(mark.reading.corners_px, 1.05), _SEEN if mark.seen else _HIDDEN
+        size = max(sides(corners)[1] / 5, 14)
+        cv2.polylines(picture, [corners.astype(np.int32)], True, colour, max(round(size / 10), 1), cv2.LINE_AA)
+        _tag(picture, mark, corners, size, colour)
+    return picture
+
+
+def _tag(picture: Pixels, mark: Mark, corners: Quad, size: float, colour: tuple[int, int, int]) -> None:
+    card = mark.reading.card
+    text = card.label[:-1] if card.suit else card.label
+    font, weight = cv2.FONT_HERSHEY_SIMPLEX, max(round(size / 14), 1)
+    scale = cv2.getFontScaleFromHeight(font, round(size * 0.7), weight)
+    (width, height), _ = cv2.getTextSize(text, font, scale, weight)
+    whole = width + size * (1.2 if card.suit else 0.4)
+    left = float(np.clip(corners[:, 0].mean() - whole / 2, 0, max(picture.shape[1] - whole, 0)))
+    top = max(float(corners[:, 1].min()) - size * 0.8, 0)
+    cv2.rectangle(picture, (round(left), round(top)), (round(left + whole), round(top + size)), colour, -1)
+    origin = round(left + size * 0.2), round(top + (size + min(height, size * 0.6)) / 2)
+    cv2.putText(picture, text, origin, font, scale, _INK, weight, cv2.LINE_AA)
+    if card.suit:
+        ink = (30, 20, 190) if card.suit in "DH" else _INK
+        stamp(
+            picture, sized(SIGNS[card.suit], size * 0.65, size * 0.7), left + whole - size * 0.52, top + size / 2, ink
+        )

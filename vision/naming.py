@@ -1,0 +1,72 @@
+"""From what is printed on a card to which card it is."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+import numpy as np
+
+from referee.cards import JOKER, RANKS, SUITS, Card
+from vision.crops import Kind
+from vision.geometry import Pixels, Quad
+from vision.letters import INDICES, LETTERINGS
+from vision.reader import Look
+
+SURE = 0.8
+"""Below this confidence the reader says nothing."""
+
+LETTERS = ("auto", *LETTERINGS)
+
+_V, _JACK, _QUEEN = INDICES.index("V"), RANKS.index("J"), RANKS.index("Q")
+_GIVES_AWAY = {"R": "french", "D": "french", "1": "french", "H": "dutch", "B": "dutch"}
+_FIGURE_IS_PLAIN = 0.97
+
+
+@dataclass(frozen=True)
+class Reading:
+    card: Card
+    confidence: float
+    corners_px: Quad
+
+
+def _ranks_by_index(letterings: list[dict[str, str]]) -> Pixels:
+    table = np.zeros((len(INDICES), len(RANKS)), np.float32)
+    for lettering in letterings:
+        for rank, index in lettering.items():
+            table[INDICES.index(index), RANKS.index(rank)] = 1
+    return table
+
+
+class Namer:
+    """Names the cards of one deck. With `auto` letters, it learns from them whether a V is a jack or a queen."""
+
+    def __init__(self, letters: str = "auto") -> None:
+        self._ranks = _ranks_by_index(list(LETTERINGS.values()))
+        self._ranks[_V] = 0
+        self._letters = letters
+        self._clues: set[tuple[str, int]] = set()
+
+    def note(self, look: Look) -> None:
+        index = int(look.indices.argmax())
+        if INDICES[index] in _GIVES_AWAY and look.indices[index] * look.kinds[Kind.FACE] >= SURE:
+            self._clues.add((INDICES[index], int(look.suits.argmax())))
+
+    def _rank_of_v(self, look: Look) -> int | None:
+        votes = Counter(_GIVES_AWAY[index] for index, _ in self._clues)
+        if self._letters in ("french", "dutch"):
+            return _JACK if self._letters == "french" else _QUEEN
+        if self._letters != "auto":
+            return None
+        if votes["french"] != votes["dutch"]:
+            return _JACK if votes["french"] > votes["dutch"] else _QUEEN
+        jack, queen = look.figures[:2] / look.figures[:2].sum()
+        return (_JACK if jack > queen else _QUEEN) if max(jack, queen) >= _FIGURE_IS_PLAIN else None
+
+    def name(self, look: Look) -> Reading:
+        """The likeliest card, however unlikely."""
+        ranks = look.indices @ self._ranks
+        if (rank_of_v := self._rank_of_v(look)) is not None:
+            ranks[rank_of_v] += look.indices[_V]
+        confidence = float(look.kinds[Kind.FACE] * ranks.max() * look.suits.max())
+        if look.kinds[Kind.JOKER] > confidence:
+            return Reading(JOKER, float(look.kinds[Kind.JOKER]), look.corners_px)
+        return Reading(Card(RANKS[ranks.argmax()] + SUITS[look.suits.argmax()]), confidence, look.corners_px)

@@ -1,0 +1,1 @@
+"""Watches a game of Stress: frames in, sightings out."""

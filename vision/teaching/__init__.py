@@ -1,0 +1,1 @@
+"""Learns one particular deck from pictures of its cards, with numpy alone."""

@@ -1,0 +1,102 @@
+"""Practises on a deck: its pictures are laid in generated scenes, and two linear models are fitted to the looks."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from random import Random
+
+import cv2
+import numpy as np
+
+from referee.cards import Card
+from vision.crops import Kind, straighten
+from vision.geometry import Pixels, overlap
+from vision.reader import Reader, softmax
+from vision.synth.backs import draw_back
+from vision.synth.decks import Deck
+from vision.synth.paint import any_colour
+from vision.teaching.taught import TaughtDeck, cover_clues, identity_clues
+from vision.training.art import Art
+from vision.training.props import Props, Stock
+from vision.training.samples import UNKNOWN, kind_of, reader_scene, roughly
+
+RECIPE = 1
+"""Raise this when learning changes, so that cached decks are learnt again."""
+
+SCENES_PER_CARD = 70
+_LEAST_CARDS = 20
+
+
+def props_for(faces: Mapping[Card, Sequence[Pixels]]) -> Props:
+    """Scenes in which only these cards lie face up."""
+
+    def deck(rng: Random) -> Deck:
+        def picture(card: Card | None) -> Pixels:
+            if card is None:
+                return draw_back(180, 256, any_colour(rng), rng)
+            # The very edge of a photographed card has a line of table in it.
+            return cv2.copyMakeBorder(rng.choice(faces[card])[3:-3, 3:-3], 3, 3, 3, 3, cv2.BORDER_REPLICATE)
+
+        return Deck(picture, rng.uniform(1.38, 1.56), "english")
+
+    props = Props(Art([], [None], []))
+    props.decks, props.faces = Stock(deck, 4, 1000), list(faces)
+    return props
+
+
+def learn(
+    faces: Mapping[Card, Sequence[Pixels]], reader: Reader, track: Callable[[range], Iterable[int]] = iter
+) -> TaughtDeck:
+    props, rng, cards = props_for(faces), Random(0), list(faces)
+    identities: list[tuple[Pixels, int]] = []
+    covers: list[tuple[Pixels, bool]] = []
+    for _ in track(range(SCENES_PER_CARD * max(len(cards), _LEAST_CARDS))):
+        scene = reader_scene(props, rng)
+        for laid in scene.cards:
+            if laid.outside > 0.03 or laid.under_cards > 0.5 or kind_of(laid) == UNKNOWN:
+                continue
+            outline = reader.look(scene.pixels, [roughly(laid.corners_px, rng)])[0].corners_px
+            if overlap(outline, laid.corners_px) < 0.85:
+                continue
+            look, face_up = reader.look(scene.pixels, [outline])[0], kind_of(laid) in (Kind.FACE, Kind.JOKER)
+            covers.append((cover_clues(look), face_up))
+            if face_up and laid.card:
+                identities.append((identity_clues(look, straighten(scene.pixels, outline)), cards.index(laid.card)))
+    clues, labels = (np.array(column) for column in zip(*identities, strict=True))
+    seen, labels = np.unique(labels, return_inverse=True)
+    practice = np.arange(len(labels)) % 5 > 0
+    reach, temperature = _calibrate(
+        *_discriminant(clues[practice], labels[practice]), clues[~practice], labels[~practice]
+    )
+    projection, centres = _discriminant(clues, labels)
+    uncovered = _logistic(*(np.array(column) for column in zip(*covers, strict=True)))
+    return TaughtDeck(np.array(cards)[seen], projection, centres, reach, temperature, uncovered)
+
+
+def _discriminant(clues: Pixels, labels: Pixels) -> tuple[Pixels, Pixels]:
+    """Fisher's linear discriminant: the directions in which cards differ more than views of one card do."""
+    means = np.array([clues[labels == label].mean(axis=0) for label in range(labels.max() + 1)])
+    scatter = (clues - means[labels]).astype(np.float64)
+    within = scatter.T @ scatter / len(clues)
+    within += np.eye(len(within)) * np.trace(within) / len(within) * 0.3
+    directions = np.linalg.solve(within, (means - means.mean(axis=0)).T)
+    spreads, axes = np.linalg.eigh(directions.T @ within @ directions)
+    kept = spreads > 1e-6 * spreads.max()
+    projection = (directions @ axes[:, kept] / np.sqrt(spreads[kept])).astype(np.float32)
+    return projection, means @ projection
+
+
+def _calibrate(projection: Pixels, centres: Pixels, clues: Pixels, labels: Pixels) -> tuple[Pixels, Pixels]:
+    """From looks that were not practised on: how far a true card strays, and how sure a distance should make us."""
+    distances = (((clues @ projection)[:, None] - centres) ** 2).sum(axis=2)
+    rows = np.arange(len(labels))
+    temperatures = np.geomspace(8, 200, 20)
+    surprise = [-np.log(softmax(-distances / each)[rows, labels] + 1e-9).mean() for each in temperatures]
+    return np.percentile(distances[rows, labels], 99.7) * 1.2, temperatures[np.argmin(surprise)]
+
+
+def _logistic(clues: Pixels, answers: Pixels) -> Pixels:
+    weights, caution = np.zeros(clues.shape[1]), np.eye(clues.shape[1]) * 8
+    for _ in range(10):
+        chances = 1 / (1 + np.exp(-np.clip(clues @ weights, -30, 30)))
+        curvature = (clues.T * (chances * (1 - chances))) @ clues + caution
+        weights += np.linalg.solve(curvature, clues.T @ (answers - chances) - caution @ weights)
+    return weights

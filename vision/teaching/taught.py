@@ -1,0 +1,59 @@
+"""Second-guesses the shipped reader for one deck."""
+
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from referee.cards import JOKER, SUITS, Card
+from vision.crops import Kind
+from vision.geometry import Pixels
+from vision.letters import INDICES, LETTERINGS
+from vision.naming import SURE, Namer
+from vision.reader import Look, softmax
+from vision.teaching.faces import ink_in_crop
+
+
+def identity_clues(look: Look, crop: Pixels) -> Pixels:
+    return np.concatenate([look.features * 2, ink_in_crop(crop)])
+
+
+def cover_clues(look: Look) -> Pixels:
+    return np.concatenate([look.features, np.log(look.kinds + 1e-4) / 2, [1]])
+
+
+@dataclass(frozen=True)
+class TaughtDeck:
+    """`projection` maps a look to a space in which each of `cards` lies close round its row of `centres`."""
+
+    cards: Pixels
+    projection: Pixels
+    centres: Pixels
+    reach: Pixels  # Squared distance from every centre beyond which a card is none of these.
+    temperature: Pixels
+    uncovered: Pixels  # Weights that say whether a card of this deck lies uncovered.
+
+    def __call__(self, look: Look, crop: Pixels) -> Look:
+        distances = ((identity_clues(look, crop) @ self.projection - self.centres) ** 2).sum(axis=1)
+        untaught = Namer().name(look)
+        if untaught.confidence >= SURE and untaught.card not in self.cards:
+            return look
+        if distances.min() > self.reach:
+            return replace(look, indices=look.indices * SURE * 0.9)  # The shipped reader is not trusted on this deck.
+        uncovered = 1 / (1 + np.exp(-np.clip(cover_clues(look) @ self.uncovered, -30, 30)))
+        kinds, indices, suits = np.zeros(len(Kind)), np.zeros(len(INDICES)), np.zeros(len(SUITS))
+        kinds[Kind.COVERED] = 1 - uncovered
+        for card, chance in zip(map(Card, self.cards), softmax(-distances[None] / self.temperature)[0], strict=True):
+            kinds[Kind.JOKER if card == JOKER else Kind.FACE] += chance * uncovered
+            if card != JOKER:
+                indices[INDICES.index(LETTERINGS["english"][card.rank])] += chance
+                suits[SUITS.index(card.suit)] += chance
+        return replace(look, kinds=kinds, indices=indices, suits=suits)
+
+    def save(self, path: Path) -> None:
+        np.savez(path, **asdict(self))
+
+    @classmethod
+    def load(cls, path: Path) -> "TaughtDeck":
+        with np.load(path) as arrays:
+            return cls(**arrays)

@@ -1,0 +1,59 @@
+"""Scores the whole reading pipeline, pixels in, on generated photographs."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from random import Random
+
+from referee.cards import Card
+from vision.crops import Kind
+from vision.eyes import Eyes
+from vision.geometry import overlap, sides
+from vision.training.props import Props
+from vision.training.samples import UNKNOWN, kind_of
+from vision.training.scenes import Scene, make_scene
+
+
+@dataclass
+class Score:
+    cards: int = 0
+    right: int = 0
+    wrong: int = 0  # Another card, a covered one, or no card at all.
+    mistakes: Counter[tuple[Card | None, Card]] = field(default_factory=Counter)
+    by_size: dict[bool, Counter[bool]] = field(default_factory=lambda: {False: Counter(), True: Counter()})
+
+    @property
+    def king_for_jack(self) -> int:
+        return sum(n for (true, read), n in self.mistakes.items() if true and {true.rank, read.rank} == {"J", "K"})
+
+
+LARGE_PX = 120
+
+
+def exam_scenes(props: Props, seed: int, card_px: tuple[float, float] = (60, 220)) -> Iterator[Scene]:
+    """As hard as the training scenes in light, blur, slant, piles and fingers, but from other random numbers."""
+    rng = Random(f"exam {seed}")
+    while True:
+        length = rng.uniform(*card_px)
+        yield make_scene(props, int(length * 3.2), length, rng, groups=rng.randint(1, 2), stray=0.6)
+
+
+def mark(scene: Scene, eyes: Eyes, score: Score) -> None:
+    """Cards that a person could not call covered or uncovered count neither way, unless they are misnamed."""
+    readings = eyes.read(scene.pixels)
+    for laid in scene.cards:
+        due = kind_of(laid) in (Kind.FACE, Kind.JOKER) and laid.outside < 0.005
+        allowed = kind_of(laid) in (Kind.FACE, Kind.JOKER, UNKNOWN)
+        found = [
+            r for r in readings if allowed and r.card == laid.card and overlap(r.corners_px, laid.corners_px) > 0.5
+        ]
+        readings = [reading for reading in readings if all(reading is not each for each in found)]
+        if due:
+            score.cards += 1
+            score.right += bool(found)
+            score.by_size[sides(laid.corners_px)[1] >= LARGE_PX][bool(found)] += 1
+    for reading in readings:
+        nearest = max(scene.cards, key=lambda laid: overlap(reading.corners_px, laid.corners_px), default=None)
+        there = nearest.card if nearest and overlap(reading.corners_px, nearest.corners_px) > 0.5 else None
+        score.wrong += 1
+        score.mistakes[there, reading.card] += 1
