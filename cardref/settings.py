@@ -17,10 +17,10 @@ _Pin = Annotated[int, Field(ge=2, le=27)]
 
 
 class CameraSettings(Record):
-    source: str = Field("auto", min_length=1, pattern="^[^\x00]*$")
-    width: int = Field(1280, ge=320, le=4096)
-    height: int = Field(720, ge=240, le=4096)
-    fps: float = Field(30, ge=5, le=120)
+    source: str = Field(default="auto", min_length=1, pattern="^[^\x00]*$")
+    width: int = Field(default=1280, ge=320, le=4096)
+    height: int = Field(default=720, ge=240, le=4096)
+    fps: float = Field(default=30, ge=5, le=120)
     mains_hz: Literal[50, 60] = 50
     north: Annotated[Side, AnyCase] = "left"
 

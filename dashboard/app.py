@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from threading import Thread
+from threading import Event, Thread
 
 from cheroot import wsgi
 from flask import Flask, Response, jsonify
@@ -17,7 +17,8 @@ _ACTIONS_A_MINUTE = 60
 _MAX_REQUEST_BYTES = 4096
 
 
-def create_app(table: Table) -> Flask:
+def create_app(table: Table, closing: Event | None = None) -> Flask:
+    """Setting `closing` ends the event streams."""
     app = Flask(__name__)
     app.config["MAX_CONTENT_LENGTH"] = _MAX_REQUEST_BYTES
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
@@ -25,7 +26,7 @@ def create_app(table: Table) -> Flask:
     asking = actions.blueprint(table)
     limiter.limit(f"{_ACTIONS_A_MINUTE}/minute", error_message="Too many requests: wait a minute.")(asking)
     app.register_blueprint(asking)
-    app.register_blueprint(live_page.blueprint(table))
+    app.register_blueprint(live_page.blueprint(table, closing or Event()))
 
     @app.errorhandler(HTTPException)
     def explain(error: HTTPException) -> tuple[Response, int]:
@@ -43,11 +44,15 @@ def create_app(table: Table) -> Flask:
 @contextmanager
 def serving(table: Table, host: str, port: int) -> Iterator[int]:
     """Serve in the background and give the port. Raises OSError if the address cannot be had."""
+    closing = Event()
     # Each event stream holds a thread for as long as its page is open.
-    server = wsgi.Server((host, port), create_app(table), numthreads=live_page.MAX_STREAMS + 8, shutdown_timeout=1)
+    server = wsgi.Server(
+        (host, port), create_app(table, closing), numthreads=live_page.MAX_STREAMS + 8, shutdown_timeout=1
+    )
     server.prepare()
     Thread(target=server.serve, daemon=True).start()
     try:
         yield int(server.bind_addr[1])
     finally:
+        closing.set()
         server.stop()

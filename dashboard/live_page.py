@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator
-from threading import BoundedSemaphore
+from threading import BoundedSemaphore, Event
 
 from flask import Blueprint, Response, abort, render_template, stream_with_context
 
@@ -14,7 +14,7 @@ _HEARTBEAT_S = 1.0  # Only a write shows that a page has gone and its thread is 
 _NEVER_CACHED = {"Cache-Control": "no-store"}
 
 
-def blueprint(table: Table) -> Blueprint:
+def blueprint(table: Table, closing: Event) -> Blueprint:
     pages = Blueprint("live", __name__)
     streams = BoundedSemaphore(MAX_STREAMS)
 
@@ -24,25 +24,27 @@ def blueprint(table: Table) -> Blueprint:
 
     @pages.get("/picture.jpg")
     def picture() -> Response:
-        if jpeg := table.picture():
-            return Response(jpeg, mimetype="image/jpeg", headers=_NEVER_CACHED)
-        abort(503, "The camera has not given a picture yet.")
+        if not (jpeg := table.picture()):
+            abort(503, "The camera has not given a picture yet.")
+        return Response(jpeg, mimetype="image/jpeg", headers=_NEVER_CACHED)
 
     @pages.get("/events")
     def events() -> Response:
         if not streams.acquire(blocking=False):
             abort(503, f"At most {MAX_STREAMS} pages can follow the table at once.")
-        response = Response(stream_with_context(_updates(table)), mimetype="text/event-stream", headers=_NEVER_CACHED)
+        response = Response(
+            stream_with_context(_updates(table, closing)), mimetype="text/event-stream", headers=_NEVER_CACHED
+        )
         response.call_on_close(streams.release)
         return response
 
     return pages
 
 
-def _updates(table: Table) -> Iterator[str]:
+def _updates(table: Table, closing: Event) -> Iterator[str]:
     """Each event holds the whole state, so a page that missed some needs no catching up."""
     shown: View | None = None
-    while True:
+    while not closing.is_set():
         view = table.view(shown, _HEARTBEAT_S)
         if view == shown:
             yield ":\n\n"

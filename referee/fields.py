@@ -25,8 +25,17 @@ def _name(typed: str) -> str:
 
 
 AnyCase = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
+
+
+def _not_yes_or_no(value: object) -> object:
+    if isinstance(value, bool):
+        raise ValueError("should be a number, not true or false")
+    return value
+
+
+Number = BeforeValidator(_not_yes_or_no)
 Name = Annotated[str, AfterValidator(_name)]
-Seconds = Annotated[float, Field(ge=0, le=1e10, allow_inf_nan=False)]
+Seconds = Annotated[float, Field(ge=0, le=1e10, allow_inf_nan=False), Number]
 CardField = Annotated[
     Card, GetPydanticSchema(lambda *_: core_schema.no_info_after_validator_function(Card, core_schema.str_schema()))
 ]

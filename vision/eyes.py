@@ -1,5 +1,6 @@
 """Finder and reader together: every uncovered card in a picture, with no set-up."""
 
+from math import sqrt
 from pathlib import Path
 
 from vision.finder import Finder, distinct
@@ -77,7 +78,7 @@ def whole_in(pixels: Pixels, corners_px: Quad) -> bool:
 
 
 def _merit(look: Look) -> float:
-    return look.face_up * float(look.indices.max() * look.suits.max()) ** 0.5
+    return look.face_up * sqrt(look.indices.max() * look.suits.max())
 
 
 def _clash(one: Quad, other: Quad) -> bool:

@@ -14,7 +14,7 @@ Quad = NDArray[Any]
 
 
 def rectangle(width: float, height: float, left: float = 0, top: float = 0) -> Quad:
-    return np.array([[0, 0], [width, 0], [width, height], [0, height]], np.float32) + np.float32([left, top])
+    return np.array([[left, top], [left + width, top], [left + width, top + height], [left, top + height]], np.float32)
 
 
 def turned_rectangle(x: float, y: float, width: float, height: float, radians: float) -> Quad:
@@ -29,7 +29,7 @@ def homography(source: Quad, target: Quad) -> NDArray[Any]:
 
 
 def project(points: NDArray[Any], matrix: NDArray[Any]) -> NDArray[Any]:
-    return cv2.perspectiveTransform(np.asarray(points, np.float32)[None], matrix)[0]
+    return np.asarray(cv2.perspectiveTransform(np.asarray(points, np.float32)[None], matrix)[0])
 
 
 def area(quad: Quad) -> float:

@@ -1,5 +1,6 @@
 """Cards as they come to rest anywhere in a video, with no set-up."""
 
+from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
@@ -10,8 +11,8 @@ from referee.cards import Card
 from vision.eyes import Eyes, whole_in
 from vision.finder import BEST_CARD_PX
 from vision.geometry import Pixels, Quad, moved, share_inside, sides
-from vision.naming import SURE, Reading
-from vision.reader import Look
+from vision.naming import SURE
+from vision.reader import Look, averaged
 
 _LOOK_EVERY_S = 0.045
 _SURVEY_EVERY_S = 1.0
@@ -29,12 +30,12 @@ class Landing:
 
 
 @dataclass
-class _Candidate:
-    first: Reading
+class _Spot:
+    """The looks at a card that has kept still."""
+
     since: float
     last_t: float
-    looks: int = 0
-    confidence: float = 0
+    looks: deque[Look]
 
 
 class _Looker:
@@ -44,7 +45,7 @@ class _Looker:
         self._eyes = eyes
         self._card_px: float | None = None
         self._surveyed_at = -np.inf
-        self._thumbnail = np.zeros((0, 0), np.uint8)
+        self._thumbnail: Pixels = np.zeros((0, 0), np.uint8)
         self._looks: list[Look] = []
 
     def looks(self, pixels: Pixels, t: float) -> list[Look]:
@@ -66,33 +67,40 @@ class _Looker:
         return self._looks
 
 
+def _at_rest(spots: list[_Spot], look: Look, t: float) -> _Spot:
+    """The spot that this look adds to. A card that has moved, or has another rank, begins a new one."""
+    spots[:] = [spot for spot in spots if t - spot.last_t <= _FORGET_S]
+    for spot in spots:
+        last = spot.looks[-1]
+        if moved(last.corners_px, look.corners_px) < _STILL and last.indices.argmax() == look.indices.argmax():
+            spot.looks.append(look)
+            spot.last_t = t
+            return spot
+    spots.append(_Spot(t, t, deque([look], _LOOKS_AT_REST)))
+    return spots[-1]
+
+
 def landings(frames: Iterable[tuple[Pixels, float]], eyes: Eyes) -> Iterator[Landing]:
-    """Each card once, when several frames agree on it. It counts anew only after it has been taken off the table."""
+    """Each card once, when several frames together are sure of it. It counts anew only after it has left the table."""
     looker, namer = _Looker(eyes), eyes.namer()
-    candidates: dict[Card, _Candidate] = {}
-    lying: dict[Card, tuple[Quad, float]] = {}  # Where each reported card is, and when something last lay there.
+    spots: list[_Spot] = []
+    lying: dict[Card, tuple[Quad, float]] = {}  # Where each reported card is, and when a card last lay there.
     looked_at = -np.inf
     for pixels, t in frames:
         if t - looked_at < _LOOK_EVERY_S:
             continue
         looked_at = t
-        looks = [look for look in looker.looks(pixels, t) if whole_in(pixels, look.corners_px)]
-        for look in looks:
-            namer.note(look)
-        for card, (corners, _) in lying.items():
-            if any(share_inside(corners, look.corners_px) > 0.2 for look in looks):
-                lying[card] = corners, t
-        for reading in (reading for reading in map(namer.name, looks) if reading.confidence >= SURE):
-            card, candidate = reading.card, candidates.get(reading.card)
-            if card in lying and (t - lying[card][1] < _GONE_S or moved(lying[card][0], reading.corners_px) < 0.1):
-                lying[card] = reading.corners_px, t
+        for look in looker.looks(pixels, t):
+            if look.face_up < 0.5 or not whole_in(pixels, look.corners_px):
                 continue
-            fresh = candidate is None or t - candidate.last_t > _FORGET_S
-            if not candidate or fresh or moved(candidate.first.corners_px, reading.corners_px) > _STILL:
-                candidate = candidates[card] = _Candidate(reading, t, t)
-            candidate.looks, candidate.last_t = candidate.looks + 1, t
-            candidate.confidence = max(candidate.confidence, reading.confidence)
-            if candidate.looks >= _LOOKS_AT_REST:
-                lying[card] = reading.corners_px, t
-                del candidates[card]
-                yield Landing(candidate.since, card, candidate.confidence)
+            namer.note(look)
+            for card, (corners, _) in lying.items():
+                if share_inside(corners, look.corners_px) > 0.2:
+                    lying[card] = corners, t
+            spot = _at_rest(spots, look, t)
+            reading = namer.name(averaged(spot.looks))
+            if len(spot.looks) < _LOOKS_AT_REST or reading.confidence < SURE:
+                continue
+            if reading.card not in lying or t - lying[reading.card][1] > _GONE_S:
+                yield Landing(spot.since, reading.card, reading.confidence)
+            lying[reading.card] = reading.corners_px, t

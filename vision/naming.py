@@ -67,6 +67,7 @@ class Namer:
         if (rank_of_v := self._rank_of_v(look)) is not None:
             ranks[rank_of_v] += look.indices[_V]
         confidence = float(look.kinds[Kind.FACE] * ranks.max() * look.suits.max())
-        if look.kinds[Kind.JOKER] > confidence:
-            return Reading(JOKER, float(look.kinds[Kind.JOKER]), look.corners_px)
+        # Jokers look like anything, and so anything can look a little like a joker: the bar for one is higher.
+        if (joker := float(look.kinds[Kind.JOKER]) ** 3) > confidence:
+            return Reading(JOKER, joker, look.corners_px)
         return Reading(Card(RANKS[ranks.argmax()] + SUITS[look.suits.argmax()]), confidence, look.corners_px)

@@ -97,6 +97,7 @@ def cards(decks: str, wanted: int, seed: int, as_json: bool) -> None:
     }
     report = (
         f"Simulated: {score.right} of {score.cards} right ({score.right / score.cards:.1%}), {score.wrong} wrong, "
-        f"{score.king_for_jack} of them king for jack or the reverse. From {LARGE_PX} px long: {large[True]} of {large.total()}."
+        f"{score.king_for_jack} of them king for jack or the reverse. "
+        f"From {LARGE_PX} px long: {large[True]} of {large.total()}."
     )
     emit(record, report, as_json=as_json)

@@ -91,7 +91,7 @@ def run(
         except HardwareError as error:
             problems.append(str(error))
         if problems:
-            raise HardwareError("\n".join([*problems, "`cardref demo` needs no camera or buttons."]))
+            raise HardwareError("\n".join(problems))
         table = LiveTable(
             camera, buttons, time.monotonic, stack.enter_context(Archive(data_folder(data))), eyes, settings
         )

@@ -12,7 +12,7 @@ from cardref.commands.common import PATH, tell
 from vision.onnx_model import SHIPPED
 from vision.training.art import Art
 
-STEPS = {"finder": 8_500, "reader": 17_000}
+STEPS = {"finder": 8_500, "reader": 16_000}
 
 
 @click.command()
@@ -39,6 +39,8 @@ def train(seed: int, out: Path, only: str | None, steps: int | None, drawn_only:
                 total = steps or STEPS[model]
                 task = progress.add_task(model, total=total, loss="")
                 for step, losses in fit(model, art, out, total, seed):
+                    if step > progress.tasks[-1].completed + 1:
+                        progress.console.print(f"The {model} goes on from step {step - 1}.")
                     progress.update(task, completed=step, loss=f"loss {sum(losses.values()):.2f}")
                 progress.update(task, completed=total)
                 if install:

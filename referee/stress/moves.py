@@ -46,7 +46,7 @@ class Flip(_Move):
     event: Literal["flip"] = "flip"
     pile: Name
     card: _Card | None
-    giver: Name | None = Field(None, alias="from")
+    giver: Name | None = Field(default=None, alias="from")
     after: Seconds | None = None
 
 

@@ -127,7 +127,7 @@ class Rows:
         return max(max(place.seen_at, place.vacated_at) for place in places)
 
     def unaccounted(self, before: float, expected: Set[Card | None]) -> list[Departure]:
-        """Give up on stacks that left before then and have turned up nowhere, unless a stack of their rank took them in."""
+        """Give up on stacks that left before then, unless a stack of their rank may have taken them in."""
         lost = []
         for gone in [
             departure for departure in self.departures if departure.by < before and expected.isdisjoint(departure.stack)

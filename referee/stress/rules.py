@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field, field_validator
 
 from referee.cards import RANKS
-from referee.fields import AnyCase, Record
+from referee.fields import AnyCase, Number, Record
 
 CARDS_EACH = 26
 ROW_PILES = 4
@@ -18,12 +18,12 @@ FLIP_S = 1.5
 
 class Rules(Record):
     ace: Annotated[Literal["both", "low", "high"], AnyCase] = "both"
-    tie_ms: float = Field(2, ge=0, le=100)
+    tie_ms: Annotated[float, Number] = Field(default=2, ge=0, le=100)
     false_slap: Annotated[Literal["take_piles", "warn"], AnyCase] = "take_piles"
     covered_match: Annotated[Literal["ends", "stands"], AnyCase] = "ends"
     illegal_play: Annotated[Literal["flag", "take_piles"], AnyCase] = "flag"
     hints: bool = False
-    best_of: int = Field(1, ge=1, le=99)
+    best_of: Annotated[int, Number] = Field(default=1, ge=1, le=99)
 
     @field_validator("best_of")
     @classmethod

@@ -43,6 +43,7 @@ class Style:
     letters: str = "english"
     odd_indices: tuple[str, ...] = ()  # Ace to king, in place of any country's.
     font: Path | None = None
+    pip_font: Path | None = None  # None draws the pips.
     weight: int = 2
     aspect: float = 1.4
     four_indices: bool = False
@@ -69,11 +70,11 @@ class Style:
     @classmethod
     def random(cls, rng: Random, fonts: Sequence[Path | None] = (None,)) -> "Style":
         jumbo, aspect = rng.random() < 0.2, rng.uniform(1.36, 1.6)
-        height = rng.uniform(0.14, 0.24) if jumbo else rng.uniform(0.06, 0.135)
+        height = rng.uniform(0.13, 0.24) if jumbo else rng.uniform(0.055, 0.135)
         width = min(height * rng.uniform(0.45, 1), 0.16)
         margin = rng.uniform(0.012, 0.05), rng.uniform(0.025, 0.065)
-        pip = rng.uniform(0.08, 0.13) if jumbo else rng.uniform(0.135, 0.2)
-        pip_aspect = rng.uniform(0.72, 1)
+        pip = rng.uniform(0.07, 0.13) if jumbo else rng.uniform(0.135, 0.2)
+        pip_aspect = rng.uniform(0.66, 1)
         room = 0.5 / aspect - margin[0] - width * rng.uniform(0.6, 1.2) - pip * pip_aspect / 2
         edge_to_edge = not jumbo and rng.random() < 0.35
         beside_index = margin[0] + width + rng.uniform(0, 0.02)
@@ -91,7 +92,7 @@ class Style:
             plain_one=rng.random() < 0.4,
             pip=pip,
             pip_aspect=pip_aspect,
-            pip_spread=(max(room, pip * 0.62), rng.uniform(0.17, 0.27) if jumbo else rng.uniform(0.27, 0.35)),
+            pip_spread=(max(room, pip * 0.62), rng.uniform(0.12, 0.27) if jumbo else rng.uniform(0.27, 0.35)),
             ace_pip=rng.choice([pip, pip, rng.uniform(0.18, 0.42)]),
             boxed=rng.random() < (0.6 if jumbo else 0.04),
             souvenir=rng.random() < 0.05,
@@ -104,7 +105,7 @@ class Style:
             court_pip=rng.uniform(0.06, 0.09) if jumbo else rng.uniform(0.11, 0.18),
             paper=hsv(rng.uniform(0.08, 0.17), rng.random() ** 3 * 0.18, rng.uniform(0.93, 1)),
             red=hsv(rng.uniform(-0.05, 0.03), rng.uniform(0.68, 1), rng.uniform(0.58, 1)),
-            black=hsv(rng.uniform(0.5, 0.75), rng.uniform(0, 0.4), rng.uniform(0.02, 0.22)),
+            black=hsv(rng.random(), rng.uniform(0, 0.35), rng.triangular(0.02, 0.35, 0.05)),
             back=any_colour(rng),
         )
 
@@ -138,6 +139,8 @@ class _Press:
         self.width = round(LENGTH_PX / style.aspect / 2) * 2
         rng = Random(style.seed)
         self.signs = {suit: suit_sign(suit, rng) for suit in SUITS}
+        if style.pip_font:
+            self.signs = {suit: lettering(Card(f"A{suit}").label[1], style.pip_font) for suit in SUITS}
         self.upright_pips = bool(style.seed) and rng.random() < 0.08
         self.line = (
             rng.choice([style.black, (150, 80, 40), style.black, any_colour(rng)]) if style.seed else style.black
@@ -147,7 +150,7 @@ class _Press:
         style = self.style
         rng = Random(f"{style.seed}{card}")
         if card is None:
-            return draw_back(self.width, LENGTH_PX, style.back, Random(style.seed + 1))
+            return draw_back(self.width, LENGTH_PX, style.back, Random(style.seed + 3))
         picture = flat(self.width, LENGTH_PX, (255, 255, 255))
         ink = style.red if card.suit in ("D", "H") or (card == JOKER and rng.random() < 0.5) else style.black
         if style.four_colours:

@@ -21,18 +21,20 @@ def _curve(*controls: tuple[float, float]) -> Pixels:
     return np.asarray((1 - t) ** 3 * a + 3 * t * (1 - t) ** 2 * b + 3 * t**2 * (1 - t) * c + t**3 * d)
 
 
-def _heart(rng: Random) -> Pixels:
-    """The right half of a heart, in a square from -1 to 1."""
-    notch, shoulder, waist = rng.uniform(-0.65, -0.35), rng.uniform(-0.55, -0.3), rng.uniform(0.08, 0.6)
-    lobe = _curve((0, notch), (rng.uniform(0.05, 0.25), -1.15), (1, -1.15), (1, shoulder))
+def _heart(rng: Random, cleft: float = 0) -> Pixels:
+    """The right half of a heart, in a square from -1 to 1. A spade's deeper `cleft` shows white beside its stem."""
+    notch, shoulder = rng.uniform(-0.65, -0.35) + cleft * 0.3, rng.uniform(-0.55, -0.3)
+    waist = rng.uniform(0.08, 0.6)
+    lobe = _curve((cleft * 0.12, notch), (rng.uniform(0.05, 0.25) + cleft * 0.15, -1.15), (1, -1.15), (1, shoulder))
+    lobe = np.vstack([(0, notch), lobe])
     return np.vstack(
         [lobe, _curve((1, shoulder), (1, rng.uniform(-0.05, 0.2)), (waist, rng.uniform(0.2, 0.6)), (0, 1))]
     )
 
 
 def _stem(rng: Random) -> Pixels:
-    foot, neck = rng.uniform(0.12, 0.6), rng.uniform(0.03, 0.12)
-    return np.vstack([[(0, 0)], _curve((neck, 0), (neck, 0.6), (foot * 0.4, 0.85), (foot, 1)), [(0, 1)]])
+    foot, neck = rng.triangular(0.12, 0.6, 0.2), rng.uniform(0.03, 0.12)
+    return np.vstack([[(0, -0.3)], _curve((neck, -0.3), (neck, 0.6), (foot * 0.4, 0.85), (foot, 1)), [(0, 1)]])
 
 
 def _disc(x: float, y: float, radius: float) -> Pixels:
@@ -49,8 +51,8 @@ def suit_sign(suit: str, rng: Random) -> Pixels:
         edge = _curve((0, -1), (0.33 - sag, -0.67 + sag), (0.67 - sag, -0.33 + sag), (1, 0))
         halves = [np.vstack([edge, edge[::-1] * (1, -1)])]
     elif suit == "S":
-        body = rng.uniform(0.7, 0.9)
-        halves = [_heart(rng) * (1, -body) + (0, body - 1), _stem(rng)]
+        body = rng.uniform(0.74, 0.92)
+        halves = [_heart(rng, rng.random()) * (1, -body) + (0, body - 1), _stem(rng)]
     else:
         radius, low = rng.uniform(0.39, 0.49), rng.uniform(0.1, 0.28)
         hub = np.array([(0, -0.5), (rng.uniform(0.08, 0.25), -0.1), (0.5, low), (0, low + 0.05)])

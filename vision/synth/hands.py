@@ -1,5 +1,6 @@
 """A hand and forearm seen from above."""
 
+from itertools import pairwise
 from random import Random
 
 import cv2
@@ -39,7 +40,7 @@ def draw_arm(skin: Colour, sleeve: Colour | None, spread: float, rng: Random) ->
         for along in (0.42, 0.46, 0.72):
             x, y = (int(a + (b - a) * along) for a, b in zip(knuckle, tip, strict=True))
             cv2.line(picture, (x - 4, y), (x + 4, y), shade(skin, 0.88), 1, cv2.LINE_AA)
-    for (left, left_tip, _), (right, right_tip, _) in zip(fingers[:3], fingers[1:4], strict=True):
+    for (left, left_tip, _), (right, right_tip, _) in pairwise(fingers[:4]):
         ends = np.array([np.add(left, right) / 2 - (0, 14), np.add(left_tip, right_tip) / 2], np.int32)
         cv2.polylines(picture, [ends], False, shade(skin, 0.62), 1, cv2.LINE_AA)
     relief = 1 + noise(rng, _WIDTH, _LENGTH, 9, 24) * 0.02

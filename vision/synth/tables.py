@@ -10,7 +10,7 @@ from vision.synth.paint import Colour, any_colour, flat, hsv, noise
 
 
 def _tinted(colour: Colour, relief: Pixels) -> Pixels:
-    return cv2.merge([cv2.convertScaleAbs(np.maximum(1 + relief, 0), alpha=channel) for channel in colour])
+    return np.dstack([cv2.convertScaleAbs(np.maximum(1 + relief, 0), alpha=channel) for channel in colour])
 
 
 def wood(width: int, height: int, colour: Colour, contrast: float, rng: Random) -> Pixels:
@@ -46,7 +46,7 @@ def _patterned(size: int, rng: Random) -> Pixels:
             cv2.ellipse(picture, at, axes, rng.randrange(180), 0, 360, rng.choice(colours), rng.choice([-1, -1, 2]))
         return picture
     veins = noise(rng, size, size, 8, 8) + noise(rng, size, size, 40, 40) * rng.uniform(0.1, 0.8)
-    return np.array(colours, np.uint8)[(veins * rng.uniform(0.5, 3)).astype(int) % len(colours)]
+    return np.asarray(np.array(colours, np.uint8)[(veins * rng.uniform(0.5, 3)).astype(int) % len(colours)])
 
 
 def any_table(size: int, rng: Random) -> Pixels:

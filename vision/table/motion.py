@@ -50,7 +50,7 @@ class Motion:
     def patch(self, corners_px: Quad) -> Patch:
         corners = np.clip(corners_px / self.shrink, 0, np.array(self.grey.shape[::-1]) - 1).astype(np.int32)
         left, top, width, height = cv2.boundingRect(corners)
-        mask = cv2.fillConvexPoly(np.zeros((height, width), np.uint8), corners - np.int32([left, top]), 1)
+        mask = cv2.fillConvexPoly(np.zeros((height, width), np.uint8), corners - np.array([left, top], np.int32), 1)
         return Patch(np.s_[top : top + height, left : left + width], mask.astype(bool))
 
     def snapshot(self, patch: Patch) -> Pixels:

@@ -19,6 +19,7 @@ _UNCHANGED, _STILL = 0.006, 0.03  # Shares of a card's area.
 _AT_REST = 0.03  # Of a card's length, between two readings.
 _FRAMES_TO_AGREE, _FRAMES_TO_OVERRULE = 2, 5
 _FRAMES_TO_BE_EMPTY = 3
+_SURROUNDINGS = 1.7  # This far round a card, the bare table is remembered, so that a resting hand never becomes it.
 _WORTH_A_SECOND_LOOK = 0.25
 _RETRY_AT_FRAMES = (_FRAMES_TO_BE_EMPTY, 6, 12, 24)
 _CONFIRM_WITHIN_S = 0.4
@@ -89,7 +90,7 @@ class TableWatcher:
             self._search(x - 1.1 * length, y - 1.1 * length, 2.2 * length, 2.2 * length, length)
 
     def _looks_bare(self, zone: Zone) -> bool:
-        around = self._motion.patch(enlarged(zone.corners_px, 1.7))
+        around = self._motion.patch(enlarged(zone.corners_px, _SURROUNDINGS))
         return self._bare.shows_in(self._motion.small, zone.patch, around)
 
     def _search_the_rest(self) -> None:
@@ -178,7 +179,7 @@ class TableWatcher:
         motion, corners = self._motion, reading.corners_px
         zone.top, zone.candidate, zone.corners_px, zone.patch = reading, None, corners, motion.patch(corners)
         zone.when_seen, zone.when_tried = motion.snapshot(zone.patch), None
-        zone.beneath[reading.card] = motion.patch(enlarged(corners, 1.2))
+        zone.beneath[reading.card] = motion.patch(enlarged(corners, _SURROUNDINGS))
         motion.accounted_for(zone.patch)
         self._report(zone, "card", since)
 

@@ -9,11 +9,12 @@ import numpy as np
 from referee.cards import Card
 from vision.crops import Kind, straighten
 from vision.geometry import Pixels, overlap
+from vision.naming import SURE, Namer
 from vision.reader import Reader, softmax
 from vision.synth.backs import draw_back
 from vision.synth.decks import Deck
 from vision.synth.paint import any_colour
-from vision.teaching.taught import TaughtDeck, cover_clues, identity_clues
+from vision.teaching.taught import TaughtDeck, cover_clues, identity_clues, likeness
 from vision.training.art import Art
 from vision.training.props import Props, Stock
 from vision.training.samples import UNKNOWN, kind_of, reader_scene, roughly
@@ -48,6 +49,7 @@ def learn(
     props, rng, cards = props_for(faces), Random(0), list(faces)
     identities: list[tuple[Pixels, int]] = []
     covers: list[tuple[Pixels, bool]] = []
+    sure_and_right: list[bool] = []
     for _ in track(range(SCENES_PER_CARD * max(len(cards), _LEAST_CARDS))):
         scene = reader_scene(props, rng)
         for laid in scene.cards:
@@ -60,6 +62,8 @@ def learn(
             covers.append((cover_clues(look), face_up))
             if face_up and laid.card:
                 identities.append((identity_clues(look, straighten(scene.pixels, outline)), cards.index(laid.card)))
+                if (untaught := Namer().name(look)).confidence >= SURE:
+                    sure_and_right.append(untaught.card == laid.card)
     clues, labels = (np.array(column) for column in zip(*identities, strict=True))
     seen, labels = np.unique(labels, return_inverse=True)
     practice = np.arange(len(labels)) % 5 > 0
@@ -68,12 +72,21 @@ def learn(
     )
     projection, centres = _discriminant(clues, labels)
     uncovered = _logistic(*(np.array(column) for column in zip(*covers, strict=True)))
-    return TaughtDeck(np.array(cards)[seen], projection, centres, reach, temperature, uncovered)
+    typical = _means(clues, labels)
+    least_likeness = np.percentile(likeness(clues, typical[labels]), 0.3)
+    ordinary = np.array(sum(sure_and_right) >= max(0.97 * len(sure_and_right), len(labels) / 2))
+    return TaughtDeck(
+        np.array(cards)[seen], projection, centres, reach, temperature, typical, least_likeness, ordinary, uncovered
+    )
+
+
+def _means(clues: Pixels, labels: Pixels) -> Pixels:
+    return np.array([clues[labels == label].mean(axis=0) for label in range(labels.max() + 1)])
 
 
 def _discriminant(clues: Pixels, labels: Pixels) -> tuple[Pixels, Pixels]:
     """Fisher's linear discriminant: the directions in which cards differ more than views of one card do."""
-    means = np.array([clues[labels == label].mean(axis=0) for label in range(labels.max() + 1)])
+    means = _means(clues, labels)
     scatter = (clues - means[labels]).astype(np.float64)
     within = scatter.T @ scatter / len(clues)
     within += np.eye(len(within)) * np.trace(within) / len(within) * 0.3

@@ -23,7 +23,7 @@ class Lesson:
         self.store, self._eyes, self._namer = store, eyes, eyes.namer()
 
     def show(self, pixels: Pixels) -> list[tuple[Shown, Quad]]:
-        """Keep a picture of each card in view, and say where it lies. One that has been shown before is not kept twice."""
+        """Keep a picture of each card in view, and say where it lies. None is kept twice."""
         looks = self._eyes.survey(pixels, least_face_up=_MAY_BE_A_CARD)
         for look in looks:
             self._namer.note(look)

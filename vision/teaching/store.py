@@ -35,7 +35,7 @@ class Shown(Record):
 
 class _Contents(Record):
     version: Literal[1] = 1
-    pictures: tuple[Shown, ...] = Field((), max_length=MAX_PICTURES)
+    pictures: tuple[Shown, ...] = Field(default=(), max_length=MAX_PICTURES)
 
 
 class DeckStore:

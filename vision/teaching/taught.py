@@ -18,6 +18,12 @@ def identity_clues(look: Look, crop: Pixels) -> Pixels:
     return np.concatenate([look.features * 2, ink_in_crop(crop)])
 
 
+def likeness(clues: Pixels, typical: Pixels) -> Pixels:
+    return np.asarray(
+        (clues * typical).sum(axis=-1) / np.linalg.norm(clues, axis=-1) / np.linalg.norm(typical, axis=-1)
+    )
+
+
 def cover_clues(look: Look) -> Pixels:
     return np.concatenate([look.features, np.log(look.kinds + 1e-4) / 2, [1]])
 
@@ -31,15 +37,18 @@ class TaughtDeck:
     centres: Pixels
     reach: Pixels  # Squared distance from every centre beyond which a card is none of these.
     temperature: Pixels
+    typical: Pixels  # Each card's usual clues, and how closely a true card resembles them.
+    least_likeness: Pixels
+    ordinary: Pixels  # Whether the shipped reader, when sure, is right about this deck.
     uncovered: Pixels  # Weights that say whether a card of this deck lies uncovered.
 
     def __call__(self, look: Look, crop: Pixels) -> Look:
-        distances = ((identity_clues(look, crop) @ self.projection - self.centres) ** 2).sum(axis=1)
-        untaught = Namer().name(look)
-        if untaught.confidence >= SURE and untaught.card not in self.cards:
+        clues, untaught = identity_clues(look, crop), Namer().name(look)
+        distances = ((clues @ self.projection - self.centres) ** 2).sum(axis=1)
+        if self.ordinary and untaught.confidence >= SURE and untaught.card not in self.cards:
             return look
-        if distances.min() > self.reach:
-            return replace(look, indices=look.indices * SURE * 0.9)  # The shipped reader is not trusted on this deck.
+        if distances.min() > self.reach or likeness(clues, self.typical[distances.argmin()]) < self.least_likeness:
+            return look if self.ordinary else replace(look, indices=look.indices * SURE / 2)
         uncovered = 1 / (1 + np.exp(-np.clip(cover_clues(look) @ self.uncovered, -30, 30)))
         kinds, indices, suits = np.zeros(len(Kind)), np.zeros(len(INDICES)), np.zeros(len(SUITS))
         kinds[Kind.COVERED] = 1 - uncovered

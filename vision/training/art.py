@@ -117,6 +117,11 @@ class Art:
     fonts: list[Path | None]
     photographs: list[Pixels]
 
+    @property
+    def pip_fonts(self) -> list[Path]:
+        """Those of the fonts that have the four suit signs."""
+        return [font for font in self.fonts if font and font.name.startswith(("DejaVu", "Liberation", "Go-", "C059"))]
+
     @classmethod
     def packaged(cls, store: Path, *, unseen: bool = False) -> "Art":
         """The art to train on or, if `unseen`, the art to measure with. Rendered sheets are kept in `store`."""

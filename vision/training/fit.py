@@ -2,15 +2,17 @@
 
 import copy
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from random import Random
+from typing import Any
 
 import torch
 from torch import Tensor, nn
 
 from vision.errors import VisionError
 from vision.training.art import Art
-from vision.training.lessons import LESSONS
+from vision.training.lessons import LESSONS, Lesson
 from vision.training.props import Props
 
 _CHECKPOINT_EVERY = 500
@@ -49,6 +51,15 @@ class _Optimiser:
             weight.grad = None
 
 
+def _made_ahead(lesson: Lesson, rng: Random) -> Iterator[list[Any]]:
+    """Each batch is drawn on a second core while the net learns from the one before."""
+    with ThreadPoolExecutor(1) as painter:
+        coming = painter.submit(lesson.samples, rng)
+        while True:
+            batch, coming = coming.result(), painter.submit(lesson.samples, rng)
+            yield batch
+
+
 def fit(model: str, art: Art, folder: Path, steps: int, seed: int) -> Iterator[tuple[int, dict[str, float]]]:
     """Train, going on from a checkpoint in `folder`, and write the ONNX file there. Yields each step and its losses."""
     torch.manual_seed(seed)
@@ -65,9 +76,9 @@ def fit(model: str, art: Art, folder: Path, steps: int, seed: int) -> Iterator[t
         done = state["step"]
         for part, part_state in zip(saved, state["parts"], strict=True):
             part.load_state_dict(part_state)
-    rng = Random(f"{model} {seed} {done}")
-    for step in range(done + 1, steps + 1):
-        losses = lesson.losses(rng, device)
+    batches = _made_ahead(lesson, Random(f"{model} {seed} {done}"))
+    for step, batch in zip(range(done + 1, steps + 1), batches, strict=False):
+        losses = lesson.losses(batch, device)
         pace = min(step / _WARM_UP_STEPS, 1, 0.02 + (steps - step) / (steps * _COOL_DOWN))
         optimiser.step(torch.stack(list(losses.values())).sum(), _RATE * pace)
         if step % 4 == 0:

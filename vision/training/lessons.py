@@ -25,8 +25,11 @@ class Lesson(ABC):
     net: nn.Module
 
     @abstractmethod
-    def losses(self, rng: Random, device: torch.device) -> dict[str, Tensor]:
-        """Make a batch and say how badly the net does on it."""
+    def samples(self, rng: Random) -> list[Any]:
+        """One batch."""
+
+    @abstractmethod
+    def losses(self, batch: list[Any], device: torch.device) -> dict[str, Tensor]: ...
 
     @abstractmethod
     def export(self, net: nn.Module, path: Path) -> None: ...
@@ -72,10 +75,11 @@ class FinderLesson(Lesson):
         self.net = finder_net()
         self._scenes = Stock(lambda rng: samples.finder_scene(props, rng), size=8000, uses=3)
 
-    def losses(self, rng: Random, device: torch.device) -> dict[str, Tensor]:
-        pictures, boxes = zip(
-            *(samples.finder_sample(self._scenes.take(rng), rng) for _ in range(self.batch)), strict=True
-        )
+    def samples(self, rng: Random) -> list[Any]:
+        return [samples.finder_sample(self._scenes.take(rng), rng) for _ in range(self.batch)]
+
+    def losses(self, batch: list[Any], device: torch.device) -> dict[str, Tensor]:
+        pictures, boxes = zip(*batch, strict=True)
         rows = torch.tensor([(n, 0, *box) for n, found in enumerate(boxes) for box in found]).float().reshape(-1, 7)
         with _bfloat16(device):
             guess = self.net(_for_finder(torch.from_numpy(np.stack(pictures)).to(device)))
@@ -101,10 +105,12 @@ class ReaderLesson(Lesson):
 
     def __init__(self, props: Props) -> None:
         self.net = ReaderNet()
-        self._scenes = Stock(lambda rng: samples.reader_scene(props, rng), size=20000, uses=5)
+        self._scenes = Stock(lambda rng: samples.reader_scene(props, rng), size=8000, uses=4)
 
-    def losses(self, rng: Random, device: torch.device) -> dict[str, Tensor]:
-        batch = [samples.reader_sample(self._scenes.take(rng), rng) for _ in range(self.batch)]
+    def samples(self, rng: Random) -> list[Any]:
+        return [samples.reader_sample(self._scenes.take(rng), rng) for _ in range(self.batch)]
+
+    def losses(self, batch: list[Any], device: torch.device) -> dict[str, Tensor]:
         with _bfloat16(device):
             outputs = self.net(torch.from_numpy(np.stack([sample.crop for sample in batch])).to(device))
         kind, index, suit, figure, shift, _, by_corner = (output.float() for output in outputs)

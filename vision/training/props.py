@@ -40,7 +40,7 @@ class Props:
         self.faces = [*DECK, *(card for card in DECK if card.rank in "AJQK"), *[Card("AS"), JOKER] * 2, JOKER]
         self.tables = Stock(self._table, 100, 120)
         self.arms = Stock(self._arm, 30, 100)
-        self.clutter = Stock(any_clutter, 60, 20)
+        self.clutter = Stock(lambda rng: any_clutter(rng, art.fonts), 60, 20)
 
     def _deck(self, rng: Random) -> Deck:
         sheet = rng.choice(self._art.sheets) if self._art.sheets else None
@@ -48,6 +48,8 @@ class Props:
             return sheet.deck(rng.uniform(1.38, 1.58))
         style = Style.random(rng, self._art.fonts)
         style = replace(style, letters=rng.choice(self._letters) if self._letters else style.letters)
+        if self._art.pip_fonts and rng.random() < 0.22:
+            style = replace(style, pip_font=rng.choice(self._art.pip_fonts))
         return drawn_deck(style, sheet.figure if sheet and (self._letters or rng.random() < 0.88) else None)
 
     def _table(self, rng: Random) -> Pixels:

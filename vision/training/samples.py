@@ -51,7 +51,7 @@ def _box(quad: Quad) -> tuple[float, ...]:
 
 def reader_scene(props: Props, rng: Random) -> Scene:
     card_px = rng.uniform(52, 100) if rng.random() < 0.4 else rng.uniform(100, 175)
-    groups = 0 if rng.random() < 0.05 else 1
+    groups = 0 if rng.random() < 0.06 else 1
     return make_scene(props, int(card_px * rng.uniform(1.35, 1.8)), card_px, rng, groups=groups)
 
 

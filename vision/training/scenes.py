@@ -91,7 +91,7 @@ class _Stage:
 
     def put_group(self, x: float, y: float, turn: float) -> None:
         rng, width = self.rng, 1 / self.deck.aspect
-        face_down = rng.choice([0.0] * 14 + [0.3, 1.0])
+        face_down = rng.choice([0.0] * 14 + [0.3, 0.7, 1.0])
         for dx, dy, twist in any_layout(rng, width):
             at = x + dx * cos(turn) - dy * sin(turn), y + dx * sin(turn) + dy * cos(turn)
             outline = turned_rectangle(*at, width, 1, turn + twist + pi * rng.randrange(2))
@@ -132,7 +132,7 @@ class _Stage:
 def make_scene(props: Props, size: int, card_px: float, rng: Random, *, groups: int = 1, stray: float = 0) -> Scene:
     """A square picture of so many groups of cards. The last lies within `stray` card lengths of the middle."""
     stage = _Stage(props, size, card_px, rng)
-    clutter = [stage.put_clutter() for _ in range(rng.choice([0, 0, 0, 1, 2] if groups else [0, 1, 2]))]
+    clutter = [stage.put_clutter() for _ in range(rng.choice([0, 0, 0, 1, 2] if groups else [0, 1, 1, 1, 2]))]
     for _ in range(groups - 1):
         stage.put_group(rng.uniform(-1, 1) * stage.reach, rng.uniform(-1, 1) * stage.reach, rng.gauss(0, 0.8))
     if groups:

@@ -1,0 +1,58 @@
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from dashboard.app import create_app
+from dashboard.live_page import MAX_STREAMS
+
+
+@pytest.fixture
+def client(table):
+    return create_app(table).test_client()
+
+
+def test_the_page_says_that_only_the_button_counts(client):
+    assert "Only the button counts as the slap" in client.get("/").text
+
+
+@pytest.mark.parametrize(
+    ("names", "cause"),
+    [
+        ({"north": "Åsa", "south": " åsa"}, "different names"),
+        ({"north": " ", "south": "Bo"}, "north: a name has 1 to 30"),
+        ({"north": "x" * 31, "south": "Bo"}, "north: a name has 1 to 30"),
+        ({"north": "\x1b[2J", "south": "Bo"}, "printable"),
+        ({"north": "Åsa"}, "south: is missing"),
+        ([], "should be an object"),
+    ],
+)
+def test_unusable_names_are_refused_with_the_cause(client, table, names, cause):
+    response = client.post("/games", json=names)
+    assert (response.status_code, cause in response.json["error"]) == (400, True)
+    assert table.view().players[0].name == "north"
+
+
+def test_a_form_on_another_site_cannot_start_a_game(client):
+    assert client.post("/games", data='{"north": "a", "south": "b"}', content_type="text/plain").status_code == 415
+
+
+def test_an_answer_to_no_question_is_refused(client, table):
+    assert client.post("/replies", json={"seat": "north", "out_of_cards": True}).status_code == 409
+    assert table.replies == []
+
+
+def test_requests_are_limited_in_size_and_rate(client):
+    assert client.post("/games", json={"north": "x" * 5000}).status_code == 413
+    statuses = [client.post("/games", json={"north": "a", "south": "b"}).status_code for _ in range(61)]
+    assert (statuses[0], statuses[-1]) == (202, 429)
+
+
+def test_streams_are_capped_and_a_closed_one_frees_its_place(client):
+    threads = [ThreadPoolExecutor(1) for _ in range(MAX_STREAMS)]  # As in the server, each stream has its own.
+    streams = [thread.submit(client.get, "/events").result() for thread in threads]
+    assert client.get("/events").status_code == 503
+    for thread, stream in zip(threads, streams, strict=True):
+        thread.submit(stream.close).result()
+        thread.shutdown()
+    with client.get("/events") as stream:
+        assert stream.status_code == 200

@@ -1,0 +1,51 @@
+import sqlite3
+from datetime import UTC, datetime
+
+import pytest
+
+from referee.archive import Archive, ArchiveError
+from referee.log import Press, Sighting
+from referee.stress.moves import Slap, Start
+from referee.stress.rulings import Reason, Ruling
+
+NOON = datetime(2026, 1, 1, 12, tzinfo=UTC)
+
+
+def test_a_game_can_be_read_while_it_is_still_being_played(tmp_path):
+    start = Start(players=("Åsa'); DROP TABLE games;--", "Bo"))
+    entries = [Sighting(t=1, seat="north", shows="card", card="7H"), Press(t=2, seat="south", edges=[(2, True)])]
+    ruling = Ruling(2, Reason.LONE_SLAP, "Bo", picks_up={start.players[0]: 2})
+    with Archive(tmp_path) as writing, Archive(tmp_path) as reading:
+        game = writing.begin(start, NOON, 5.0)
+        writing.append(game, entries, [Slap(t=2, player="Bo")], [ruling])
+        (stored,) = reading.games()
+        assert (stored.start, stored.started_at, stored.winner) == (start, NOON, None)
+        assert reading.log(game) == entries
+        assert reading.rulings(game) == [ruling.as_json()]
+        assert reading.transcript(game)[1:] == ['{"t": 2.0, "event": "slap", "player": "Bo"}']
+
+
+def test_an_archive_from_a_newer_release_is_left_alone(tmp_path):
+    with Archive(tmp_path) as archive:
+        path = archive.path
+    database = sqlite3.connect(path)
+    assert database.execute("PRAGMA user_version").fetchone() == (1,)
+    database.execute("PRAGMA user_version = 99")
+    database.close()
+    before = path.read_bytes()
+    with pytest.raises(ArchiveError, match="newer cardref"):
+        Archive(tmp_path)
+    assert path.read_bytes() == before
+
+
+def test_a_damaged_archive_is_named_and_kept(tmp_path):
+    (tmp_path / "games.sqlite3").write_text("shopping list " * 20)
+    with pytest.raises(ArchiveError, match=r"games\.sqlite3: file is not a database"):
+        Archive(tmp_path)
+    assert (tmp_path / "games.sqlite3").read_text().startswith("shopping")
+
+
+@pytest.mark.parametrize("game", [1, -1, 10**30])
+def test_a_game_that_does_not_exist_is_named(tmp_path, game):
+    with Archive(tmp_path) as archive, pytest.raises(ArchiveError, match=f"no game {game}"):
+        archive.rulings(game)

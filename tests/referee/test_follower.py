@@ -1,0 +1,171 @@
+from random import Random
+
+import pytest
+
+from referee.cards import DECK
+from referee.log import Press, Progress, Reply, Sighting, Stop
+from referee.stress.follower import Follower
+from referee.stress.moves import Start
+from referee.stress.rules import Rules
+from referee.transcript import format_line, judge_transcript
+
+SEAT = {"n": "north", "s": "south"}
+DEALT = "1 n0=8S n1=JD n2=KC n3=4H s0=5D s1=9C s2=QH s3=AS, 4 N=7H S=2C,"
+
+
+def entry(t, word):
+    """`N=7H` is north's centre pile, `s2=?` south's third place hidden, `n0=-` empty, and `n!` a press."""
+    if word[1] == "!":
+        return Press(t=t, seat=SEAT[word[0]])
+    if word[1] == ":":
+        return Reply(t=t, seat=SEAT[word[0]], out_of_cards=word[2:] == "yes")
+    zone, seen = word.split("=")
+    shows = {"?": "hidden", "-": "empty"}.get(seen, "card")
+    place = int(zone[1]) if zone[1:] else None
+    return Sighting(t=t, seat=SEAT[zone[0].lower()], place=place, shows=shows, card=seen if shows == "card" else None)
+
+
+def follow(script, until=20):
+    entries = [entry(float(t), word) for t, *words in map(str.split, script.split(",")) for word in words]
+    follower = Follower(Start(watched=True))
+    for tick in range(1, round(until * 20)):
+        t = tick / 20
+        for due in [each for each in entries if each.t <= t - 0.1 * isinstance(each, Press)]:
+            follower.add(due)
+            entries.remove(due)
+        follower.add(Progress(t=t, seen=t, pressed=max(t - 0.1, 0)))
+    return follower
+
+
+def calls(script, **options):
+    return [(ruling.ruling, ruling.player, *ruling.cards) for ruling in follow(script, **options).judge.rulings]
+
+
+def test_the_row_a_card_left_says_who_played_it():
+    assert calls(DEALT + "6 n0=?, 6.3 N=?, 6.6 N=8S n0=-") == [("legal", "north", "8S")]
+
+
+def test_a_stack_is_played_whole():
+    script = DEALT + "5 n0=?, 5.4 n0=8D, 6 n0=?, 6.3 N=?, 6.6 N=8D n0=-"
+    assert calls(script) == [("legal", "north", "8S", "8D")]
+    assert follow(script).judge.table.cards_left == {"north": 23, "south": 25}
+
+
+def test_a_hand_over_a_pile_changes_nothing():
+    follower = follow(DEALT + "5 N=? S=? n0=? s1=?, 15 N=7H S=2C n0=8S s1=9C")
+    assert (follower.judge.rulings, follower.judge.table.top("north")) == ([], "7H")
+
+
+def test_a_clearly_seen_wrong_card_is_called():
+    assert calls(DEALT + "6 s2=?, 6.3 N=?, 6.6 N=QH s2=-") == [("illegal", "south", "QH")]
+
+
+def test_a_card_that_left_a_row_explains_a_jump():
+    script = DEALT + "6 n0=? s1=?, 6.3 N=?, 6.9 N=9C s1=-, 7.4 n0=-"
+    assert calls(script) == [("legal", "north", "8S"), ("legal", "south", "9C")]
+
+
+def test_a_jump_is_a_foul_once_the_card_that_could_explain_it_is_seen_in_its_row():
+    assert calls(DEALT + "6 n0=? s1=?, 6.3 N=?, 6.9 N=9C s1=-, 7.4 n0=8S") == [("illegal", "south", "9C")]
+
+
+def test_a_jump_that_a_hidden_row_could_explain_is_unsure():
+    assert calls(DEALT + "6 n0=? s1=?, 6.3 N=?, 6.9 N=9C s1=-") == [("unsure", "south", "9C")]
+
+
+def test_a_misread_top_card_is_no_foul_and_neither_is_the_card_after_it():
+    rulings = calls(DEALT + "6 N=?, 6.3 N=3H, 9 n0=?, 9.3 N=?, 9.6 N=8S n0=-")
+    assert [ruling[0] for ruling in rulings] == ["unsure", "unsure"]
+
+
+def test_two_cards_from_no_row_after_a_lull_are_a_flip():
+    follower = follow(DEALT + "8 N=? S=?, 8.4 N=TD, 9.3 S=6H")
+    assert [move.card for move in follower.moves if move.event == "flip"] == ["7H", "2C", "TD", "6H"]
+    assert [ruling.reason for ruling in follower.judge.rulings] == ["flipped_too_soon"]
+
+
+def test_one_card_from_no_row_is_a_play():
+    assert calls(DEALT + "8 N=?, 8.4 N=6D") == [("legal", None, "6D")]
+
+
+def test_a_card_played_on_an_unseen_half_of_a_flip_is_no_foul():
+    script = DEALT + "8 N=? S=?, 8.4 N=TD, 8.6 s2=?, 9.2 S=QH s2=-"
+    assert calls(script)[-1] == ("unsure", "south", "QH")
+
+
+def test_a_card_that_lost_the_race_to_a_pile_is_sent_back_though_the_lower_was_not_seen():
+    script = DEALT.replace("s0=5D", "s0=6D") + "6 n0=? s0=?, 6.3 N=?, 6.6 N=6D n0=- s0=-, 7 N=?, 7.4 N=8S, 7.8 s0=6D"
+    assert calls(script) == [("legal", "north", "8S"), ("sent_back", "south", "6D")]
+    assert follow(script).judge.table.cards_left == {"north": 24, "south": 25}
+
+
+def test_a_wrong_card_taken_back_is_no_longer_the_top():
+    script = DEALT + "6 s2=?, 6.3 N=?, 6.6 N=QH s2=-, 7 N=? n0=?, 7.8 N=8S n0=-, 8.2 s2=QH"
+    assert calls(script) == [("illegal", "south", "QH"), ("legal", "north", "8S")]
+
+
+MATCHING = DEALT.replace("S=2C", "S=8C") + "6 n0=?, 6.3 N=?,"
+
+
+def test_a_slap_waits_for_the_card_under_the_hand():
+    follower = follow(MATCHING + "6.5 s!, 6.512 n!, 7 N=8S n0=-")
+    legal, race = follower.judge.rulings
+    assert (legal.ruling, race.ruling, race.player, race.margin_ms) == ("legal", "stress", "south", 12)
+
+
+def test_a_slap_before_the_card_was_on_its_way_down_is_false():
+    assert calls(MATCHING + "6.2 s!, 7 N=8S n0=-")[-1] == ("false_slap", "south")
+
+
+def test_a_slap_on_piles_that_stay_hidden_is_unsure():
+    assert calls(MATCHING + "6.5 s!") == [("unsure", "south")]
+
+
+def test_a_slap_on_piles_picked_up_before_they_were_seen_is_unsure():
+    assert calls(MATCHING + "6.5 s!, 7.2 N=- S=- n0=-")[0] == ("unsure", "south")
+
+
+def test_the_winner_of_a_race_shows_before_its_ruling():
+    follower = follow(MATCHING + "6.6 N=8S n0=-, 7 s!", until=7.3)
+    assert (follower.leader, len(follower.judge.rulings)) == ("south", 1)
+
+
+def test_piles_count_against_the_loser_only_once_they_are_seen_to_go():
+    race = MATCHING + "6.6 N=8S n0=-, 7 s!"
+    assert follow(race).judge.table.cards_left["north"] == 24
+    assert follow(race + ", 9 N=? S=?, 10 N=- S=-").judge.table.cards_left["north"] == 27
+
+
+@pytest.mark.parametrize(("answer", "winner"), [("yes", "north"), ("no", None)])
+def test_an_empty_row_brings_a_question_that_the_player_answers(answer, winner):
+    script = "1 n0=8S s0=5D, 4 N=7H S=2C, 6 n0=?, 6.3 N=?, 6.6 N=8S n0=-"
+    assert follow(script, until=9).asked == {"north"}
+    follower = follow(f"{script}, 10 n:{answer}", until=12)
+    assert (follower.judge.winner, follower.asked) == (winner, set())
+
+
+def chaos(rng):
+    """Sightings that no table could give, as a failing camera might."""
+    cards, t, batches = rng.sample(DECK, rng.choice([8, 20, 52])), 0.0, []
+    for _ in range(120):
+        t += rng.choice([0.03, 0.1, 0.4, 1.2])
+        zones = rng.sample(["N", "S", "N", "S", "n0", "n1", "n2", "s0", "s1", "s2"], rng.randint(0, 3))
+        words = [f"{zone}={rng.choice(['?', '?', '-', *rng.sample(cards, 4)])}" for zone in sorted(set(zones))]
+        words += [word for word in ("n!", "s!", "n:no") if rng.random() < 0.05]
+        entries = [entry(round(t - rng.random() * 0.03, 6), word) for word in words]
+        batches.append((entries, Progress(t=t, seen=t, pressed=max(t - 0.1, 0))))
+    return [*batches, ([], Stop(t=t))]
+
+
+@pytest.mark.parametrize("first_seed", range(0, 600, 200))
+def test_whatever_is_seen_and_in_whatever_order_the_transcript_gives_the_announced_rulings(first_seed):
+    for seed in range(first_seed, first_seed + 200):
+        rng = Random(seed)
+        start = Start(watched=True, rules=Rules(illegal_play=rng.choice(["flag", "take_piles"])))
+        live, shuffled = Follower(start), Follower(start)
+        for entries, mark in chaos(rng):
+            for one, other in zip([*entries, mark], [*rng.sample(entries, len(entries)), mark], strict=True):
+                live.add(one)
+                shuffled.add(other)
+        assert shuffled.judge.rulings == live.judge.rulings, seed
+        assert judge_transcript(map(format_line, [start, *live.moves])) == live.judge.rulings, seed

@@ -1,0 +1,74 @@
+from random import Random
+
+import cv2
+import numpy as np
+import pytest
+
+from vision.landings import landings
+from vision.synth.hands import arm_corners, draw_arm
+from vision.synth.paint import lay
+from vision.table.watcher import TableWatcher
+
+ACROSS = np.pi / 2
+NORTH, SOUTH = ["8S", "JD", "KC", "4H"], ["5D", "9C", "QH", "AS"]
+ROWS = [(card, x, 150 + 140 * n, ACROSS) for x, row in ((200, NORTH), (1080, SOUTH)) for n, card in enumerate(row)]
+PILES = [("7H", 640, 470, ACROSS), ("2C", 640, 250, ACROSS)]
+
+
+@pytest.fixture
+def table(photo):
+    return lambda *cards: photo(*cards, size=(1280, 720))
+
+
+def under_a_hand(pixels, x, y):
+    canvas = cv2.cvtColor(pixels, cv2.COLOR_BGR2BGRA)
+    lay(canvas, draw_arm((140, 170, 220), None, 0, Random(0)), arm_corners(x + 190, y, ACROSS, 2.2))
+    return cv2.cvtColor(canvas, cv2.COLOR_BGRA2BGR)
+
+
+def watch(eyes, scenes, north="left", frames_each=45):
+    """For each scene, what every zone was last reported to show."""
+    watcher, zones, after_each = TableWatcher(eyes, scenes[0], north), {}, []
+    for number, pixels in enumerate(scenes):
+        for frame in range(frames_each):
+            promised = watcher.reported_to
+            for sighting in watcher.see(pixels, (number * frames_each + frame) / 30):
+                assert sighting.t >= promised
+                zones[sighting.seat, sighting.place] = sighting.card or sighting.shows
+        after_each.append(dict(zones))
+    return after_each
+
+
+@pytest.mark.parametrize(("north", "turns"), [("left", 0), ("bottom", 1), ("right", 2), ("top", 3)])
+def test_the_two_piles_and_eight_places_are_found_wherever_north_sits(eyes, table, north, turns):
+    (zones,) = watch(eyes, [np.ascontiguousarray(np.rot90(table(*ROWS, *PILES), turns))], north)
+    assert (zones["north", None], zones["south", None]) == ("7H", "2C")
+    assert {zones["north", place] for place in range(4)} == set(NORTH)
+    assert {zones["south", place] for place in range(4)} == set(SOUTH)
+
+
+def test_a_resting_hand_hides_a_pile_and_only_bare_table_empties_it(eyes, table):
+    laid = table(*ROWS, *PILES)
+    hand = under_a_hand(laid, 640, 470)
+    scenes = [table(), laid, *[hand] * 8, laid, table(*ROWS, PILES[1])]
+    assert [zones["north", None] for zones in watch(eyes, scenes)[1:]] == ["7H", *["hidden"] * 8, "7H", "empty"]
+
+
+def test_a_card_that_lay_there_from_the_start_is_seen_to_go(eyes, table):
+    before, after = watch(eyes, [table(*ROWS), table(*ROWS[1:])])
+    assert [after[zone] for zone in before if before[zone] == "8S"] == ["empty"]
+
+
+def test_a_card_laid_beside_the_pile_is_its_new_top(eyes, table):
+    scenes = [table(*ROWS, *PILES), *[table(*ROWS, *PILES, ("8D", 650, 600, ACROSS))] * 2]
+    assert [zones["north", None] for zones in watch(eyes, scenes)] == ["7H", "8D", "8D"]
+
+
+def test_each_card_in_a_video_is_listed_once_when_it_comes_to_rest(eyes, photo):
+    first = ("7C", 320, 240)
+    sliding = [photo(first, ("9D", x, 250, 0.3)) for x in range(570, 330, -16)]
+    piled = photo(first, ("9D", 330, 250, 0.3))
+    pictures = [*[photo(first)] * 30, *sliding, *[piled] * 15, *[under_a_hand(piled, 330, 250)] * 80, *[piled] * 15]
+    found = list(landings(((pixels, n / 30) for n, pixels in enumerate(pictures)), eyes))
+    assert [landing.card for landing in found] == ["7C", "9D"]
+    assert found[1].t == pytest.approx(1.5, abs=0.15)
