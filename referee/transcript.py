@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable
+from itertools import dropwhile
 from typing import Annotated, Any
 
 from pydantic import Field, TypeAdapter, ValidationError
@@ -16,6 +17,7 @@ MAX_LINE_LENGTH = 2_000
 
 LINE: TypeAdapter[Start | Move] = TypeAdapter(Annotated[Start | Move, Field(discriminator="event")])
 _EVENTS = "start, flip, play, slap, row, take_back, pick_up, award, question or answer"
+_NOT_MOVES = ("#", "//", "```")
 _CURLY_QUOTES = str.maketrans("“”„\u00a0", '""" ')
 
 
@@ -42,7 +44,7 @@ def _parse(line: str, players: tuple[str, ...]) -> Start | Move:
     try:
         typed = _loaded(line)
     except json.JSONDecodeError as error:
-        raise ValueError(f"not valid JSON at column {error.colno}: {error.msg}") from None
+        raise ValueError(f"not valid JSON at column {error.colno} ({error.msg}); each move has one line") from None
     if not isinstance(typed, dict):
         raise ValueError('should be one move, such as {"t": 2, "event": "slap", "player": "north"}')
     fields = {key.strip().lower(): value for key, value in typed.items()}
@@ -65,9 +67,10 @@ def judge_transcript(lines: Iterable[str]) -> list[Ruling]:
     numbered = [(number, line.strip().rstrip(",")) for number, line in enumerate(lines, 1)]
     if len(numbered) > MAX_LINES:
         raise TranscriptError(f"too long: a transcript has at most {MAX_LINES} lines")
-    numbered = [(number, line) for number, line in numbered if line and not line.startswith("#")]
+    numbered = [(number, line) for number, line in numbered if line and not line.startswith(_NOT_MOVES)]
+    numbered = list(dropwhile(lambda title: "{" not in title[1], numbered))
     if not numbered:
-        raise TranscriptError("is empty: a transcript begins with a start line")
+        raise TranscriptError("has no moves: a transcript has one JSON object on each line")
 
     def parsed(players: tuple[str, ...]) -> list[tuple[int, Start | Move]]:
         moves = []

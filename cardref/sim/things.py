@@ -78,8 +78,8 @@ class Side:
         out = -1 if seat == "north" else 1  # Towards the player. Their right hand is then towards -out in y.
         self.pile = Heap((0, -out * 66), mess=7)
         self.button = (0.0, -out * 178.0)
-        self.row = [Heap((out * 252, y), mess=2.2) for y in (-117, -39, 39, 117)]
-        self.hand = Heap((out * 338, out * 178), mess=1.2, face_up=False)
+        self.row = [Heap((out * 244, y), mess=2.2) for y in (-117, -39, 39, 117)]
+        self.hand = Heap((out * 338, out * 184), mess=1.2, face_up=False)
         self.playing_arm = Arm((out * 760, out * 70), rest=(out * 352, out * 50))
         self.slapping_arm = Arm((out * 700, -out * 260), rest=(out * 440, -out * 190), spread=True)
 

@@ -77,7 +77,7 @@ class Judge:
 
     def _flip(self, flip: m.Flip) -> None:
         first = self._half_flip
-        if first and first.pile != flip.pile and flip.t - first.t <= FLIP_S:
+        if first and first.pile != flip.pile and _earliest(flip) - first.t <= FLIP_S:
             self._half_flip = None
             self.tops.retire(flip.pile, _earliest(first))
         else:
@@ -248,10 +248,8 @@ class Judge:
     def _check_win(self, t: float) -> None:
         if self.table.counts_in_doubt:
             return
-        for player, left in self.table.cards_left.items():
-            if not (
-                left or self.table.rows[player] or player in self.takers.values() or self._ended_on_a_misfit(player)
-            ):
+        for player in self.start.players:
+            if self.table.is_out(player) and player not in self.takers.values() and not self._ended_on_a_misfit(player):
                 self._rule(Ruling(t, Reason.OUT_OF_CARDS, player))
                 return
 

@@ -1,6 +1,6 @@
 """Explains a change on a centre pile as flips, plays, take-backs or a pick-up."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import permutations
 from math import inf
@@ -12,7 +12,7 @@ from referee.stress.moves import Flip, Move, PickUp, Play, TakeBack
 from referee.stress.rows import Departure, Place, Rows
 from referee.stress.rules import FLIP_S
 
-PATIENCE_S = FLIP_S  # How long a landing may wait for the other pile or the rows to come into view.
+PATIENCE_S = 1.8  # How long a landing may wait for the other pile or the rows to come into view.
 _LULL_S = 0.8
 _CLEARLY_READ = 0.9
 _TIME_TO_LAY_S, _TIME_TO_LAY_TWO_S = 0.06, 0.45
@@ -56,7 +56,7 @@ class Landings:
             self.last_t = change.t
 
     def _explain(self, change: Change, *, patient: bool) -> Iterator[Move] | None:
-        card, table = change.card, self._table
+        card, table = self._likeliest(change), self._table
         if card is None:
             return iter([PickUp(t=change.t, pile=change.pile)] if table.piles[change.pile] else [])
         if table.top(change.pile) == card:
@@ -72,6 +72,23 @@ class Landings:
         if patient and self._worth_waiting(change, card):
             return None
         return self._play(change, card)
+
+    def _likeliest(self, change: Change) -> Card | None:
+        """A card from no row, as one of its rank vanishes from a row, is that card with its suit misread."""
+        card = change.card
+        if card is None or self._rows.knows(card) or self._table.pile_holding(card):
+            return card
+        vanished = (gone.stack[-1] for gone in self._unclaimed(self._rows.left_during(change.after, change.t)))
+        return next((other for other in vanished if other.rank == card.rank and self._fits(change, other)), card)
+
+    def _unclaimed(self, stacks: Iterable[Departure]) -> list[Departure]:
+        """Those that no waiting change shows on a pile."""
+        shown = {change.card for change in self.waiting}
+        return [gone for gone in stacks if shown.isdisjoint(gone.stack)]
+
+    def _unaccounted(self, change: Change) -> list[Departure]:
+        """Stacks that were on their way, or out of sight, when a pile changed."""
+        return self._rows.left_during(change.after, change.t) + self._rows.hidden_during(change.t)
 
     # Cards that were on the piles already
 
@@ -118,8 +135,7 @@ class Landings:
 
     def _is_flip(self, change: Change, card: Card, *, patient: bool) -> bool | None:
         """Whether a card from no row was flipped; None while it is too early to say."""
-        half = self._half_flip
-        if not self._table.piles[change.pile] or (half and half.pile != change.pile and change.t - half.t <= FLIP_S):
+        if not self._table.piles[change.pile] or self._may_complete_a_flip(change):
             return True
         if change.t - self.last_t < _LULL_S and not self._judge.takers:
             return False
@@ -131,9 +147,12 @@ class Landings:
             return True
         return None if patient else False
 
+    def _may_complete_a_flip(self, change: Change) -> bool:
+        half = self._half_flip
+        return half is not None and half.pile != change.pile and change.after <= half.t + FLIP_S
+
     def _flip(self, change: Change, card: Card) -> Iterator[Move]:
-        half, other = self._half_flip, self._judge.start.other(change.pile)
-        second = half is not None and half.pile == other and change.t - half.t <= FLIP_S
+        second = self._may_complete_a_flip(change)
         yield from self.lost(change.after - _LULL_S, change.t)
         if self._picked_up_unseen(change):
             yield PickUp(t=change.t, pile=change.pile if second else None, sure=False)
@@ -157,8 +176,7 @@ class Landings:
     def _bridge(self, change: Change, card: Card, stacks: Sequence[Departure]) -> tuple[Departure, ...]:
         """The fewest of these stacks that lead from the pile's top to `card`, one rank at a time."""
         top = self._table.top(change.pile)
-        claimed = {each.card for each in self.waiting}
-        free = [gone for gone in stacks if claimed.isdisjoint(gone.stack)][-10:]
+        free = self._unclaimed(stacks)[-10:]
         for length in range(1, _MOST_UNSEEN + 1 if top else 0):
             for chain in permutations(free, length):
                 ranks = [top.rank if top else "", *(gone.stack[-1].rank for gone in chain), card.rank]
@@ -184,19 +202,15 @@ class Landings:
         """No ruling is given while a card that is out of sight may yet change it."""
         if self._fits(change, card):
             shown_since = any(each.pile == change.pile for each in self.waiting[1:])
-            claimed = {each.card for each in self.waiting}
-            return not shown_since and any(claimed.isdisjoint(gone.stack) for gone in self._rivals(change, card))
+            return not shown_since and bool(self._unclaimed(self._rivals(change, card)))
         if self._top_is_back_in_a_row(change.pile):
             return False
-        left = self._rows.left_during(change.after, change.t)
-        if self._may_be_taken_back(change, card):
-            return True
-        hidden = self._rows.hidden_during(change.t)
-        return not self._bridge(change, card, left) and bool(self._bridge(change, card, left + hidden))
+        # Even a stack that has left its row may only be in a hand, and about to go back.
+        return self._may_be_taken_back(change, card) or bool(self._bridge(change, card, self._unaccounted(change)))
 
     def _rivals(self, change: Change, card: Card) -> list[Departure]:
         """The other player's stacks that fitted the same top, and so may lie unseen under this card."""
-        stacks = self._rows.left_during(change.after, change.t) + self._rows.hidden_during(change.after)
+        stacks = self._unaccounted(change)
         own = self._rows.seat_of(card)
         return [gone for gone in stacks if own not in (gone.seat, None) and self._fits(change, gone.stack[-1])]
 
@@ -218,8 +232,7 @@ class Landings:
         seen_twice = not taken_back and self._still_in_its_row(card)
         if back := self._top_is_back_in_a_row(pile):
             yield from self._recall(back.stack, change.t, self._players[back.seat])
-        half = self._half_flip
-        if not self._table.piles[pile] or (half and half.pile != pile and self._covers_a_flip(change, card, half)):
+        if not self._table.piles[pile] or (self._may_complete_a_flip(change) and not self._fits(change, card)):
             self._half_flip = None
             yield self._flipped(change, None)
         fitted = self._fits(change, card)
@@ -235,9 +248,6 @@ class Landings:
             change, origin.stack if origin else (card,), origin.seat if origin else change.arm, sure=sure
         )
 
-    def _covers_a_flip(self, change: Change, card: Card, half: Change) -> bool:
-        return change.after <= half.t + FLIP_S and not self._fits(change, card)
-
     def _clearly_wrong(self, change: Change, card: Card) -> bool:
         """Whether nothing that the camera could have missed or misread would make this card right."""
         rows, top = self._rows, self._table.top(change.pile)
@@ -246,7 +256,7 @@ class Landings:
         if change.pile in self.shaky or self._may_be_taken_back(change, card):
             return False
         left = rows.left_during(change.after, change.t)
-        if self._bridge(change, card, left + rows.hidden_during(change.t)):
+        if self._bridge(change, card, self._unaccounted(change)):
             return False
         one_between = any(self._rules.fits(rank, top.rank) and self._rules.fits(card.rank, rank) for rank in RANKS)
         if (

@@ -50,6 +50,10 @@ class Table:
         """The face-down cards, and any row cards that have not been reported."""
         return self.cards_left[player] - sum(map(len, self.rows[player] or ()))
 
+    def is_out(self, player: str) -> bool:
+        """By the count, and by every card known to have been theirs."""
+        return not self.cards_left[player] and not (self._watched and player in self._holders.values())
+
     def check_held(self, player: str | None, cards: Sequence[Card]) -> None:
         for card in cards:
             if pile := self.pile_holding(card):

@@ -69,6 +69,15 @@ def test_a_jump_is_a_foul_once_the_card_that_could_explain_it_is_seen_in_its_row
     assert calls(DEALT + "6 n0=? s1=?, 6.3 N=?, 6.9 N=9C s1=-, 7.4 n0=8S") == [("illegal", "south", "9C")]
 
 
+def test_a_card_that_was_only_lifted_does_not_hide_a_foul():
+    script = DEALT + "6 n0=? s1=?, 6.2 n0=-, 6.3 N=?, 6.6 N=9C s1=-, 7 n0=?, 7.4 n0=8S"
+    assert calls(script) == [("illegal", "south", "9C")]
+
+
+def test_the_row_corrects_a_misread_suit():
+    assert calls(DEALT + "6 n0=?, 6.3 N=? n0=-, 6.6 N=8C") == [("legal", "north", "8S")]
+
+
 def test_a_jump_that_a_hidden_row_could_explain_is_unsure():
     assert calls(DEALT + "6 n0=? s1=?, 6.3 N=?, 6.9 N=9C s1=-") == [("unsure", "south", "9C")]
 
@@ -111,6 +120,10 @@ def test_a_slap_waits_for_the_card_under_the_hand():
     follower = follow(MATCHING + "6.5 s!, 6.512 n!, 7 N=8S n0=-")
     legal, race = follower.judge.rulings
     assert (legal.ruling, race.ruling, race.player, race.margin_ms) == ("legal", "stress", "south", 12)
+
+
+def test_a_matching_flip_can_be_slapped_though_one_card_is_seen_late():
+    assert calls("1 n0=8S s0=5D, 4 N=7H, 4.5 s!, 5.8 S=7C") == [("stress", "south")]
 
 
 def test_a_slap_before_the_card_was_on_its_way_down_is_false():

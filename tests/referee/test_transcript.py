@@ -25,7 +25,7 @@ def test_a_known_case_gets_its_rulings(case):
     "lines",
     [
         [PLAY, *reversed(OPENING)],
-        ["# Friday's final", "", *OPENING, "  ", PLAY + ","],
+        ["Friday's final", "// a close one", "", *OPENING, "  ", PLAY + ","],
         [*OPENING, '{"T": "2", "Event": "Play", "Player": "BO ", "Pile": "åsa", "Cards": ["10♥"]}'],
         [*OPENING, PLAY.replace('"Bo"', "“Bo”")],
         [*OPENING, PLAY.replace("Å", "A\u030a")],

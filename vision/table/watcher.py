@@ -1,5 +1,6 @@
 """Turns frames into sightings. A zone is read only when it has changed and come to rest."""
 
+import cv2
 import numpy as np
 
 from referee.cards import JOKER
@@ -36,7 +37,8 @@ class TableWatcher:
         self._motion = Motion(first_frame)
         self._bare = BareTable(self._motion.small)
         self._zones = Zones(first_frame.shape[1], first_frame.shape[0], north)
-        self._searched_at, self._guesses = -np.inf, 0
+        self._searched_at = self._middle_stirred_at = -np.inf
+        self._guesses = 0
         self._sightings: list[Sighting] = []
 
     @property
@@ -53,6 +55,7 @@ class TableWatcher:
         self._motion.update(pixels)
         for zone in sorted(self._zones.all, key=lambda zone: zone.place is not None):
             self._watch(zone)
+        self._await_the_first_flip()
         self._search_the_rest()
         occupied = (patch for zone in self._zones.all for patch in zone.beneath.values())
         self._bare.learn(self._motion.small, occupied, t)
@@ -92,6 +95,14 @@ class TableWatcher:
     def _looks_bare(self, zone: Zone) -> bool:
         around = self._motion.patch(enlarged(zone.corners_px, _SURROUNDINGS))
         return self._bare.shows_in(self._motion.small, zone.patch, around)
+
+    def _await_the_first_flip(self) -> None:
+        """A flipped card may be covered within half a second, too soon to wait for the general search."""
+        if (area := self._zones.awaited_piles()) is not None:
+            if self._motion.stirring(self._motion.patch(area)) > _UNCHANGED:
+                self._middle_stirred_at = self._t
+            if self._t - self._middle_stirred_at < _CONFIRM_WITHIN_S:
+                self._search(*cv2.boundingRect(area), self._zones.card_px or BEST_CARD_PX)
 
     def _search_the_rest(self) -> None:
         card_px, (height, width) = self._zones.card_px, self._pixels.shape[:2]

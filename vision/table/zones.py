@@ -9,7 +9,7 @@ import numpy as np
 from referee.cards import Card
 from referee.log import SEATS, Seat
 from referee.stress.rules import ROW_PILES
-from vision.geometry import Pixels, Quad, sides
+from vision.geometry import Pixels, Quad, sides, turned_rectangle
 from vision.naming import Reading
 from vision.table.motion import Patch
 
@@ -67,13 +67,24 @@ class Zones:
     def _row(self, seat: Seat) -> list[Zone]:
         return [zone for zone in self.all if zone.seat == seat and zone.place is not None]
 
+    def _between_the_rows(self) -> tuple[Pixels, float] | None:
+        """The middle of the table, and how far it is from a row."""
+        if not all(rows := [self._row(seat) for seat in SEATS]):
+            return None
+        north, south = (np.mean([zone.centre for zone in row], axis=0) for row in rows)
+        return (north + south) / 2, float((south - north) @ self.southwards) / 2
+
+    def awaited_piles(self) -> Quad | None:
+        """Where the first flip is due, from the deal until both centre piles have been found."""
+        between, card_px = self._between_the_rows(), self.card_px
+        if not between or not card_px or sum(zone.place is None for zone in self.all) == 2:
+            return None
+        return turned_rectangle(*between[0], 2 * card_px, 3.4 * card_px, float(np.arctan2(*self.southwards[::-1])))
+
     def locate(self, corners_px: Quad) -> tuple[Seat, int | None] | None:
         """The seat and place that a card lying here belongs to, if any."""
         centre, (width, length) = corners_px.mean(axis=0), sides(corners_px)
-        middle, to_a_row = self._picture_middle, 3 * length
-        if all(rows := [self._row(seat) for seat in SEATS]):
-            north, south = (np.mean([zone.centre for zone in row], axis=0) for row in rows)
-            middle, to_a_row = (north + south) / 2, float((south - north) @ self.southwards) / 2
+        middle, to_a_row = self._between_the_rows() or (self._picture_middle, 3 * length)
         along = float((centre - middle) @ self.southwards)
         if abs(along) > to_a_row / 2:
             return self._place_in("south" if along > 0 else "north", centre, width)
