@@ -44,11 +44,13 @@ class StoredGame:
 
 
 class Archive:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, *, create: bool = True) -> None:
+        """Without `create`, an archive that does not exist reads as empty and nothing is written."""
         self.path = folder / "games.sqlite3"
         with self._explained():
-            folder.mkdir(parents=True, exist_ok=True)
-            self._db = sqlite3.connect(self.path, check_same_thread=False)
+            if create:
+                folder.mkdir(parents=True, exist_ok=True)
+            self._db = sqlite3.connect(self.path if create or self.path.exists() else ":memory:")
             version = self._db.execute("PRAGMA user_version").fetchone()[0]
             if version > FORMAT_VERSION:
                 self._db.close()

@@ -18,7 +18,7 @@ from vision.synth.tables import cloth
 from vision.teaching.lesson import Lesson
 from vision.teaching.store import DeckStore
 from vision.training.art import Art
-from vision.training.exam import LARGE_PX, Score, exam_scenes, mark
+from vision.training.exam import Score, exam_scenes, mark
 from vision.training.optics import photograph
 from vision.training.props import Props, Stock
 
@@ -85,19 +85,18 @@ def cards(decks: str, wanted: int, seed: int, as_json: bool) -> None:
         mark(scene, eyes, score)
         if score.cards >= wanted:
             break
-    large = score.by_size[True]
     record = {
         "simulated": True,
         "cards": score.cards,
         "right": score.right,
         "wrong": score.wrong,
         "king_for_jack": score.king_for_jack,
-        "large_cards": large.total(),
-        "large_right": large[True],
+        "alone": score.alone,
+        "alone_right": score.alone_right,
     }
     report = (
         f"Simulated: {score.right} of {score.cards} right ({score.right / score.cards:.1%}), {score.wrong} wrong, "
         f"{score.king_for_jack} of them king for jack or the reverse. "
-        f"From {LARGE_PX} px long: {large[True]} of {large.total()}."
+        f"Of cards touching nothing: {score.alone_right} of {score.alone}."
     )
     emit(record, report, as_json=as_json)

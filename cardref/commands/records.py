@@ -35,7 +35,7 @@ def judge(file: Path, as_json: bool) -> None:
 @json_option
 def games(data: Path | None, demo: bool, as_json: bool) -> None:
     """List the stored games."""
-    with Archive(data_folder(data, demo=demo)) as archive:
+    with Archive(data_folder(data, demo=demo), create=False) as archive:
         stored = archive.games()
     for game in stored:
         record = {
@@ -61,7 +61,7 @@ def games(data: Path | None, demo: bool, as_json: bool) -> None:
 @click.option("--json", "as_json", is_flag=True, help="Print the rulings as they were announced.")
 def export(game: int, data: Path | None, demo: bool, as_json: bool) -> None:
     """Print a stored game as a transcript."""
-    with Archive(data_folder(data, demo=demo)) as archive:
+    with Archive(data_folder(data, demo=demo), create=False) as archive:
         if as_json:
             for ruling in archive.rulings(game):
                 emit_ruling(ruling, as_json=True)

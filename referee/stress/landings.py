@@ -76,7 +76,7 @@ class Landings:
     def _likeliest(self, change: Change) -> Card | None:
         """A card from no row, as one of its rank vanishes from a row, is that card with its suit misread."""
         card = change.card
-        if card is None or self._rows.knows(card) or self._table.pile_holding(card):
+        if card is None or self._rows.knows(card) or self._table.top(change.pile) == card:
             return card
         vanished = (gone.stack[-1] for gone in self._unclaimed(self._rows.left_during(change.after, change.t)))
         return next((other for other in vanished if other.rank == card.rank and self._fits(change, other)), card)
@@ -105,6 +105,8 @@ class Landings:
             for laid in reversed(above):
                 if laid.card:
                     yield TakeBack(t=change.t, player=laid.player or change.pile, cards=(laid.card,))
+        elif pile and pile[-1].card and pile[-1].card.rank == card.rank:
+            return  # The same top card, with its suit misread.
         elif not self._judge.takers:  # While piles are being gathered up, buried cards come into view.
             yield from self._recall([card], change.t)
             self.shaky.add(change.pile)

@@ -4,9 +4,11 @@ import socket
 import subprocess
 import sys
 
+import av
 import pytest
 
 from cardref.sim.director import new_game
+from hardware.mock import SimulatedPins
 from referee.archive import Archive
 from referee.stress.follower import Follower
 from referee.stress.rules import Rules
@@ -82,6 +84,28 @@ def test_a_demo_stopped_in_mid_game_keeps_what_it_announced_apart_from_real_game
     assert lines(cardref("games", "--json")) == []
     assert [game["finished"] for game in lines(cardref("games", "--demo", "--json"))] == [False]
     assert lines(cardref("export", 1, "--demo", "--json"))[: len(announced)] == announced
+
+
+def test_run_referees_a_camera_on_the_real_clock(cardref, tmp_path, photo, monkeypatch):
+    rows, piles = [("8S", 200, 200), ("5D", 1080, 200)], [("7H", 640, 470), ("2C", 640, 250)]
+    scenes = [[], rows, rows + piles, [rows[1], *piles, ("8S", 650, 480, 0.3)]]
+    with av.open(tmp_path / "table.mp4", "w") as film:
+        stream = film.add_stream("libx264", 15, {"preset": "ultrafast"}, width=1280, height=720)
+        for pixels in (photo(*cards, size=(1280, 720)) for cards in scenes):
+            for _ in range(30):
+                film.mux(stream.encode(av.VideoFrame.from_ndarray(pixels, "bgr24")))
+        film.mux(stream.encode())
+    (tmp_path / "settings.toml").write_text(f'[camera]\nsource = "{tmp_path / "table.mp4"}"')
+    monkeypatch.setattr("hardware.buttons.open_header", SimulatedPins)
+    result = cardref("run", "--settings", tmp_path / "settings.toml", "--host", "127.0.0.1", "--port", 0, "--json")
+    play = lines(result)[0]
+    assert (play["ruling"], play["player"], play["cards"]) == ("legal", "north", ["8S"])
+    assert lines(cardref("export", 1, "--json")) == lines(result)
+
+
+def test_listing_games_creates_nothing(cardref, tmp_path):
+    assert "No games" in cardref("games", "--data", tmp_path / "typo").stderr
+    assert not (tmp_path / "typo").exists()
 
 
 def test_a_port_in_use_is_explained(cardref):

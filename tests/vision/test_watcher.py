@@ -47,6 +47,11 @@ def test_the_two_piles_and_eight_places_are_found_wherever_north_sits(eyes, tabl
     assert {zones["south", place] for place in range(4)} == set(SOUTH)
 
 
+def test_the_piles_are_told_apart_though_both_lie_to_one_side_of_the_rows(eyes, table):
+    (zones,) = watch(eyes, [table(ROWS[0], ROWS[4], *PILES)])
+    assert (zones["north", None], zones["south", None]) == ("7H", "2C")
+
+
 def test_a_resting_hand_hides_a_pile_and_only_bare_table_empties_it(eyes, table):
     laid = table(*ROWS, *PILES)
     hand = under_a_hand(laid, 640, 470)

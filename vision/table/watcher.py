@@ -36,7 +36,7 @@ class TableWatcher:
         self._pixels, self._t, self._before = first_frame, 0.0, 0.0
         self._motion = Motion(first_frame)
         self._bare = BareTable(self._motion.small)
-        self._zones = Zones(first_frame.shape[1], first_frame.shape[0], north)
+        self._zones = Zones(self._motion, north)
         self._searched_at = self._middle_stirred_at = -np.inf
         self._guesses = 0
         self._sightings: list[Sighting] = []
@@ -149,12 +149,9 @@ class TableWatcher:
     def _consider(self, look: Look) -> Zone | None:
         """Make a card that was read a candidate in the zone where it lies."""
         reading = self._sure_of(look) or self._second_look(look)
-        if not reading or not (spot := self._zones.locate(reading.corners_px)):
+        if not reading or not (zone := self._zones.zone_for(reading.corners_px, self._t)):
             return None
         corners = reading.corners_px
-        if not (zone := self._zones.get(*spot)):
-            zone = Zone(*spot, corners, self._motion.patch(corners))
-            self._zones.all.append(zone)
         if zone.candidate:
             return zone
         top = zone.top

@@ -8,10 +8,10 @@ import numpy as np
 
 from referee.cards import Card
 from referee.log import SEATS, Seat
-from referee.stress.rules import ROW_PILES
+from referee.stress.rules import FLIP_S, ROW_PILES
 from vision.geometry import Pixels, Quad, sides, turned_rectangle
 from vision.naming import Reading
-from vision.table.motion import Patch
+from vision.table.motion import Motion, Patch
 
 Side = Literal["left", "right", "top", "bottom"]
 Shows = Literal["card", "empty", "hidden"]
@@ -53,11 +53,14 @@ class Zone:
 class Zones:
     """Until both rows have been dealt, the middle of the picture stands for the middle of the table."""
 
-    def __init__(self, width: int, height: int, north: Side) -> None:
+    def __init__(self, motion: Motion, north: Side) -> None:
+        self._motion = motion
+        self._piles: list[Zone] = []
+        self._in_the_middle: list[tuple[Quad, float]] = []
         self.all: list[Zone] = []
         self.southwards = np.array(_NORTH_TO_SOUTH[north], float)
         self._norths_right = np.array([-self.southwards[1], self.southwards[0]])
-        self._picture_middle = np.array([width / 2, height / 2])
+        self._picture_middle = np.array(motion.grey.shape[::-1]) * motion.shrink / 2
 
     @property
     def card_px(self) -> float | None:
@@ -77,29 +80,42 @@ class Zones:
     def awaited_piles(self) -> Quad | None:
         """Where the first flip is due, from the deal until both centre piles have been found."""
         between, card_px = self._between_the_rows(), self.card_px
-        if not between or not card_px or sum(zone.place is None for zone in self.all) == 2:
+        if not between or not card_px or self._piles:
             return None
         return turned_rectangle(*between[0], 2 * card_px, 3.4 * card_px, float(np.arctan2(*self.southwards[::-1])))
 
-    def locate(self, corners_px: Quad) -> tuple[Seat, int | None] | None:
-        """The seat and place that a card lying here belongs to, if any."""
+    def zone_for(self, corners_px: Quad, t: float) -> Zone | None:
+        """The zone that a card lying here belongs to, which may be a new one."""
         centre, (width, length) = corners_px.mean(axis=0), sides(corners_px)
         middle, to_a_row = self._between_the_rows() or (self._picture_middle, 3 * length)
         along = float((centre - middle) @ self.southwards)
         if abs(along) > to_a_row / 2:
-            return self._place_in("south" if along > 0 else "north", centre, width)
-        if len(piles := [zone.centre for zone in self.all if zone.place is None]) == 2:
-            middle = np.mean(piles, axis=0)
-        return ("north" if (centre - middle) @ self._norths_right > 0 else "south"), None
+            return self._place_in("south" if along > 0 else "north", corners_px)
+        if not self._piles:
+            self._find_the_piles(corners_px, width, t)
+        return min(self._piles, key=lambda pile: abs((pile.centre - centre) @ self._norths_right), default=None)
 
-    def _place_in(self, seat: Seat, centre: Pixels, width: float) -> tuple[Seat, int | None] | None:
+    def _find_the_piles(self, corners_px: Quad, width: float, t: float) -> None:
+        """Whose pile is whose shows only from two cards side by side, since the rows may lie off the middle."""
+        self._in_the_middle = [(seen, when) for seen, when in self._in_the_middle if t - when < FLIP_S]
+        for other, _ in self._in_the_middle:
+            rightwards = (corners_px.mean(axis=0) - other.mean(axis=0)) @ self._norths_right
+            if abs(rightwards) > 0.9 * width:
+                north, south = (corners_px, other) if rightwards > 0 else (other, corners_px)
+                self._piles = [self._add("north", None, north), self._add("south", None, south)]
+                return
+        self._in_the_middle.append((corners_px, t))
+
+    def _place_in(self, seat: Seat, corners_px: Quad) -> Zone | None:
+        centre = corners_px.mean(axis=0)
         row = sorted(self._row(seat), key=lambda zone: float(np.hypot(*(zone.centre - centre))))
-        if row and np.hypot(*(row[0].centre - centre)) < 0.75 * width:
-            return seat, row[0].place
+        if row and np.hypot(*(row[0].centre - centre)) < 0.75 * sides(corners_px)[0]:
+            return row[0]
         free = [zone for zone in row if zone.top is None and zone.candidate is None]
         if free and len(row) >= ROW_PILES:
-            return seat, free[0].place
-        return (seat, len(row)) if len(row) < _MOST_PLACES else None
+            return free[0]
+        return self._add(seat, len(row), corners_px) if len(row) < _MOST_PLACES else None
 
-    def get(self, seat: Seat, place: int | None) -> Zone | None:
-        return next((zone for zone in self.all if (zone.seat, zone.place) == (seat, place)), None)
+    def _add(self, seat: Seat, place: int | None, corners_px: Quad) -> Zone:
+        self.all.append(Zone(seat, place, corners_px, self._motion.patch(corners_px)))
+        return self.all[-1]

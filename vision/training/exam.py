@@ -8,7 +8,7 @@ from random import Random
 from referee.cards import Card
 from vision.crops import Kind
 from vision.eyes import Eyes
-from vision.geometry import overlap, sides
+from vision.geometry import overlap
 from vision.training.props import Props
 from vision.training.samples import UNKNOWN, kind_of
 from vision.training.scenes import Scene, make_scene
@@ -20,14 +20,12 @@ class Score:
     right: int = 0
     wrong: int = 0  # Another card, a covered one, or no card at all.
     mistakes: Counter[tuple[Card | None, Card]] = field(default_factory=Counter)
-    by_size: dict[bool, Counter[bool]] = field(default_factory=lambda: {False: Counter(), True: Counter()})
+    alone: int = 0  # Of the cards, those that touch no other card and no hand.
+    alone_right: int = 0
 
     @property
     def king_for_jack(self) -> int:
         return sum(n for (true, read), n in self.mistakes.items() if true and {true.rank, read.rank} == {"J", "K"})
-
-
-LARGE_PX = 120
 
 
 def exam_scenes(props: Props, seed: int, card_px: tuple[float, float] = (60, 220)) -> Iterator[Scene]:
@@ -51,7 +49,10 @@ def mark(scene: Scene, eyes: Eyes, score: Score) -> None:
         if due:
             score.cards += 1
             score.right += bool(found)
-            score.by_size[sides(laid.corners_px)[1] >= LARGE_PX][bool(found)] += 1
+            others = (other.corners_px for other in scene.cards if other is not laid)
+            if not laid.under_hand and not any(overlap(laid.corners_px, other) for other in others):
+                score.alone += 1
+                score.alone_right += bool(found)
     for reading in readings:
         nearest = max(scene.cards, key=lambda laid: overlap(reading.corners_px, laid.corners_px), default=None)
         there = nearest.card if nearest and overlap(reading.corners_px, nearest.corners_px) > 0.5 else None
