@@ -6,7 +6,7 @@ from random import Random
 import cv2
 import numpy as np
 
-from referee.cards import Card
+from referee.cards import DECK, Card
 from vision.crops import Kind, straighten
 from vision.geometry import Pixels, overlap
 from vision.naming import SURE, Namer
@@ -24,6 +24,7 @@ RECIPE = 1
 
 SCENES_PER_CARD = 70
 _LEAST_CARDS = 20
+_FREE_CLUES = len(Kind) + 1  # The reader's own verdict and the constant, which the features should only adjust.
 
 
 def props_for(faces: Mapping[Card, Sequence[Pixels]]) -> Props:
@@ -74,6 +75,8 @@ def learn(
     uncovered = _logistic(*(np.array(column) for column in zip(*covers, strict=True)))
     typical = _means(clues, labels)
     least_likeness = np.percentile(likeness(clues, typical[labels]), 0.3)
+    if len(cards) >= len(DECK):  # With no card missing, there is less to mistake for a taught one.
+        reach, least_likeness = reach * 2, least_likeness - 0.1
     ordinary = np.array(sum(sure_and_right) >= max(0.97 * len(sure_and_right), len(labels) / 2))
     return TaughtDeck(
         np.array(cards)[seen], projection, centres, reach, temperature, typical, least_likeness, ordinary, uncovered
@@ -107,7 +110,7 @@ def _calibrate(projection: Pixels, centres: Pixels, clues: Pixels, labels: Pixel
 
 
 def _logistic(clues: Pixels, answers: Pixels) -> Pixels:
-    weights, caution = np.zeros(clues.shape[1]), np.eye(clues.shape[1]) * 8
+    weights, caution = np.zeros(clues.shape[1]), np.diag([150.0] * (clues.shape[1] - _FREE_CLUES) + [1.0] * _FREE_CLUES)
     for _ in range(10):
         chances = 1 / (1 + np.exp(-np.clip(clues @ weights, -30, 30)))
         curvature = (clues.T * (chances * (1 - chances))) @ clues + caution
