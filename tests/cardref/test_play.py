@@ -13,7 +13,7 @@ from referee.archive import Archive
 from referee.stress.follower import Follower
 from referee.stress.rules import Rules
 
-SEED = 2
+SEED = 3
 
 
 def lines(result):
