@@ -11,7 +11,7 @@ from vision.geometry import Pixels, Quad
 from vision.letters import INDICES, LETTERINGS
 from vision.reader import Look
 
-SURE = 0.8
+SURE = 0.7
 """Below this confidence the reader says nothing."""
 
 LETTERS = ("auto", *LETTERINGS)
