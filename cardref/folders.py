@@ -11,3 +11,7 @@ def data_folder(given: Path | None, *, demo: bool = False) -> Path:
 
 def settings_file() -> Path:
     return platformdirs.user_config_path("cardref") / "settings.toml"
+
+
+def setup_file(data: Path) -> Path:
+    return data / "setup.json"

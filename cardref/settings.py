@@ -1,19 +1,23 @@
-"""The settings file."""
+"""The settings: the user's own file, and over it what the set-up page has decided."""
 
+import os
 import tomllib
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, ValidationError, model_validator
 
-from cardref.folders import settings_file
+from cardref.folders import data_folder, settings_file, setup_file
 from cardref.text_files import InputError, read_text
 from referee.fields import AnyCase, Record, first_problem
+from referee.log import Seat
 from referee.stress.rules import Rules
 from vision.table.zones import Side
 
 _MAX_BYTES = 100_000
 _Pin = Annotated[int, Field(ge=2, le=27)]
+_Coordinate = Annotated[float, Field(ge=-10_000, le=10_000)]
+_Point = tuple[_Coordinate, _Coordinate]
 
 
 class CameraSettings(Record):
@@ -36,6 +40,23 @@ class ButtonSettings(Record):
         return self
 
 
+class ExtraSettings(Record):
+    """No pin is driven unless it is named, since something else may be wired to it."""
+
+    table_button: _Pin | None = None
+    north_light: _Pin | None = None
+    south_light: _Pin | None = None
+    buzzer: _Pin | None = None
+
+
+def _check_pins(buttons: ButtonSettings, extras: ExtraSettings) -> None:
+    users = {pin: f"buttons.{name}" for name, pin in buttons}
+    for name, pin in extras.model_dump(exclude_none=True).items():
+        if pin in users:
+            raise ValueError(f"{users[pin]} and extras.{name} both have pin {pin}; each needs its own")
+        users[pin] = f"extras.{name}"
+
+
 class CardSettings(Record):
     letters: Annotated[Literal["auto", "english", "swedish", "french", "german", "dutch"], AnyCase] = "auto"
     deck: str | None = None
@@ -45,8 +66,58 @@ class Settings(Record):
     version: Literal[1] = 1
     camera: CameraSettings = CameraSettings()
     buttons: ButtonSettings = ButtonSettings()
+    extras: ExtraSettings = ExtraSettings()
     cards: CardSettings = CardSettings()
     rules: Rules = Rules()
+
+    @model_validator(mode="after")
+    def _a_pin_each(self) -> Self:
+        _check_pins(self.buttons, self.extras)
+        return self
+
+
+class Wiring(Record):
+    """Every pin at once, so that none can clash with one from the user's file."""
+
+    buttons: ButtonSettings
+    extras: ExtraSettings = ExtraSettings()
+
+    @model_validator(mode="after")
+    def _a_pin_each(self) -> Self:
+        _check_pins(self.buttons, self.extras)
+        return self
+
+
+class StoredSpot(Record):
+    seat: Seat
+    place: int | None = Field(ge=0, le=15)
+    corners_px: tuple[_Point, _Point, _Point, _Point]
+
+
+class StoredZones(Record):
+    """`width` and `height` are those of the picture in which the spots were found."""
+
+    width: int
+    height: int
+    spots: tuple[StoredSpot, ...] = Field(min_length=1, max_length=34)
+
+
+class Setup(Record):
+    """What the set-up page has decided. None leaves a matter to the user's file, and a `deck` of "" is no deck."""
+
+    version: Literal[1] = 1
+    north: Side | None = None
+    zones: StoredZones | None = None
+    wiring: Wiring | None = None
+    deck: str | None = None
+
+    def over(self, settings: Settings) -> Settings:
+        decided: dict[str, Any] = dict(self.wiring or {})
+        if self.north:
+            decided["camera"] = settings.camera.model_copy(update={"north": self.north})
+        if self.deck is not None:
+            decided["cards"] = settings.cards.model_copy(update={"deck": self.deck or None})
+        return settings.model_copy(update=decided)
 
 
 def _lower_keys(table: dict[str, Any], depth: int = 2) -> dict[str, Any]:
@@ -69,3 +140,31 @@ def load_settings(given: Path | None) -> Settings:
         raise InputError(f"{path}: nested too deeply; settings have one level of [sections]") from None
     except ValidationError as error:
         raise InputError(f"{path}: {first_problem(error)}") from None
+
+
+def load_setup(data: Path | None) -> Setup:
+    path = setup_file(data_folder(data))
+    try:
+        return Setup.model_validate_json(read_text(path, _MAX_BYTES)) if os.path.lexists(path) else Setup()
+    except ValidationError as error:
+        raise InputError(f"{path}: {first_problem(error)}; delete it and set the table up again") from None
+
+
+def save_setup(setup: Setup, data: Path | None) -> None:
+    """A power cut leaves either the old file or the new one."""
+    path = setup_file(data_folder(data))
+    unfinished = path.with_suffix(".part")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with unfinished.open("w", encoding="utf-8") as file:
+            file.write(setup.model_dump_json(indent=1))
+            file.flush()
+            os.fsync(file.fileno())
+        unfinished.replace(path)
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from None
+
+
+def settings_in_force(given: Path | None, data: Path | None) -> Settings:
+    """What the table runs on, for the `--settings` and `--data` options as given."""
+    return load_setup(data).over(load_settings(given))

@@ -14,7 +14,7 @@ from rich.text import Text
 from cardref.commands.common import PATH, data_option, emit, json_option, settings_option, tell
 from cardref.commands.seeing import letters_option
 from cardref.folders import data_folder
-from cardref.settings import Settings, load_settings
+from cardref.settings import Settings, settings_in_force
 from hardware.camera import open_camera
 from referee.cards import DECK, Card
 from vision.errors import VisionError
@@ -113,7 +113,7 @@ def teach(
     as_json: bool,
 ) -> None:
     """Learn a deck from photographs, or from the camera if none are given. Run it again to add to the deck."""
-    settings = load_settings(settings_file)
+    settings = settings_in_force(settings_file, data)
     eyes = Eyes(letters=letters or settings.cards.letters)
     lesson = Lesson(DeckStore(data_folder(data), name), eyes)
     opened = _from_photographs(lesson, pictures)
