@@ -1,10 +1,14 @@
 """Stand-in buttons for the simulated table and for tests."""
 
 import random
+from collections import defaultdict, deque
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from gpiozero.pins.mock import MockFactory, MockPin
 
 from hardware.debounce import Edge
+from hardware.edge_queue import QUEUE_LENGTH
 
 _LONGEST_BOUNCE_S = 0.004
 
@@ -30,9 +34,31 @@ class SimulatedPins(MockFactory):  # type: ignore[misc]
 
     def __init__(self) -> None:
         super().__init__(pin_class=_SimulatedPin)
+        self._delivered_at = 0.0
+        self._queues: dict[int, deque[Edge]] | None = None
 
     def edge(self, pin: int, t: float, pressed: bool) -> None:
-        self.pin(pin).edge(t, pressed)
+        if self._queues is None:
+            self._delivered_at = t
+            self.pin(pin).edge(t, pressed)
+        else:
+            self._queues[pin].append(Edge(t, pressed))
+
+    def delivery_time(self) -> float:
+        """When, in simulated time, the edge in hand reached the process."""
+        return self._delivered_at
+
+    @contextmanager
+    def stalled(self, until: float) -> Iterator[None]:
+        """Edges made meanwhile wait in queues like the kernel's, and those that are left arrive at `until`."""
+        queues = self._queues = defaultdict(lambda: deque(maxlen=QUEUE_LENGTH))
+        try:
+            yield
+        finally:
+            self._queues, self._delivered_at = None, until
+        for pin, queue in queues.items():
+            for edge in queue:
+                self.pin(pin).edge(edge.t, edge.pressed)
 
 
 def bouncing_press(t: float, hold_s: float, rng: random.Random) -> list[Edge]:
