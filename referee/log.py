@@ -34,6 +34,7 @@ class Press(Record):
     seat: Seat
     edges: tuple[tuple[float, bool], ...] = ()
     exact: bool = True
+    doubtful: bool = False  # Edges may have been lost, on this button or the other.
 
 
 class Reply(Record):

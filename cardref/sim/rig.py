@@ -3,10 +3,11 @@
 import time
 from collections.abc import Callable, Iterator, Mapping
 from itertools import count
+from queue import SimpleQueue
 from random import Random
 
 from cardref.sim.director import new_game
-from cardref.sim.game import Script
+from cardref.sim.game import Game, Script
 from cardref.sim.painter import Painter
 from hardware.camera import Camera, Frame
 from hardware.debounce import Edge
@@ -28,6 +29,7 @@ class SimulatedTable(Camera):
         self._seeds, self._rules, self._pin_of, self._headless = count(seed), rules, pins, headless
         self._painter, self._bounce = Painter(), Random(seed)
         self._edges: list[tuple[Edge, int]] = []
+        self._requests: SimpleQueue[Callable[[], None]] = SimpleQueue()
         self._now = self._dealt_at = 0.0
 
     def clock(self) -> float:
@@ -36,6 +38,22 @@ class SimulatedTable(Camera):
     def deal(self) -> None:
         """Clear the table and start on the next seed."""
         self.game, self._dealt_at = new_game(next(self._seeds), self._rules), self._now
+
+    def lay_out(self) -> None:
+        """Ten cards lie as for a game, and nobody plays until the next deal."""
+        self._requests.put(self._pose)
+
+    def press(self, seat: Seat, hold_s: float = 0.1) -> None:
+        self._requests.put(lambda: self._strike(seat, self._now, hold_s))
+
+    def _pose(self) -> None:
+        self.game, self._dealt_at = Game(0, self._rules), self._now
+        for side in self.game.sides.values():
+            for heap in (side.pile, *side.row):
+                self.game.put(heap, [side.hand.cards.pop().card])
+
+    def _strike(self, seat: Seat, t: float, hold_s: float) -> None:
+        self._edges += [(edge, self._pin_of[seat]) for edge in bouncing_press(t, hold_s, self._bounce)]
 
     def ask(self, seat: Seat, reply: Callable[[Seat, bool], None]) -> None:
         def answer() -> Script:
@@ -48,6 +66,8 @@ class SimulatedTable(Camera):
         began = time.monotonic()
         for number in count():
             self._now = number / FPS
+            while not self._requests.empty():
+                self._requests.get()()
             self.game.run_to(self._now - self._dealt_at)
             self._work_the_buttons()
             frame = Frame(self._painter.paint(self.game), self._now)
@@ -60,8 +80,7 @@ class SimulatedTable(Camera):
     def _work_the_buttons(self) -> None:
         while self.game.slaps:
             seat, t = self.game.slaps.pop(0)
-            edges = bouncing_press(self._dealt_at + t, self._bounce.uniform(0.06, 0.22), self._bounce)
-            self._edges += [(edge, self._pin_of[seat]) for edge in edges]
+            self._strike(seat, self._dealt_at + t, self._bounce.uniform(0.06, 0.22))
         for edge, pin in self._edges:
             if edge.t <= self._now:
                 self.pins.edge(pin, edge.t, edge.pressed)

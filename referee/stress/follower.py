@@ -126,7 +126,9 @@ class Follower:
                 return
             missed = landings.last_t > t - COVERED_MATCH_S and bool(self._rows.left_during(t - COVERED_MATCH_S, t))
             sure = decided or (shown and not missed and not landings.shaky)
-            self._take(m.Slap(t=t, player=self._players[self._slaps.pop(0).seat], sure=sure))
+            press = self._slaps.pop(0)
+            player = self._players[press.seat]
+            self._take(m.Slap(t=t, player=player, sure=sure, exact=press.exact, doubtful=press.doubtful))
 
     def _catch_up(self, seen: float) -> None:
         """Account for cards that moved without showing on a pile."""

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from dataclasses import replace
 from itertools import pairwise
 from math import inf
 
@@ -194,13 +195,15 @@ class Judge:
             self.race, self._last_race = None, race
             self.tops.settle(race.t)
             picks_up = self._order_pick_up(outcome.takers, race.t)
-            self._rule(Ruling(race.t, outcome.reason, outcome.player, margin_ms=outcome.margin_ms, picks_up=picks_up))
+            ruling = Ruling(race.t, outcome.reason, outcome.player, margin_ms=outcome.margin_ms, picks_up=picks_up)
+            self._rule(replace(ruling, exact=race.exact))
 
     def leader(self, t: float) -> str | None:
         """The winner of the open race, if no slap after `t` could change it."""
-        if self.race and (t - self.race.t) * 1000 > self.rules.tie_ms and self.tops.at(self.race.t) is Finding.MATCH:
-            return self.race.slaps[0].player
-        return None
+        race = self.race
+        if not race or race.doubtful or (t - race.t) * 1000 <= self.rules.tie_ms:
+            return None
+        return race.slaps[0].player if self.tops.at(race.t) is Finding.MATCH else None
 
     @property
     def hint(self) -> bool:

@@ -63,6 +63,8 @@ class Slap(_Move):
     event: Literal["slap"] = "slap"
     player: Name
     held_until: Seconds | None = None
+    exact: bool = True
+    doubtful: bool = False
     sure: bool = True
 
 

@@ -21,6 +21,7 @@ class Race:
 
     def __init__(self, slap: Slap) -> None:
         self.slaps = [slap]
+        self.exact, self.doubtful = slap.exact, slap.doubtful
 
     @property
     def t(self) -> float:
@@ -30,10 +31,13 @@ class Race:
         return round(abs(t - self.t), 6) <= RACE_S
 
     def join(self, slap: Slap) -> None:
+        self.exact, self.doubtful = self.exact and slap.exact, self.doubtful or slap.doubtful
         by_player = {each.player: each for each in sorted([*self.slaps, slap], key=lambda each: -each.t)}
         self.slaps = sorted(by_player.values(), key=lambda each: each.t)
 
     def outcome(self, finding: Finding, start: Start) -> Outcome:
+        if self.doubtful:
+            return Outcome(Reason.TIMING_LOST, None, None)
         first = self.slaps[0]
         margin_ms = round((self.slaps[1].t - first.t) * 1000, 3) if len(self.slaps) > 1 else None
         dead_heat = margin_ms is not None and margin_ms <= start.rules.tie_ms

@@ -26,6 +26,7 @@ class Reason(StrEnum):
     TOP_NOT_SEEN = auto()
     LANDING_NOT_SEEN = auto()
     MATCH_NOT_SEEN = auto()
+    TIMING_LOST = auto()
     COUNT_IN_DOUBT = auto()
     LAST_CARD_GOES_BACK = auto()
     FLIPPED_TOO_SOON = auto()
@@ -53,6 +54,7 @@ _WORDING = {
     Reason.TOP_NOT_SEEN: ("unsure", "{rank} went on a card that was not seen"),
     Reason.LANDING_NOT_SEEN: ("unsure", "The camera could not tell how the {rank} was played"),
     Reason.MATCH_NOT_SEEN: ("unsure", "{player} slapped, but the camera could not tell whether the piles matched"),
+    Reason.TIMING_LOST: ("unsure", "The buttons could not tell who slapped first"),
     Reason.COUNT_IN_DOUBT: ("unsure", "{player}, are you out of cards?"),
     Reason.LAST_CARD_GOES_BACK: ("noted", "{player}'s last card did not fit: it goes back and does not win"),
     Reason.FLIPPED_TOO_SOON: ("noted", "Flipped although {player} could play the {rank}"),
@@ -79,6 +81,7 @@ class Ruling:
     needs: tuple[str, ...] = ()
     margin_ms: float | None = None
     picks_up: dict[str, int] = field(default_factory=dict)
+    exact: bool = True  # Whether the slaps were stamped at the buttons themselves.
 
     @property
     def ruling(self) -> str:
@@ -97,11 +100,15 @@ class Ruling:
         )
         if wording.startswith("{rank}"):
             sentence = sentence[0].upper() + sentence[1:]
+        if not self.exact:
+            sentence += " (timing not exact)"
         takers = (f"{player} picks up {n} card{'s' * (n != 1)}" for player, n in self.picks_up.items())
         return "; ".join([sentence, *takers])
 
     def as_json(self) -> dict[str, Any]:
         always = ("margin_ms", "picks_up") if self.ruling in _SLAP_RULINGS else ()
         details = {key: value for key, value in asdict(self).items() if value or key in always}
+        if details.pop("exact", None) is None:
+            details["exact"] = False
         details = {key: list(value) if isinstance(value, tuple) else value for key, value in details.items()}
         return {"t": self.t, "ruling": self.ruling, "player": self.player, **details, "text": self.text}

@@ -210,3 +210,12 @@ def test_a_match_lasts_until_someone_has_won_most_of_its_games():
     match.games_won.update([S])
     assert match.winner == S
     assert not match.continued_by((N, S)).games_won
+
+
+@pytest.mark.parametrize(
+    ("flag", "ruling", "exact"), [({"doubtful": True}, "unsure", None), ({"exact": False}, "stress", False)]
+)
+def test_a_race_says_when_its_timing_was_rough_and_is_unsure_when_edges_were_lost(flag, ruling, exact):
+    flips = [Flip(t=1, pile="north", card="7H"), Flip(t=1, pile="south", card="7C")]
+    (race,) = judge(Start(), [*flips, Slap(t=2, player="north"), Slap(t=2.05, player="south", **flag)])
+    assert (race.ruling, race.as_json().get("exact")) == (ruling, exact)

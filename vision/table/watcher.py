@@ -13,6 +13,7 @@ from vision.markup import Mark
 from vision.naming import SURE, Reading
 from vision.reader import Look, averaged
 from vision.table.bare import BareTable
+from vision.table.layout import Layout, Spot
 from vision.table.motion import Motion
 from vision.table.zones import Candidate, Shows, Side, Zone, Zones
 
@@ -31,12 +32,13 @@ _CARDS_ACROSS = (9, 15, 5)  # Guesses at the picture's long side, tried in turn 
 class TableWatcher:
     """One for each game. `north` is the side of the picture where north sits."""
 
-    def __init__(self, eyes: Eyes, first_frame: Pixels, north: Side = "left") -> None:
+    def __init__(self, eyes: Eyes, first_frame: Pixels, north: Side = "left", layout: Layout | None = None) -> None:
         self._eyes, self._namer = eyes, eyes.namer()
         self._pixels, self._t, self._before = first_frame, 0.0, 0.0
         self._motion = Motion(first_frame)
         self._bare = BareTable(self._motion.small)
-        self._zones = Zones(self._motion, north)
+        self._zones = Zones(self._motion, north, layout or ())
+        self.bumps = 0
         self._searched_at = self._middle_stirred_at = -np.inf
         self._guesses = 0
         self._sightings: list[Sighting] = []
@@ -49,6 +51,18 @@ class TableWatcher:
     @property
     def marks(self) -> list[Mark]:
         return [Mark(zone.top, zone.shows == "card") for zone in self._zones.all if zone.top]
+
+    @property
+    def layout(self) -> Layout:
+        return tuple(Spot(zone.seat, zone.place, zone.corners_px) for zone in self._zones.all)
+
+    def blind(self, t: float) -> list[Sighting]:
+        """No frames will come for a while."""
+        self._sightings = []
+        for zone in self._zones.all:
+            zone.candidate = zone.when_tried = None
+            self._report(zone, "hidden", min(t, self._t))
+        return self._sightings
 
     def see(self, pixels: Pixels, t: float) -> list[Sighting]:
         self._pixels, self._before, self._t, self._sightings = pixels, self._t, t, []

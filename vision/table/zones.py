@@ -11,12 +11,13 @@ from referee.log import SEATS, Seat
 from referee.stress.rules import FLIP_S, ROW_PILES
 from vision.geometry import Pixels, Quad, sides, turned_rectangle
 from vision.naming import Reading
+from vision.table.layout import Layout, Side, bearings
 from vision.table.motion import Motion, Patch
 
-Side = Literal["left", "right", "top", "bottom"]
+__all__ = ["Candidate", "Shows", "Side", "Zone", "Zones"]
+
 Shows = Literal["card", "empty", "hidden"]
 
-_NORTH_TO_SOUTH = {"left": (1, 0), "right": (-1, 0), "top": (0, 1), "bottom": (0, -1)}
 _MOST_PLACES = 6
 
 
@@ -53,13 +54,13 @@ class Zone:
 class Zones:
     """Until both rows have been dealt, the middle of the picture stands for the middle of the table."""
 
-    def __init__(self, motion: Motion, north: Side) -> None:
+    def __init__(self, motion: Motion, north: Side, layout: Layout) -> None:
         self._motion = motion
-        self._piles: list[Zone] = []
         self._in_the_middle: list[tuple[Quad, float]] = []
         self.all: list[Zone] = []
-        self.southwards = np.array(_NORTH_TO_SOUTH[north], float)
-        self._norths_right = np.array([-self.southwards[1], self.southwards[0]])
+        self.southwards, self._norths_right = bearings(north)
+        zones = [self._add(spot.seat, spot.place, np.asarray(spot.corners_px, np.float32)) for spot in layout]
+        self._piles = [zone for zone in zones if zone.place is None]
         self._picture_middle = np.array(motion.grey.shape[::-1]) * motion.shrink / 2
 
     @property
