@@ -52,7 +52,7 @@ class LiveCamera(Camera):
             self._reader.join(STALL_S)
 
     def _stopped_error(self) -> HardwareError:
-        return HardwareError(f"{self._name} stopped sending pictures: check its cable and start again.")
+        return HardwareError(f"{self._name} stopped sending pictures: check its cable.")
 
     def _take_newest(self) -> Frame | None:
         with self._changed:
