@@ -1,83 +1,273 @@
 """The live loop, which wires camera, buttons, referee and dashboard together. `run` and `demo` both use it."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
+from math import inf
 from queue import SimpleQueue
 from threading import Condition
 
+from cardref import cues
+from cardref.choices import Choices, stored_zones
+from cardref.gestures import HOLD_S, Answers, Gesture, TableButton
+from cardref.guide.steps import Guide
+from cardref.keys import Keys
 from cardref.live_game import LiveGame
+from cardref.notices import Notices
+from cardref.panel import TABLE, Touches
 from cardref.preview import Preview
-from cardref.settings import Settings
-from dashboard.table import View, view_of
-from hardware.buttons import Buttons
-from hardware.camera import Camera
+from cardref.rig import Rig
+from dashboard.setup import Act, Request
+from dashboard.table import Control, Notice, RigView, State, View, view_of
+from hardware.errors import HardwareError
+from hardware.frame import Frame
 from referee.archive import Archive
-from referee.log import Seat
+from referee.log import SEATS, Seat
 from referee.stress.match import Match
 from referee.stress.moves import Start
 from referee.stress.rulings import Ruling
 from vision.eyes import Eyes
+from vision.geometry import Pixels
+
+_CONTROLS: dict[State, frozenset[Control]] = {
+    "playing": frozenset({"pause", "countdown", "abandon", "swap", "shut_down"}),
+    "paused": frozenset({"resume", "abandon", "swap", "shut_down"}),
+    "won": frozenset({"swap", "shut_down"}),
+    "abandoned": frozenset({"swap", "shut_down"}),
+    "set-up": frozenset({"shut_down"}),
+    "shutting down": frozenset(),
+}
 
 
 class LiveTable:
     """`rulings` runs the loop. The methods from `view` on are the dashboard's, and may be called from any thread."""
 
-    def __init__(
-        self,
-        camera: Camera,
-        buttons: Buttons,
-        clock: Callable[[], float],
-        archive: Archive,
-        eyes: Eyes,
-        settings: Settings,
-        deal: Callable[[], None] | None = None,
-    ) -> None:
-        """A simulated table passes `deal`, which is called as each game begins."""
-        self._camera, self._buttons, self._clock = camera, buttons, clock
-        self._archive, self._eyes, self._settings, self._deal = archive, eyes, settings, deal
-        self._new_games: SimpleQueue[Start] = SimpleQueue()
-        self._replies: SimpleQueue[tuple[Seat, bool]] = SimpleQueue()
+    def __init__(self, rig: Rig, archive: Archive, eyes: Eyes, choices: Choices) -> None:
+        self._rig, self._archive, self._eyes, self._choices = rig, archive, eyes, choices
+        self._requests: SimpleQueue[Callable[[], None]] = SimpleQueue()
+        self._replies: list[tuple[Seat, bool]] = []
+        self._rulings: list[Ruling] = []
         self._preview, self._changed = Preview(), Condition()
-        self._halted = False
-        self._match = Match(Start().players, settings.rules.best_of)
-        self._begin(Start(rules=settings.rules, watched=True))
-        self._view = self._look()
+        self._keys, self._table_button, self._cues = Keys(), TableButton(), cues.Cues()
+        self._notices = Notices(rig.feed, rig.panel)
+        self._guide: Guide | None = None
+        self._pixels: Pixels | None = None
+        self._refusal: str | None = None
+        self._halted = self._had_picture = False
+        self._state: State = "playing"
+        self._now = self._state_since = rig.clock()
+        self._counted_down_at, self._bumps = -inf, 0
+        self._paused: tuple[float, float] = (-inf, -inf)  # From and until.
+        self._match = Match(Start().players, choices.settings.rules.best_of)
+        self._begin(Start().players)
+        self._view = self._look(Touches())
 
     def rulings(self) -> Iterator[Ruling]:
-        for frame in self._camera.frames():
-            now, game = self._clock(), self.game
-            replies = [self._replies.get() for _ in range(self._replies.qsize())]
-            rulings = game.step(frame, self._buttons.presses(now), replies, now)
-            self._match.games_won.update(
-                ruling.player for ruling in rulings if ruling.ruling == "win" and ruling.player
-            )
-            self._preview.show(frame.pixels, game.watcher.marks if game.watcher else [])
-            while not self._new_games.empty():
-                rulings += self.stop()
-                self._begin(self._new_games.get())
-            if (view := self._look()) != self._view:
-                with self._changed:
-                    self._view = view
-                    self._changed.notify_all()
-            yield from rulings
+        for frame in self._rig.feed.frames():
+            yield from self.step(frame)
             if self._halted:
                 return
+
+    def step(self, frame: Frame | None) -> list[Ruling]:
+        """One turn of the loop, which goes round whether or not the camera has a frame."""
+        now = self._now = self._rig.clock()
+        touches = self._rig.panel.touches(now)
+        touches.presses.extend(self._keys.presses(now))
+        self._mind_the_camera(frame)
+        if self._guide:
+            self._guide.see(frame, now)
+        elif self._state != "abandoned":
+            self._play(frame, touches)
+        if frame:
+            watcher = self.game.watcher if self._state in ("playing", "won") else None
+            self._preview.show(frame.pixels, self._guide.marks if self._guide else watcher.marks if watcher else [])
+        for _ in range(self._requests.qsize()):
+            self._requests.get()()
+        self._obey_the_buttons(touches)
+        self._signal(touches)
+        if (view := self._look(touches)) != self._view:
+            with self._changed:
+                self._view = view
+                self._changed.notify_all()
+        rulings, self._rulings = self._rulings, []
+        return rulings
 
     def halt(self) -> None:
         """End the loop after the frame in hand."""
         self._halted = True
 
     def stop(self) -> list[Ruling]:
-        """End the game in hand, ruling on whatever was still waiting."""
-        return self.game.stop(self._clock())
+        """End the game or set-up in hand, ruling on whatever was still waiting."""
+        if self._guide:
+            self._guide.close()
+            self._guide = None
+        return self.game.stop(self._rig.clock())
 
-    def _begin(self, start: Start) -> None:
-        if self._deal:
-            self._deal()
-        self._match = self._match.continued_by(start.players)
-        self.game = LiveGame(start, self._archive, self._eyes, self._settings.camera.north, self._clock())
+    # The game
 
-    def _look(self) -> View:
-        return view_of(self.game.follower, self._match, simulated=self._deal is not None)
+    def _mind_the_camera(self, frame: Frame | None) -> None:
+        if frame:
+            self._pixels, self._had_picture = frame.pixels, True
+            self._notices.count_frame(self._now)
+        elif self._had_picture and self._rig.feed.problem:
+            self._had_picture = False
+            self._preview.clear()
+            if self._state == "playing":
+                self._cues.play(cues.FAULT, self._now)
+
+    def _play(self, frame: Frame | None, touches: Touches) -> None:
+        game, judge = self.game, self.game.follower.judge
+        if frame and not game.watcher:
+            game.layout = self._choices.layout_in(frame.pixels)
+        # By stamp, since a press is heard of a moment after it is made.
+        presses = [p for p in touches.presses if p.button != TABLE and not self._paused[0] <= p.t < self._paused[1]]
+        asked = game.follower.asked if self._state == "playing" else ()
+        match = judge.race is not None or (judge.tops.matching and not judge.takers)
+        slaps, replies = self._answers.sort(presses, touches.held, asked, match, self._now)
+        replies, self._replies = [*self._replies, *replies], []
+        blind = self._paused[1] == inf or not self._had_picture
+        self._announce(game.step(frame, slaps, replies, self._now, blind=blind))
+        if game.watcher and game.watcher.bumps > self._bumps:
+            self._bumps = game.watcher.bumps
+            self._notices.note_bump(self._now)
+
+    def _announce(self, rulings: list[Ruling]) -> None:
+        self._rulings += rulings
+        for ruling in rulings:
+            self._cues.play(cues.cue_for(ruling, self.game.start.players), self._now)
+            if ruling.ruling == "win" and ruling.player:
+                self._match.games_won[ruling.player] += 1
+                if self._state != "shutting down":
+                    self._enter("won")
+
+    def _enter(self, state: State) -> None:
+        paused = state in ("paused", "shutting down")
+        if paused != (self._paused[1] == inf):
+            self._paused = (self._now, inf) if paused else (self._paused[0], self._now)
+        self._state, self._state_since, self._counted_down_at, self._refusal = state, self._now, -inf, None
+        self._rig.feed.hold(paused or state == "abandoned")
+
+    def _end(self) -> None:
+        self._announce(self.stop())
+        if self._bumps and self.game.layout and self.game.watcher and self._pixels is not None:
+            self._choices.decide(zones=stored_zones(self.game.watcher.layout, self._pixels))
+        self._bumps = 0
+
+    def _begin(self, players: tuple[str, str]) -> None:
+        if self._rig.players:
+            self._rig.players.deal()
+        settings = self._choices.settings
+        self._match = self._match.continued_by(players)
+        start = Start(players=players, rules=settings.rules, watched=True)
+        self.game = LiveGame(start, self._archive, self._eyes, settings.camera.north, self._now)
+        self._answers, self._replies = Answers(), []
+        self._enter("playing")
+        self._cues.play(cues.NEW_GAME, self._now, at_once=True)
+
+    # What the players ask for
+
+    def _new_game(self, players: tuple[str, str] | None = None) -> None:
+        if self._state != "shutting down":
+            self._end()
+            self._begin(players or self.game.start.players)
+
+    @property
+    def _controls(self) -> frozenset[Control]:
+        return _CONTROLS[self._state] if self._rig.power_off else _CONTROLS[self._state] - {"shut_down"}
+
+    def _control(self, control: Control) -> None:
+        match control if control in self._controls else None:
+            case "pause" | "resume":
+                self._enter("paused" if control == "pause" else "playing")
+                self._cues.play(cues.CHIRP, self._now, at_once=True)
+            case "countdown":
+                self._counted_down_at = self._now
+                self._cues.play(cues.COUNTDOWN, self._now, at_once=True)
+            case "abandon":
+                self._end()
+                self._enter("abandoned")
+            case "swap":
+                north, south = self.game.start.players
+                self._new_game((south, north))
+            case "shut_down":
+                # The game is only paused, in case the system refuses. A turn later the pages have been told.
+                self._requests.put(partial(self._power_off, "paused" if self._state == "playing" else self._state))
+                self._enter("shutting down")
+                self._cues.play(cues.GOODBYE, self._now, at_once=True)
+
+    def _power_off(self, otherwise: State) -> None:
+        try:
+            if self._rig.power_off:
+                self._rig.power_off()
+        except HardwareError as error:
+            self._enter(otherwise)
+            self._refusal = str(error)
+            self._cues.play(cues.FAULT, self._now, at_once=True)
+
+    def _set_up(self, request: Request) -> None:
+        if self._guide and request == Act(do="finish"):
+            self._new_game()
+        elif self._guide:
+            self._guide.take(request, self._now)
+        elif request == Act(do="begin") and self._state != "shutting down":
+            self._end()
+            self._enter("set-up")
+            self._guide = Guide(self._rig, self._choices, self._eyes)
+            if self._rig.players:
+                self._rig.players.lay_out()
+
+    def _obey_the_buttons(self, touches: Touches) -> None:
+        presses = sum(press.button == TABLE for press in touches.presses)
+        gesture = self._table_button.gesture(presses, touches.held.get(TABLE), self._now)
+        if gesture is Gesture.LONG_PRESS:
+            self._control("shut_down")
+        elif gesture and self._state == "playing":
+            self._control("pause" if gesture is Gesture.TAP else "countdown")
+        elif gesture is Gesture.TAP and self._state == "paused":
+            self._control("resume")
+        elif gesture or (self._state in ("won", "abandoned") and self._held_afresh(touches)):
+            self._new_game()
+
+    def _held_afresh(self, touches: Touches) -> bool:
+        """The hold that answered "out of cards?" must not start the next game as well."""
+        return any(HOLD_S <= touches.held.get(seat, 0) < self._now - self._state_since for seat in SEATS)
+
+    # What the players are shown
+
+    def _signal(self, touches: Touches) -> None:
+        signals, follower = self._cues.signals(self._now), self.game.follower
+        if self._guide:
+            signals = signals or self._guide.signals(self._now)
+        elif signals is None:
+            winner = follower.judge.winner
+            signals = cues.at_rest(
+                self._now,
+                winner=SEATS[self.game.start.players.index(winner)] if winner else None,
+                paused=self._state == "paused",
+                asked=follower.asked if self._state == "playing" else (),
+                fault=bool(touches.stuck) or not self._had_picture,
+            )
+        self._rig.panel.switch(signals)
+
+    def _look(self, touches: Touches) -> View:
+        notices = list(self._notices.current(touches.stuck, self._state == "playing", self._now))
+        for title, problem in (
+            ("Could not shut down", self._refusal),
+            ("The set-up needs attention", self._choices.problem),
+        ):
+            if problem:
+                notices.append(Notice(title, problem, fault=True))
+        beats = (self._now - self._counted_down_at) / cues.BEAT_S
+        rig = RigView(
+            state=self._state,
+            controls=self._controls,
+            notices=tuple(notices),
+            simulated=self._rig.players is not None,
+            never_set_up=not self._choices.any_made,
+            keys=not self._rig.panel.has_buttons,
+            countdown=int(beats) + 1 if beats < 3 else None,
+            setup=self._guide.view() if self._guide else None,
+        )
+        return view_of(self.game.follower, self._match, rig)
 
     def view(self, unlike: View | None = None, timeout: float = 0) -> View:
         with self._changed:
@@ -87,8 +277,20 @@ class LiveTable:
     def picture(self) -> bytes | None:
         return self._preview.jpeg()
 
+    def card_in_doubt(self) -> bytes | None:
+        return guide.card_picture if (guide := self._guide) else None
+
     def new_game(self, players: tuple[str, str]) -> None:
-        self._new_games.put(Start(players=players, rules=self._settings.rules, watched=True))
+        self._requests.put(partial(self._new_game, players))
 
     def reply(self, seat: Seat, out_of_cards: bool) -> None:
-        self._replies.put((seat, out_of_cards))
+        self._requests.put(lambda: self._replies.append((seat, out_of_cards)))
+
+    def control(self, control: Control) -> None:
+        self._requests.put(partial(self._control, control))
+
+    def key(self, seat: Seat, pressed_s: float, sent_s: float) -> None:
+        self._requests.put(partial(self._keys.add, seat, pressed_s, sent_s, self._rig.clock()))
+
+    def set_up(self, request: Request) -> None:
+        self._requests.put(partial(self._set_up, request))

@@ -19,6 +19,10 @@ class Preview:
     def show(self, pixels: Pixels, marks: list[Mark]) -> None:
         self._newest = pixels, marks
 
+    def clear(self) -> None:
+        """A stale picture would pass for a live one."""
+        self._newest = None
+
     def jpeg(self) -> bytes | None:
         with self._encoding:
             if (newest := self._newest) is None:

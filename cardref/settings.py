@@ -12,7 +12,7 @@ from cardref.text_files import InputError, read_text
 from referee.fields import AnyCase, Record, first_problem
 from referee.log import Seat
 from referee.stress.rules import Rules
-from vision.table.zones import Side
+from vision.table.layout import Side
 
 _MAX_BYTES = 100_000
 _Pin = Annotated[int, Field(ge=2, le=27)]

@@ -1,16 +1,18 @@
 """What a page can ask for. Only JSON is taken, which a browser will not send from another site."""
 
-from typing import TypeVar
+from typing import Self, TypeVar
 
 from flask import Blueprint, abort, request
-from pydantic import ValidationError
+from pydantic import BaseModel, Field, model_validator
 
-from dashboard.table import Table
-from referee.fields import Name, Record, first_problem
+from dashboard.setup import Act, AnyRequest
+from dashboard.table import Control, Table
+from referee.fields import Name, Record
 from referee.log import Seat
 from referee.stress.moves import Start
 
-R = TypeVar("R", bound=Record)
+R = TypeVar("R", bound=BaseModel)
+_LONGEST_KEY_DELAY_MS = 2000
 
 
 class _NewGame(Record):
@@ -23,6 +25,22 @@ class _Reply(Record):
     out_of_cards: bool
 
 
+class _Control(Record):
+    do: Control
+
+
+class _Key(Record):
+    seat: Seat
+    pressed_ms: float = Field(ge=0, le=1e13)
+    sent_ms: float = Field(ge=0, le=1e13)
+
+    @model_validator(mode="after")
+    def _sent_at_once(self) -> Self:
+        if not 0 <= self.sent_ms - self.pressed_ms <= _LONGEST_KEY_DELAY_MS:
+            raise ValueError(f"a key is sent within {_LONGEST_KEY_DELAY_MS} ms after it is pressed")
+        return self
+
+
 def _body(shape: type[R]) -> R:
     if not request.is_json:
         abort(415, "Send JSON.")
@@ -31,10 +49,6 @@ def _body(shape: type[R]) -> R:
 
 def blueprint(table: Table) -> Blueprint:
     actions = Blueprint("actions", __name__)
-
-    @actions.errorhandler(ValidationError)
-    def refuse(error: ValidationError) -> tuple[dict[str, str], int]:
-        return {"error": first_problem(error)}, 400
 
     @actions.post("/games")
     def new_game() -> tuple[dict[str, str], int]:
@@ -48,6 +62,37 @@ def blueprint(table: Table) -> Blueprint:
         if not any(player.asked for player in table.view().players if player.seat == answer.seat):
             abort(409, "That player has not been asked anything.")
         table.reply(answer.seat, answer.out_of_cards)
+        return {}, 202
+
+    @actions.post("/controls")
+    def control() -> tuple[dict[str, str], int]:
+        wanted, rig = _body(_Control).do, table.view().rig
+        if wanted not in rig.controls:
+            abort(409, f"That cannot be done now: the table takes {', '.join(sorted(rig.controls)) or 'nothing'}.")
+        table.control(wanted)
+        return {}, 202
+
+    return actions
+
+
+def quick_blueprint(table: Table) -> Blueprint:
+    """What comes in bursts, and so has a higher limit."""
+    actions = Blueprint("quick_actions", __name__)
+
+    @actions.post("/keys")
+    def key() -> tuple[dict[str, str], int]:
+        pressed = _body(_Key)
+        if not table.view().rig.keys:
+            abort(409, "This table has buttons, so keys do not count.")
+        table.key(pressed.seat, pressed.pressed_ms / 1000, pressed.sent_ms / 1000)
+        return {}, 202
+
+    @actions.post("/setup")
+    def set_up() -> tuple[dict[str, str], int]:
+        wanted = _body(AnyRequest).root
+        if not table.view().rig.setup and wanted != Act(do="begin"):
+            abort(409, "The table is not being set up.")
+        table.set_up(wanted)
         return {}, 202
 
     return actions

@@ -8,12 +8,14 @@ from cheroot import wsgi
 from flask import Flask, Response, jsonify
 from flask_limiter import Limiter
 from flask_limiter.util import get_remote_address
+from pydantic import ValidationError
 from werkzeug.exceptions import HTTPException
 
 from dashboard import actions, live_page
 from dashboard.table import Table
+from referee.fields import first_problem
 
-_ACTIONS_A_MINUTE = 60
+_ACTIONS_A_MINUTE, _QUICK_ACTIONS_A_MINUTE = 60, 600
 _MAX_REQUEST_BYTES = 4096
 
 
@@ -23,14 +25,21 @@ def create_app(table: Table, closing: Event | None = None) -> Flask:
     app.config["MAX_CONTENT_LENGTH"] = _MAX_REQUEST_BYTES
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
     limiter = app.extensions["rate"] = Limiter(get_remote_address, app=app, storage_uri="memory://")
-    asking = actions.blueprint(table)
-    limiter.limit(f"{_ACTIONS_A_MINUTE}/minute", error_message="Too many requests: wait a minute.")(asking)
-    app.register_blueprint(asking)
+    for asking, most in (
+        (actions.blueprint(table), _ACTIONS_A_MINUTE),
+        (actions.quick_blueprint(table), _QUICK_ACTIONS_A_MINUTE),
+    ):
+        limiter.limit(f"{most}/minute", error_message="Too many requests: wait a minute.")(asking)
+        app.register_blueprint(asking)
     app.register_blueprint(live_page.blueprint(table, closing or Event()))
 
     @app.errorhandler(HTTPException)
     def explain(error: HTTPException) -> tuple[Response, int]:
         return jsonify(error=error.description), error.code or 500
+
+    @app.errorhandler(ValidationError)
+    def refuse(error: ValidationError) -> tuple[Response, int]:
+        return jsonify(error=first_problem(error)), 400
 
     @app.after_request
     def confine(response: Response) -> Response:

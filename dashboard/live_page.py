@@ -1,4 +1,4 @@
-"""The page, its picture and its stream of updates."""
+"""The live page and the set-up page, their pictures and their streams of updates."""
 
 import json
 from collections.abc import Iterator
@@ -7,11 +7,16 @@ from threading import BoundedSemaphore, Event
 from flask import Blueprint, Response, abort, render_template, stream_with_context
 
 from dashboard.table import Table, View
+from referee.cards import RANKS
 from referee.fields import MAX_NAME_LENGTH
 
 MAX_STREAMS = 24
 _HEARTBEAT_S = 1.0  # Only a write shows that a page has gone and its thread is free.
 _NEVER_CACHED = {"Cache-Control": "no-store"}
+_PARTS = {
+    "live": ("notices", "call", "questions", "controls", "choices", "countdown", "players", "rulings"),
+    "setup": ("notices", "steps", "step", "zones", "findings", "question", "onward"),
+}
 
 
 def blueprint(table: Table, closing: Event) -> Blueprint:
@@ -22,18 +27,29 @@ def blueprint(table: Table, closing: Event) -> Blueprint:
     def page() -> str:
         return render_template("live.html", view=table.view(), longest_name=MAX_NAME_LENGTH)
 
+    @pages.get("/setup")
+    def setup_page() -> str:
+        return render_template("setup.html", view=table.view())
+
+    @pages.context_processor
+    def ranks() -> dict[str, str]:
+        return {"ranks": RANKS}
+
     @pages.get("/picture.jpg")
     def picture() -> Response:
-        if not (jpeg := table.picture()):
-            abort(503, "The camera has not given a picture yet.")
-        return Response(jpeg, mimetype="image/jpeg", headers=_NEVER_CACHED)
+        return _jpeg(table.picture() or abort(503, "The camera is giving no picture."))
 
-    @pages.get("/events")
-    def events() -> Response:
+    @pages.get("/setup/card.jpg")
+    def card_in_doubt() -> Response:
+        return _jpeg(table.card_in_doubt() or abort(404, "No card is being asked about."))
+
+    @pages.get("/events", defaults={"page": "live"})
+    @pages.get("/setup/events", defaults={"page": "setup"})
+    def events(page: str) -> Response:
         if not streams.acquire(blocking=False):
             abort(503, f"At most {MAX_STREAMS} pages can follow the table at once.")
         response = Response(
-            stream_with_context(_updates(table, closing)), mimetype="text/event-stream", headers=_NEVER_CACHED
+            stream_with_context(_updates(table, page, closing)), mimetype="text/event-stream", headers=_NEVER_CACHED
         )
         response.call_on_close(streams.release)
         return response
@@ -41,7 +57,11 @@ def blueprint(table: Table, closing: Event) -> Blueprint:
     return pages
 
 
-def _updates(table: Table, closing: Event) -> Iterator[str]:
+def _jpeg(content: bytes) -> Response:
+    return Response(content, mimetype="image/jpeg", headers=_NEVER_CACHED)
+
+
+def _updates(table: Table, page: str, closing: Event) -> Iterator[str]:
     """Each event holds the whole state, so a page that missed some needs no catching up."""
     shown: View | None = None
     while not closing.is_set():
@@ -51,6 +71,6 @@ def _updates(table: Table, closing: Event) -> Iterator[str]:
             continue
         shown = view
         parts = {
-            part: render_template(f"_{part}.html", view=view) for part in ("call", "questions", "players", "rulings")
+            part: render_template([f"{page}/_{part}.html", f"_{part}.html"], view=view).strip() for part in _PARTS[page]
         }
         yield f"data: {json.dumps(parts)}\n\n"

@@ -1,13 +1,38 @@
 """What the dashboard needs of a table, and what it shows of it."""
 
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Literal, Protocol
 
+from dashboard.setup import Request, SetupView
 from referee.cards import Card
 from referee.log import SEATS, Seat
 from referee.stress.follower import Follower
 from referee.stress.match import Match
 from referee.stress.rulings import Ruling
+
+Control = Literal["pause", "resume", "countdown", "abandon", "swap", "shut_down"]
+State = Literal["playing", "paused", "won", "abandoned", "set-up", "shutting down"]
+
+
+@dataclass(frozen=True)
+class Notice:
+    title: str
+    text: str
+    fault: bool = False
+
+
+@dataclass(frozen=True)
+class RigView:
+    """`keys` is whether two keys stand in for the buttons. `countdown` is its beat, from 1 to 3."""
+
+    state: State = "playing"
+    controls: frozenset[Control] = frozenset()
+    notices: tuple[Notice, ...] = ()
+    simulated: bool = False
+    never_set_up: bool = False
+    keys: bool = False
+    countdown: int | None = None
+    setup: SetupView | None = None
 
 
 @dataclass(frozen=True)
@@ -23,7 +48,7 @@ class PlayerView:
 
 @dataclass(frozen=True)
 class View:
-    simulated: bool
+    rig: RigView
     players: tuple[PlayerView, ...]
     counts_in_doubt: bool
     rulings: tuple[Ruling, ...]
@@ -45,8 +70,18 @@ class Table(Protocol):
 
     def reply(self, seat: Seat, out_of_cards: bool) -> None: ...
 
+    def control(self, control: Control) -> None: ...
 
-def view_of(follower: Follower, match: Match, *, simulated: bool) -> View:
+    def key(self, seat: Seat, pressed_s: float, sent_s: float) -> None:
+        """A key stood in for a button. Both times are on the page's own clock."""
+
+    def set_up(self, request: Request) -> None: ...
+
+    def card_in_doubt(self) -> bytes | None:
+        """A JPEG of the card that the set-up page's lesson is asking about."""
+
+
+def view_of(follower: Follower, match: Match, rig: RigView) -> View:
     judge, table = follower.judge, follower.judge.table
     players = tuple(
         PlayerView(
@@ -56,12 +91,12 @@ def view_of(follower: Follower, match: Match, *, simulated: bool) -> View:
             pile_size=len(table.piles[name]),
             cards_left=table.cards_left[name],
             games_won=match.games_won[name],
-            asked=seat in follower.asked,
+            asked=seat in follower.asked and rig.state == "playing",
         )
         for seat, name in zip(SEATS, judge.start.players, strict=True)
     )
     return View(
-        simulated=simulated,
+        rig=rig,
         players=players,
         counts_in_doubt=table.counts_in_doubt,
         rulings=tuple(judge.rulings),

@@ -5,25 +5,32 @@ import signal
 import socket
 import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, nullcontext
+from functools import partial
 from pathlib import Path
 
 import click
 import cv2
 
+from cardref.choices import Choices
 from cardref.commands.common import data_option, emit_ruling, json_option, settings_option, tell
 from cardref.commands.seeing import deck_option, eyes_for, letters_option
 from cardref.folders import data_folder
 from cardref.live import LiveTable
-from cardref.settings import load_settings
+from cardref.panel import Panel
+from cardref.rig import Rig, power_off
+from cardref.settings import Settings, Setup, load_settings, load_setup
 from cardref.sim.rig import SimulatedTable
+from cardref.text_files import InputError
 from dashboard.app import serving
-from hardware.buttons import Buttons
 from hardware.camera import open_camera
 from hardware.errors import HardwareError
+from hardware.feed import ReconnectingFeed, SimulatedFeed
+from hardware.gpio_chip import open_header
 from referee.archive import Archive
 from referee.log import SEATS
 from referee.stress.rulings import Reason, Ruling
+from vision.errors import VisionError
 from vision.eyes import Eyes
 
 _port_option = click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True)
@@ -63,6 +70,7 @@ def _referee(table: LiveTable, as_json: bool, goes_on: Callable[[Ruling], bool] 
 @click.command()
 @click.option("--host", default="0.0.0.0", show_default=True, help="The default lets phones on the network in.")
 @_port_option
+@click.option("--keep-waiting", is_flag=True, help="Serve even without a camera, and say on the page what is wrong.")
 @settings_option
 @letters_option
 @deck_option
@@ -71,6 +79,7 @@ def _referee(table: LiveTable, as_json: bool, goes_on: Callable[[Ruling], bool] 
 def run(
     host: str,
     port: int,
+    keep_waiting: bool,
     settings_file: Path | None,
     letters: str | None,
     deck: str | None,
@@ -78,25 +87,44 @@ def run(
     as_json: bool,
 ) -> None:
     """Referee the real table."""
-    settings = load_settings(settings_file)
-    eyes = eyes_for(settings, letters, deck, data)
+    choices, eyes = _choices_and_eyes(load_settings(settings_file), letters, deck, data, forgiving=keep_waiting)
+    opener = partial(open_camera, **choices.settings.camera.model_dump(exclude={"north"}))
     with ExitStack() as stack:
-        problems = []
+        panel = stack.enter_context(Panel(open_header, choices.wiring))
         try:
-            buttons = stack.enter_context(Buttons(settings.buttons.model_dump()))
+            feed = stack.enter_context(ReconnectingFeed(opener, None if keep_waiting else opener()))
         except HardwareError as error:
-            problems.append(str(error))
-        try:
-            camera = stack.enter_context(open_camera(**settings.camera.model_dump(exclude={"north"})))
-        except HardwareError as error:
-            problems.append(str(error))
-        if problems:
-            raise HardwareError("\n".join(problems))
-        table = LiveTable(
-            camera, buttons, time.monotonic, stack.enter_context(Archive(data_folder(data))), eyes, settings
-        )
+            raise HardwareError("\n".join([*panel.problems, str(error)])) from error
+        for problem in filter(None, [choices.problem, *panel.problems]):
+            tell(problem)
+        if not panel.has_buttons:
+            tell("Until there are buttons, the keys A and L on the dashboard stand in for them.")
+        # A laptop with a webcam is not for its guests to switch off.
+        rig = Rig(feed, panel, time.monotonic, power_off if keep_waiting or panel.has_pins else None)
+        table = LiveTable(rig, stack.enter_context(Archive(choices.data)), eyes, choices)
         stack.enter_context(_dashboard(table, host, port))
         _referee(table, as_json)
+
+
+def _choices_and_eyes(
+    own: Settings, letters: str | None, deck: str | None, data: Path | None, *, forgiving: bool
+) -> tuple[Choices, Eyes]:
+    """A service has only the page to complain on, and what that page stored can be put right there."""
+    own = own.model_copy(update={"cards": own.cards.model_copy(update={"letters": letters or own.cards.letters})})
+    choices = Choices(own, Setup(), data_folder(data).absolute())  # Opening the pins may change the directory.
+    try:
+        choices = Choices(own, load_setup(data), choices.data)
+        choices.deck = deck or choices.deck
+        return choices, eyes_for(choices.settings, None, deck, data)
+    except (InputError, VisionError) as error:
+        if not forgiving:
+            raise
+        choices.deck, choices.problem = None, str(error)
+        return choices, Eyes(letters=own.cards.letters)
+
+
+def _no_pi_to_shut_down() -> None:
+    raise HardwareError("The simulated table has no Pi.")
 
 
 @click.command()
@@ -117,8 +145,10 @@ def demo(
     with ExitStack() as stack:
         archive = stack.enter_context(Archive(data_folder(data, demo=True)))
         simulated = stack.enter_context(SimulatedTable(seed, settings.rules, pins, headless=headless))
-        buttons = stack.enter_context(Buttons(pins, simulated.pins))
-        table = LiveTable(simulated, buttons, simulated.clock, archive, Eyes(), settings, simulated.deal)
+        choices = Choices(settings, Setup(deck=""), archive.path.parent, stored=False)
+        panel = stack.enter_context(Panel(lambda: nullcontext(simulated.pins), choices.wiring))
+        rig = Rig(SimulatedFeed(simulated, paced=not headless), panel, simulated.clock, _no_pi_to_shut_down, simulated)
+        table = LiveTable(rig, archive, Eyes(), choices)
         if not headless:
             stack.enter_context(_dashboard(table, host, port))
         tell(f"Simulated table, seed {seed}. Its games are stored in {archive.path}.")

@@ -2,6 +2,7 @@ import re
 import shutil
 import subprocess
 import sys
+from dataclasses import replace
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -77,21 +78,70 @@ def test_a_player_answers_a_question_with_a_tap(page, table):
     assert table.replies == [("south", True)]
 
 
-def test_the_countdown_is_given_on_request(page):
-    expect(page.locator("#countdown")).to_be_hidden()
-    page.get_by_role("button", name="Countdown").click()
+def test_the_countdown_is_given_on_request_and_a_game_is_abandoned_only_once_confirmed(page, table):
+    expect(page.locator("#countdown")).to_be_empty()
+    page.get_by_role("button", name="More").click()
+    page.get_by_role("button", name="Abandon game").click()
+    page.get_by_role("button", name="Cancel").click()
+    with page.expect_response("**/controls"):
+        page.get_by_role("button", name="Countdown").click()
+    assert table.asked_for == ["countdown"]
+    table.rig = replace(table.rig, countdown=3)
     expect(page.locator("#countdown")).to_have_text("Three!")
 
 
-def test_the_demo_is_followed_live_and_its_end_is_noticed(phone):
+def test_two_keys_slap_with_the_browsers_stamps_but_not_while_a_name_is_typed(page, table):
+    table.rig = replace(table.rig, keys=True)
+    expect(page.locator("#keys")).to_contain_text("Timing is not exact")
+    page.get_by_role("button", name="New game").click()
+    page.keyboard.type("Alla")
+    page.get_by_role("button", name="Cancel").click()
+    page.evaluate("() => { window.stamps = []; addEventListener('keydown', (key) => stamps.push(key.timeStamp)) }")
+    for key in "la":
+        with page.expect_response("**/keys"):
+            page.keyboard.press(key)
+    south, north = (stamp / 1000 for stamp in page.evaluate("() => stamps"))
+    assert [key[:2] for key in table.asked_for] == [("south", south), ("north", north)]
+
+
+def test_the_simulated_table_is_set_up_from_a_phone_and_followed_to_its_first_ruling(phone):
+    def tap(name):
+        phone.get_by_role("button", name=name).click()
+
     command = [sys.executable, "-m", "cardref", "demo", "--seed", "1", "--port", "0"]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as demo:
         try:
-            phone.goto(next(found[0] for line in demo.stderr if (found := re.search(r"http\S+", line))))
-            expect(phone.locator("#picture")).to_have_js_property("naturalWidth", 1280)
+            phone.goto(next(found[0] for line in demo.stderr if (found := re.search(r"http\S+", line))) + "setup")
+            tap("Start the set-up")
+            expect(phone.locator("#findings")).to_contain_text("All ten cards found, and the picture is good")
+            tap("Next")
+
+            zone = phone.locator(".movable").get_by_label("North's row, place 1")
+            found_at = zone.get_attribute("points")
+            zone.hover()
+            box = zone.bounding_box()
+            phone.mouse.down()
+            phone.mouse.move(box["x"] + box["width"] / 2 + 4, box["y"] + box["height"] / 2)
+            phone.mouse.up()
+            expect(zone).not_to_have_attribute("points", found_at)
+            assert zone.bounding_box()["x"] - box["x"] == pytest.approx(4, abs=1)
+            tap("Next")
+
+            for seat in ("North", "South"):
+                expect(phone.locator("#step h2")).to_have_text(f"{seat}, press your button")
+                tap("simulated player")
+            expect(phone.locator("#findings p")).to_contain_text(["GPIO 17", "GPIO 27"])
+            tap("There is no table button")
+            tap("Test them")
+            tap("North's")
+            assert phone.evaluate("() => document.documentElement.scrollWidth") == 360
+            tap("Start playing")
+
             expect(phone.locator("figcaption")).to_contain_text("Simulated table")
-            start_game(phone, "Åsa", "Bo")
-            expect(phone.locator("#rulings li.legal").first).to_contain_text(re.compile("Åsa|Bo"))
+            expect(phone.locator("#picture")).to_have_js_property("naturalWidth", 1280)
+            expect(phone.locator("#rulings li:has(time)").last).to_contain_text(re.compile("north|south"))
+            tap("Pause")
+            expect(phone.locator("#call strong")).to_have_text("Paused")
         finally:
             demo.terminate()
         assert demo.wait(30) == 0

@@ -4,6 +4,7 @@ import pytest
 
 from dashboard.app import create_app
 from dashboard.live_page import MAX_STREAMS
+from dashboard.table import Notice, RigView
 
 
 @pytest.fixture
@@ -39,6 +40,31 @@ def test_a_form_on_another_site_cannot_start_a_game(client):
 def test_an_answer_to_no_question_is_refused(client, table):
     assert client.post("/replies", json={"seat": "north", "out_of_cards": True}).status_code == 409
     assert table.replies == []
+
+
+@pytest.mark.parametrize(
+    ("route", "body", "status", "cause"),
+    [
+        ("/controls", {"do": "resume"}, 409, "takes abandon, countdown, pause, swap"),
+        ("/controls", {"do": "shut_down"}, 409, "cannot be done now"),
+        ("/controls", {"do": "reboot"}, 400, "do: should be 'pause'"),
+        ("/keys", {"seat": "north", "pressed_ms": 5, "sent_ms": 6}, 409, "has buttons"),
+        ("/keys", {"seat": "north", "pressed_ms": 5, "sent_ms": 9000}, 400, "within 2000 ms"),
+        ("/setup", {"do": "finish"}, 409, "not being set up"),
+        ("/setup", {"do": "move_zone", "zone": -1, "x": 0, "y": 0}, 400, "zone: should be greater"),
+        ("/setup", {"do": "name_card", "number": 1, "card": "1X"}, 400, "unknown card"),
+    ],
+)
+def test_what_the_table_cannot_do_is_refused_with_the_cause(client, table, route, body, status, cause):
+    response = client.post(route, json=body)
+    assert (response.status_code, table.asked_for) == (status, [])
+    assert cause in response.json["error"]
+
+
+@pytest.mark.parametrize("page", ["/", "/setup"])
+def test_both_pages_say_what_is_wrong_with_the_rig_as_text(client, table, page):
+    table.rig = RigView(notices=(Notice("No picture", "<b>.mp4 is missing"),))
+    assert "&lt;b&gt;.mp4 is missing" in client.get(page).text
 
 
 def test_requests_are_limited_in_size_and_rate(client):

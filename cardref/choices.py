@@ -1,0 +1,50 @@
+"""The settings of a running table, which the set-up page can change."""
+
+from pathlib import Path
+
+import numpy as np
+
+from cardref.settings import Settings, Setup, StoredZones, Wiring, save_setup
+from cardref.text_files import InputError
+from vision.geometry import Pixels
+from vision.table.layout import Layout, Spot
+
+
+class Choices:
+    """Without `stored`, as on the simulated table, decisions last only until the program ends."""
+
+    def __init__(self, own: Settings, setup: Setup, data: Path, *, stored: bool = True) -> None:
+        self.setup, self.settings, self.data = setup, setup.over(own), data
+        self.deck = self.settings.cards.deck
+        self.any_made = setup != Setup()
+        self.problem: str | None = None
+        self._own, self._stored = own, stored
+
+    @property
+    def wiring(self) -> Wiring:
+        return Wiring(buttons=self.settings.buttons, extras=self.settings.extras)
+
+    def decide(self, **changes: object) -> None:
+        """A decision that cannot be saved still holds for now, and `problem` says so."""
+        self.setup = self.setup.model_copy(update=changes)
+        self.settings, self.any_made, self.problem = self.setup.over(self._own), True, None
+        try:
+            if self._stored:
+                save_setup(self.setup, self.data)
+        except InputError as error:
+            self.problem = f"The set-up could not be saved, and lasts only until a restart. {error}"
+
+    def layout_in(self, pixels: Pixels) -> Layout | None:
+        """Zones that were found in a picture of another size say nothing about this one."""
+        zones = self.setup.zones
+        if not zones or (zones.height, zones.width) != pixels.shape[:2]:
+            return None
+        return tuple(Spot(spot.seat, spot.place, np.array(spot.corners_px, np.float32)) for spot in zones.spots)
+
+
+def stored_zones(layout: Layout, pixels: Pixels) -> StoredZones:
+    spots = [
+        {"seat": spot.seat, "place": spot.place, "corners_px": spot.corners_px.astype(float).round(1).tolist()}
+        for spot in layout
+    ]
+    return StoredZones.model_validate({"width": pixels.shape[1], "height": pixels.shape[0], "spots": spots})

@@ -1,0 +1,45 @@
+"""What the page says about the rig."""
+
+from collections.abc import Collection, Iterator
+from math import inf
+
+from cardref.panel import TABLE, Panel
+from dashboard.table import Notice
+from hardware.feed import Feed
+
+_WINDOW_S = 3.0
+_BEHIND = 0.1  # Of the frames in a window. Skipping one now and then does no harm.
+_BUMP_SHOWN_S = 10.0
+
+
+class Notices:
+    def __init__(self, feed: Feed, panel: Panel) -> None:
+        self._feed, self._panel = feed, panel
+        self._behind, self._bumped_at = False, -inf
+        self._window_ends, self._taken, self._dropped_before = -inf, 0, 0
+
+    def count_frame(self, now: float) -> None:
+        self._taken += 1
+        if now >= self._window_ends:
+            dropped = self._feed.dropped - self._dropped_before
+            self._behind = self._window_ends > -inf and dropped > _BEHIND * (dropped + self._taken)
+            self._window_ends, self._taken, self._dropped_before = now + _WINDOW_S, 0, self._feed.dropped
+
+    def note_bump(self, now: float) -> None:
+        self._bumped_at = now
+
+    def current(self, stuck: Collection[str], playing: bool, now: float) -> Iterator[Notice]:
+        if problem := self._feed.problem:
+            yield Notice("No picture: cards are not judged until it is back", problem, fault=True)
+        elif self._behind and playing:
+            yield Notice("Falling behind", "Pictures are being skipped, so a quick card may be missed. No press is.")
+        for problem in self._panel.problems:
+            if self._panel.has_buttons:
+                yield Notice("A light, the buzzer or the table button is out of use", problem, fault=True)
+            else:
+                yield Notice("No buttons: two keys stand in for them", problem)
+        for button in sorted(stuck):
+            whose = "The table button" if button == TABLE else f"{button.capitalize()}'s button"
+            yield Notice(f"{whose} is stuck", "It counts for nothing until it is free. Check it and its wires.", True)
+        if now - self._bumped_at < _BUMP_SHOWN_S:
+            yield Notice("The camera was bumped", "The zones have followed the cards.")

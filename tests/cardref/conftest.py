@@ -1,0 +1,95 @@
+import time
+from contextlib import ExitStack, nullcontext
+from random import Random
+
+import pytest
+
+from cardref.choices import Choices
+from cardref.live import LiveTable
+from cardref.panel import Panel
+from cardref.rig import Rig
+from cardref.settings import ExtraSettings, Settings, load_setup
+from hardware.errors import HardwareError
+from hardware.frame import Frame
+from hardware.mock import SimulatedPins, bouncing_press
+from referee.archive import Archive
+from vision.eyes import Eyes
+
+FPS = 20
+EXTRAS = ExtraSettings(table_button=22, north_light=23, south_light=24, buzzer=25)
+
+
+class Evening:
+    """The live loop on a clock that the test turns, with drawn pictures and mock pins. It is its own camera feed."""
+
+    def __init__(self, stack, data, photo, settings, *, plugged_in=True, held=()):
+        self.now, self.problem, self.dropped, self.plugged_in = 0.0, None, 0, plugged_in
+        self.rulings, self.signals, self.power_offs, self._edges = [], [], [], []
+        self.pins, self._photo, self.eyes = stack.enter_context(SimulatedPins()), photo, Eyes()
+        for pin in held:
+            self.pins.edge(pin, 0, True)
+        self.choices, self.archive = Choices(settings, load_setup(data), data), stack.enter_context(Archive(data))
+        panel = stack.enter_context(Panel(self._open_pins, self.choices.wiring))
+        rig = Rig(self, panel, lambda: self.now, lambda: self.power_off())
+        self.table = LiveTable(rig, self.archive, self.eyes, self.choices)
+        stack.callback(self.table.stop)
+        self.show()
+
+    def _open_pins(self):
+        if not self.plugged_in:
+            raise HardwareError("There are no pins.")
+        return nullcontext(self.pins)
+
+    def hold(self, held):
+        pass
+
+    def power_off(self):
+        self.power_offs.append(self.table.view().rig.state)
+
+    @property
+    def rig(self):
+        return self.table.view().rig
+
+    @property
+    def notices(self):
+        return " ".join(f"{notice.title}: {notice.text}" for notice in self.rig.notices)
+
+    @property
+    def calls(self):
+        return [(ruling.ruling, ruling.player) for ruling in self.rulings]
+
+    def show(self, *cards, **options):
+        self.pixels = self._photo(*cards, **{"size": (960, 540), "length": 105} | options)
+
+    def press(self, pin, after=0.01, hold_s=0.08):
+        self._edges += [(edge, pin) for edge in bouncing_press(self.now + after, hold_s, Random(pin))]
+
+    def wait(self, seconds):
+        """Gives the outputs that were on in each turn meanwhile."""
+        before = len(self.signals)
+        for _ in range(round(seconds * FPS)):
+            self.now += 1 / FPS
+            for edge, pin in [each for each in self._edges if each[0].t <= self.now]:
+                self._edges.remove((edge, pin))
+                self.pins.edge(pin, edge.t, edge.pressed)
+            self.rulings += self.table.step(None if self.problem else Frame(self.pixels, self.now))
+            outputs = {name: self.pins.pin(pin) for name, pin in EXTRAS}
+            driven = {name: pin.states[-1].state for name, pin in outputs.items() if pin.function == "output"}
+            self.signals.append({name for name, on in driven.items() if on})
+        return self.signals[before:]
+
+    def until(self, condition):
+        """For what the set-up page's worker does in its own time."""
+        give_up = time.monotonic() + 120
+        while not condition():
+            assert time.monotonic() < give_up
+            time.sleep(0.02)
+            self.wait(1 / FPS)
+
+
+@pytest.fixture
+def evening(tmp_path, photo):
+    with ExitStack() as stack:
+        yield lambda settings=None, **options: Evening(
+            stack, tmp_path, photo, settings or Settings(extras=EXTRAS), **options
+        )
