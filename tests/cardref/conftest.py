@@ -33,7 +33,7 @@ class Evening:
         rig = Rig(self, panel, lambda: self.now, lambda: self.power_off())
         self.table = LiveTable(rig, self.archive, self.eyes, self.choices)
         stack.callback(self.table.stop)
-        self.show()
+        self.show(size=(320, 240))  # A bare table is searched all over, which is slow.
 
     def _open_pins(self):
         if not self.plugged_in:
@@ -64,11 +64,11 @@ class Evening:
     def press(self, pin, after=0.01, hold_s=0.08):
         self._edges += [(edge, pin) for edge in bouncing_press(self.now + after, hold_s, Random(pin))]
 
-    def wait(self, seconds):
+    def wait(self, seconds, fps=FPS):
         """Gives the outputs that were on in each turn meanwhile."""
         before = len(self.signals)
-        for _ in range(round(seconds * FPS)):
-            self.now += 1 / FPS
+        for _ in range(round(seconds * fps)):
+            self.now += 1 / fps
             for edge, pin in [each for each in self._edges if each[0].t <= self.now]:
                 self._edges.remove((edge, pin))
                 self.pins.edge(pin, edge.t, edge.pressed)

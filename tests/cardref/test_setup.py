@@ -1,5 +1,6 @@
 import cv2
 import pytest
+from gpiozero import InputDevice
 
 from cardref.settings import ExtraSettings, Settings, load_setup, settings_in_force
 from dashboard.app import create_app
@@ -62,7 +63,9 @@ def test_zones_are_found_under_a_turned_camera_dragged_kept_and_carried_past_a_b
 
 
 def test_buttons_on_any_pins_are_found_by_pressing_and_then_work(evening, tmp_path):
-    table = at_step(evening(held=(4,)), "buttons")
+    table = evening(held=(4,))
+    with InputDevice(14, pin_factory=table.pins):  # Something else has this one.
+        at_step(table, "buttons")
     assert "Press just one" in press(table, 5, 6).problem
     assert press(table, 27).awaited == "south"
     assert "North's button again" in press(table, 27).problem

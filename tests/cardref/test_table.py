@@ -3,6 +3,7 @@ import os
 import re
 import subprocess
 import sys
+from unittest.mock import Mock
 from urllib.request import urlopen
 
 import pytest
@@ -21,7 +22,8 @@ SPARE = ("KD", 150, 390)
 
 def dealt(evening, piles=("7H", "2C"), spare=(SPARE,)):
     """North holds an 8 and South a 5, and the flip is down."""
-    evening.wait(1.2)
+    evening.show()
+    evening.wait(1.2, fps=5)
     evening.show(NORTHS, SOUTHS, *spare)
     evening.wait(2)
     evening.middle = [(piles[0], 480, 350), (piles[1], 480, 190)]
@@ -44,7 +46,7 @@ def test_a_live_match_shows_no_light_and_makes_no_sound_and_then_the_slower_play
     game = dealt(evening(Settings(extras=extras, rules=Rules(hints=True))), ("7H", "8C"))
     north_plays(game)
     assert game.table.view().hint
-    assert any(game.signals[:24]) and not any(game.signals[24:])  # Only the new game was signalled.
+    assert any(game.signals[:6]) and not any(game.signals[6:])  # Only the new game was signalled.
     game.press(NORTH)
     game.press(SOUTH, after=0.05)
     assert set().union(*game.wait(1)) == {"south_light", "buzzer"}
@@ -110,12 +112,13 @@ def test_a_shutdown_that_the_system_refuses_is_explained_and_leaves_the_game_pau
 def test_an_evening_needs_no_screen_a_tap_says_no_a_hold_says_yes_and_another_starts_the_next_game(evening):
     game = dealt(evening(), spare=())
     north_plays(game, spare=())
-    game.until(lambda: game.table.view().players[0].asked)
+    assert game.table.view().players[0].asked
     assert set().union(*game.wait(1)) >= {"north_light"}
     game.press(NORTH)
     game.wait(1.5)
     assert (game.table.view().players[0].asked, game.table.view().winner) == (False, None)
-    game.until(lambda: game.table.view().players[0].asked)
+    game.wait(10, fps=2)
+    assert game.table.view().players[0].asked
     game.press(NORTH, after=0.3, hold_s=3)
     assert game.wait(4)[-1] == {"north_light"}
     assert (game.rig.state, game.calls[-1], logged_presses(game)) == ("won", ("win", "north"), [])
@@ -183,17 +186,32 @@ def test_without_pins_keys_race_by_the_browsers_stamps_until_buttons_appear(even
     (race,) = game.rulings
     assert (race.player, race.margin_ms, race.exact) == ("north", pytest.approx(12, abs=0.01), False)
     game.plugged_in = True
-    game.wait(5.1)
+    game.wait(6, fps=1)
     assert (game.rig.keys, game.notices) == (False, "")
+
+
+def test_a_loop_that_has_fallen_seconds_behind_loses_no_press(evening):
+    game = dealt(evening(), ("7H", "7C"))
+    game.press(SOUTH, after=0.3)
+    game.press(NORTH, after=0.305)
+    game.wait(6, fps=0.5)
+    assert [(ruling.player, ruling.margin_ms) for ruling in game.rulings] == [("south", pytest.approx(5))]
+
+
+def test_buttons_that_prove_unusable_are_given_up_for_keys(evening, monkeypatch):
+    game = evening()
+    monkeypatch.setattr("hardware.buttons.Buttons.presses", Mock(side_effect=HardwareError("The clock is wrong.")))
+    game.wait(6, fps=1)
+    assert (game.rig.keys, "The clock is wrong" in game.notices) == (True, True)
 
 
 def test_the_page_says_when_frames_are_being_dropped_and_stops_when_they_are_not(evening):
     game = evening()
     for _ in range(7):
         game.dropped += 5
-        game.wait(0.5)
+        game.wait(0.5, fps=4)
     assert "Falling behind" in game.notices
-    game.wait(6)
+    game.wait(6, fps=4)
     assert game.notices == ""
 
 
