@@ -157,6 +157,17 @@ def test_while_the_camera_is_lost_the_page_says_so_and_buttons_work_and_then_car
     assert replay.judge.rulings == game.rulings
 
 
+@pytest.mark.xfail(reason="the follower judges a row's card against the top from before the gap")
+def test_play_that_went_on_while_the_camera_was_lost_brings_no_foul(evening):
+    game = dealt(evening())
+    game.problem = "It was unplugged."
+    game.wait(20, fps=1)
+    game.show(("3C", 150, 150), SOUTHS, ("4S", 150, 390), *game.middle, ("KD", 488, 358, 0.3))
+    game.problem = None
+    game.wait(3)
+    assert {ruling for ruling, _ in game.calls} == {"unsure"}
+
+
 def test_a_camera_of_another_size_can_take_over_in_mid_game(evening):
     game = dealt(evening())
     game.show(size=(640, 480))
