@@ -1,7 +1,7 @@
 """The training loop, with checkpoints."""
 
 import copy
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from random import Random
@@ -14,8 +14,10 @@ from vision.errors import VisionError
 from vision.training.art import Art
 from vision.training.lessons import LESSONS, Lesson
 from vision.training.props import Props
+from vision.training.quantise import quantise
 
 _CHECKPOINT_EVERY = 500
+_EXAMPLE_BATCHES = 6
 _RATE = 0.003
 _WARM_UP_STEPS = 100
 _COOL_DOWN = 0.4  # The rate is level until this share of the steps is left, so a run can be lengthened before then.
@@ -51,7 +53,7 @@ class _Optimiser:
             weight.grad = None
 
 
-def _made_ahead(lesson: Lesson, rng: Random) -> Iterator[list[Any]]:
+def _made_ahead(lesson: Lesson, rng: Random) -> Generator[list[Any], None, None]:
     """Each batch is drawn on a second core while the net learns from the one before."""
     with ThreadPoolExecutor(1) as painter:
         coming = painter.submit(lesson.samples, rng)
@@ -68,7 +70,7 @@ def fit(model: str, art: Art, folder: Path, steps: int, seed: int) -> Iterator[t
     net = lesson.net.to(device, memory_format=torch.channels_last).train()  # type: ignore[call-overload]
     average, optimiser = copy.deepcopy(net), _Optimiser(net)
     saved = [net, average, *optimiser.parts]
-    checkpoint, done = folder / f"{model}.pt", 0
+    checkpoint, exact, done = folder / f"{model}.pt", folder / f"{model}-float.onnx", 0
     if checkpoint.exists():
         state = torch.load(checkpoint, map_location=device)
         if state["seed"] != seed:
@@ -90,5 +92,9 @@ def fit(model: str, art: Art, folder: Path, steps: int, seed: int) -> Iterator[t
             unfinished = checkpoint.with_suffix(".part")
             torch.save({"seed": seed, "step": step, "parts": [part.state_dict() for part in saved]}, unfinished)
             unfinished.replace(checkpoint)
-            lesson.export(copy.deepcopy(average).cpu(), folder / f"{model}.onnx")
+            lesson.export(copy.deepcopy(average).cpu(), exact)
         yield step, {name: loss.item() for name, loss in losses.items()}
+    batches.close()
+    rng = Random(f"quantise {seed}")
+    examples = [picture for _ in range(min(_EXAMPLE_BATCHES, steps)) for picture in lesson.pictures(rng)]
+    quantise(exact, folder / f"{model}.onnx", examples)

@@ -13,6 +13,7 @@ from torch.nn.functional import cross_entropy, smooth_l1_loss
 
 from referee.cards import SUITS
 from vision.crops import CARD_IN_CROP, CROP_HEIGHT, CROP_WIDTH
+from vision.geometry import Pixels
 from vision.letters import INDICES
 from vision.training import samples
 from vision.training.nets import ReaderNet, finder_net
@@ -33,6 +34,10 @@ class Lesson(ABC):
 
     @abstractmethod
     def export(self, net: nn.Module, path: Path) -> None: ...
+
+    @abstractmethod
+    def pictures(self, rng: Random) -> list[Pixels]:
+        """One batch's pictures alone."""
 
 
 def _bfloat16(device: torch.device) -> torch.autocast:
@@ -78,6 +83,9 @@ class FinderLesson(Lesson):
     def samples(self, rng: Random) -> list[Any]:
         return [samples.finder_sample(self._scenes.take(rng), rng) for _ in range(self.batch)]
 
+    def pictures(self, rng: Random) -> list[Pixels]:
+        return [picture for picture, _ in self.samples(rng)]
+
     def losses(self, batch: list[Any], device: torch.device) -> dict[str, Tensor]:
         pictures, boxes = zip(*batch, strict=True)
         rows = torch.tensor([(n, 0, *box) for n, found in enumerate(boxes) for box in found]).float().reshape(-1, 7)
@@ -109,6 +117,9 @@ class ReaderLesson(Lesson):
 
     def samples(self, rng: Random) -> list[Any]:
         return [samples.reader_sample(self._scenes.take(rng), rng) for _ in range(self.batch)]
+
+    def pictures(self, rng: Random) -> list[Pixels]:
+        return [sample.crop for sample in self.samples(rng)]
 
     def losses(self, batch: list[Any], device: torch.device) -> dict[str, Tensor]:
         with _bfloat16(device):
