@@ -10,10 +10,18 @@ Seat = Literal["north", "south"]
 SEATS: tuple[Seat, Seat] = ("north", "south")
 
 
+class Reach(Record):
+    """A hand from one side of the table was on a centre pile."""
+
+    seat: Seat
+    since: Seconds
+    until: Seconds
+
+
 class Sighting(Record):
     """From the frame at `t`, a zone shows a card, is seen to be empty, or is hidden.
 
-    A zone is a seat's centre pile or, with `place`, a place in its row. `arm` is the side last reached from.
+    A zone is a seat's centre pile or, with `place`, a place in its row. `reaches` came while a pile was hidden.
     """
 
     kind: Literal["sighting"] = "sighting"
@@ -23,7 +31,7 @@ class Sighting(Record):
     shows: Literal["card", "empty", "hidden"]
     card: CardField | None = None
     confidence: float = 1
-    arm: Seat | None = None
+    reaches: tuple[Reach, ...] = ()
 
 
 class Press(Record):

@@ -1,5 +1,6 @@
 """Pictures and four-cornered outlines in them."""
 
+from math import cos, sin
 from typing import Any
 
 import cv2
@@ -19,9 +20,9 @@ def rectangle(width: float, height: float, left: float = 0, top: float = 0) -> Q
 
 def turned_rectangle(x: float, y: float, width: float, height: float, radians: float) -> Quad:
     """A rectangle centred on (x, y)."""
-    cos, sin = np.cos(radians), np.sin(radians)
-    corners = rectangle(width, height, -width / 2, -height / 2) @ np.array([[cos, sin], [-sin, cos]])
-    return np.asarray(corners + np.array([x, y]), np.float32)
+    c, s, across, down = cos(radians), sin(radians), width / 2, height / 2
+    offsets = (-across, -down), (across, -down), (across, down), (-across, down)
+    return np.array([(x + dx * c - dy * s, y + dx * s + dy * c) for dx, dy in offsets], np.float32)
 
 
 def homography(source: Quad, target: Quad) -> NDArray[Any]:

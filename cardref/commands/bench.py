@@ -1,58 +1,85 @@
 """`bench`."""
 
-import tempfile
+import json
+from math import inf
 from pathlib import Path
-from random import Random
+from tempfile import TemporaryDirectory
 
 import click
 import cv2
 
-from cardref.commands.common import emit, json_option
-from referee.cards import DECK
-from vision.eyes import Eyes
-from vision.geometry import overlap, turned_rectangle
-from vision.letters import LETTERINGS
-from vision.synth.decks import Deck, Style, drawn_deck
-from vision.synth.paint import lay
-from vision.synth.tables import cloth
-from vision.teaching.lesson import Lesson
-from vision.teaching.store import DeckStore
-from vision.training.art import Art
-from vision.training.exam import Score, exam_scenes, mark
-from vision.training.optics import photograph
-from vision.training.props import Props, Stock
+from cardref.bench.cards import read_cards
+from cardref.bench.decks import bench_deck
+from cardref.bench.games import delays_ms, play_games, scores, table_rates
+from cardref.bench.marking import Marks
+from cardref.bench.speed import measure
+from cardref.commands.common import PATH, emit, json_option, tell
+from cardref.sim.rig import FPS
 
-_ODD = Style(seed=7, souvenir=True, odd_indices=tuple("Z&#%?$@XNMWYU"))
-
-
-def _only(decks: list[Deck]) -> Props:
-    props = Props(Art([], [None], []))
-    props.decks = Stock(lambda rng: rng.choice(decks), 50, 50)
-    return props
-
-
-def _teach(deck: Deck, eyes: Eyes, folder: Path) -> None:
-    """A simulated player shows thirteen cards at a time, and answers each question from where the card lay."""
-    lesson, rng = Lesson(DeckStore(folder, "odd"), eyes), Random(0)
-    truth = {}
-    for first in range(0, len(DECK), 13):
-        table = cv2.cvtColor(cloth(900, 720, (70, 110, 40), 0.03, rng), cv2.COLOR_BGR2BGRA)
-        spots = [
-            turned_rectangle(110 + n % 5 * 170, 130 + n // 5 * 230, 180 / deck.aspect, 180, rng.gauss(0, 0.06))
-            for n in range(13)
-        ]
-        for card, spot in zip(DECK[first:], spots, strict=False):
-            lay(table, deck.sprite(card), spot, shadow=0.3)
-        for shown, corners in lesson.show(photograph(cv2.cvtColor(table, cv2.COLOR_BGRA2BGR), 100, rng)):
-            truth[shown.number] = DECK[first + max(range(13), key=lambda n: overlap(spots[n], corners))]
-    while doubtful := lesson.doubtful:
-        lesson.store.update(doubtful[0], card=truth[doubtful[0].number])
-    eyes.reader.taught = lesson.learnt()
+_SCORES = (
+    "{plays_right} of {plays} plays and {races_right} of {races} races right; {fouls} fouls, {missed_fouls} missed, "
+    "{false_fouls} false; {unsure} of {rulings} rulings unsure"
+)
+_TABLE = (
+    "The table: a game had {plays_a_game:.0f} plays, {wrong_cards_a_game:.1f} wrong cards, {races_a_game:.1f} races "
+    "and {bumps_a_game:.2f} bumps.\n"
+    "Of plays, {plays_within_400_ms:.0%} came within 400 ms of the last, {plays_five_frames_or_fewer:.0%} lay "
+    "uncovered for five frames or fewer, and {plays_never_uncovered:.1%} never.\n"
+    "{races_under_10_ms:.0%} of races were under 10 ms, {matches_under_three_frames} matches showed for under three "
+    "frames, and {frames_dropped:.1%} of frames were dropped.\n"
+    "Delay: median {delay_ms_median} ms, 90th percentile {delay_ms_p90}, 99th {delay_ms_p99}. Plays that were "
+    "inferred or came from no row: median {inferred_delay_ms_median} ms, at most {inferred_delay_ms_most}."
+)
 
 
 @click.group()
 def bench() -> None:
     """Measure the referee on simulated tables."""
+    cv2.setNumThreads(1)
+
+
+@bench.command()
+@click.option("--deck", type=PATH, metavar="DIR", help="Photographs of cards, named such as 7S.jpg.")
+@click.option("--seed", default=0, show_default=True, help="The first game's. The others count on from it.")
+@click.option("--games", "count", type=click.IntRange(1, 1000), default=10, show_default=True)
+@click.option("--fps", type=click.IntRange(5, 120), default=FPS, show_default=True)
+@click.option("--keep", type=PATH, metavar="DIR", help="Save each game's video, slaps and true transcript.")
+@json_option
+def games(deck: Path | None, seed: int, count: int, fps: int, keep: Path | None, as_json: bool) -> None:
+    """Referee games on a hard table, and mark the rulings against what really happened."""
+    total, cards = Marks(), bench_deck(deck)
+    try:
+        if keep:
+            keep.mkdir(parents=True, exist_ok=True)
+        for cost, marks in play_games(range(seed, seed + count), cards, fps, keep):
+            total.add(marks)
+            record = cost | scores(marks) | {"mistakes": marks.mistakes}
+            line = f"Seed {{seed}}: {_SCORES}; {{frame_ms_mean}} ms a frame, {{peak_mb}} MB at most.".format(**record)
+            emit(record, "\n  ".join([line, *marks.mistakes]), as_json=as_json)
+    except OSError as error:
+        raise click.ClickException(f"{error.filename or keep}: {error.strerror}") from None
+    summary = {"simulated": True, **scores(total), **table_rates(total), **delays_ms(total)}
+    tell(f"{_TABLE}\nSimulated: {{games_right}} of {{games}} games right; {_SCORES}.".format(**summary))
+    click.echo(json.dumps(summary))
+
+
+@bench.command()
+@click.option("--seed", default=0, show_default=True)
+@click.option("--seconds", type=click.IntRange(min=1), help="Stop the game after so long.")
+@json_option
+def speed(seed: int, seconds: int | None, as_json: bool) -> None:
+    """Time each frame of a recorded game against stock YOLO26n, on one thread each."""
+    with TemporaryDirectory() as folder:
+        figures = measure(seed, seconds or inf, Path(folder))
+    mean, slow, yardstick = (figures[key] for key in ("frame_ms_mean", "frame_ms_p99", "yardstick_ms"))
+    if not as_json:
+        click.echo(
+            f"Simulated, over {figures['frames']} frames: a frame takes {mean} ms on average and {slow} ms at the 99th "
+            f"percentile,\n{yardstick / mean:.1f} and {yardstick / slow:.1f} times faster than the yardstick's "
+            f"{yardstick} ms.\nRecording adds {figures['recording_ms']} ms a frame, and a preview picture takes "
+            f"{figures['preview_ms']} ms."
+        )
+    click.echo(json.dumps({"simulated": True, **figures}))
 
 
 @bench.command()
@@ -67,24 +94,7 @@ def bench() -> None:
 @json_option
 def cards(decks: str, wanted: int, seed: int, as_json: bool) -> None:
     """Read generated photographs of decks that were kept out of training."""
-    cv2.setNumThreads(1)
-    eyes, score = Eyes(), Score()
-    with tempfile.TemporaryDirectory() as folder:
-        if decks.startswith("odd"):
-            props = _only([drawn_deck(_ODD)])
-        elif decks == "packaged":
-            props = _only([sheet.deck(1.45) for sheet in Art.packaged(Path(folder), unseen=True).sheets])
-        else:
-            props = Props(
-                Art.packaged(Path(folder), unseen=True), ["swedish"] if decks == "swedish" else list(LETTERINGS)
-            )
-        if decks == "odd-taught":
-            _teach(drawn_deck(_ODD), eyes, Path(folder))
-    props.faces = list(DECK)
-    for scene in exam_scenes(props, seed):
-        mark(scene, eyes, score)
-        if score.cards >= wanted:
-            break
+    score = read_cards(decks, wanted, seed)
     record = {
         "simulated": True,
         "cards": score.cards,

@@ -1,17 +1,37 @@
 """What the two bots do together: flips, races and pick-ups."""
 
+from collections import Counter
+from itertools import count
+
 from cardref.sim.bot import Bot
+from cardref.sim.conditions import RELAXED, Conditions
 from cardref.sim.game import Game, Script
 from referee.stress.moves import PickUp
 from referee.stress.rules import RACE_S, Rules
 
 _GLANCE_S = 0.02
-_FALSE_SLAPS_PER_S = 1 / 200
 _BEFORE_FLIPPING_S = 0.7
 
 
-def new_game(seed: int, rules: Rules) -> Game:
-    game = Game(seed, rules)
+def new_game(seed: int, rules: Rules, conditions: Conditions = RELAXED) -> Game:
+    deals = (f"{seed} {deal}" for deal in count())
+    if plays := conditions.plays:
+        return _dealt(
+            next(deal for deal in deals if _eventful(_dealt(deal, rules, conditions), plays)), rules, conditions
+        )
+    return _dealt(seed, rules, conditions)
+
+
+def _eventful(game: Game, plays: range) -> bool:
+    """Plays the game out, with no camera and no referee watching."""
+    while not game.winner and len(game.played) < plays.stop:
+        game.run_to(game.t + 1)
+    rulings = Counter(ruling.ruling for ruling in game.truth.rulings)
+    return len(game.played) in plays and min(rulings["illegal"], rulings["stress"] + rulings["dead_heat"]) >= 2
+
+
+def _dealt(seed: int | str, rules: Rules, conditions: Conditions) -> Game:
+    game = Game(seed, rules, conditions)
     bots = [Bot(game, side) for side in game.sides.values()]
     for script in (*(bot.live() for bot in bots), _Director(game, bots).direct()):
         game.start(script)
@@ -26,7 +46,7 @@ class _Director:
         game, stuck_for = self.game, 0.0
         while not game.winner:
             stuck_for = stuck_for + _GLANCE_S if all(bot.stuck for bot in self.bots) else 0
-            if game.halted:
+            if game.halted or any(side.right.busy for side in game.sides.values()):
                 pass
             elif game.truth.takers:
                 yield from self._pick_up(game.truth.takers)
@@ -40,8 +60,8 @@ class _Director:
             yield _GLANCE_S
 
     def _tempted(self) -> bool:
-        in_play = all(side.pile.cards for side in self.game.sides.values())
-        return in_play and self.rng.random() < _FALSE_SLAPS_PER_S * _GLANCE_S
+        in_play = all(side.pile.top for side in self.game.sides.values())
+        return in_play and self.rng.random() < self.game.conditions.false_slaps_per_s * _GLANCE_S
 
     def _hands_at_rest(self) -> Script:
         yield _GLANCE_S
@@ -49,10 +69,11 @@ class _Director:
             yield _GLANCE_S
 
     def _race(self) -> Script:
-        # Whoever has fewer cards plays with a cooler head, which also keeps games from dragging on.
-        quick, slow = sorted(self.bots, key=lambda bot: bot.side.cards_left + self.rng.gauss(0, 9))
-        reaction = self.rng.uniform(0.42, 0.75)
-        margin = self.rng.uniform(0.0005, 0.012) if self.rng.random() < 0.35 else self.rng.uniform(0.015, 0.25)
+        edge = self.game.conditions.leaders_edge
+        quick, slow = sorted(self.bots, key=lambda bot: edge * bot.side.cards_left + self.rng.gauss(0, 9))
+        early = self.rng.random() < self.game.conditions.early_slaps
+        reaction = self.rng.uniform(0.1, 0.25) if early else self.rng.uniform(0.35, 0.75)
+        margin = self.rng.uniform(0.0005, 0.01) if self.rng.random() < 0.45 else self.rng.uniform(0.01, 0.3)
         yield from self._slap({quick: reaction} | ({slow: reaction + margin} if self.rng.random() < 0.92 else {}))
 
     def _slap(self, delays: dict[Bot, float]) -> Script:
@@ -70,9 +91,10 @@ class _Director:
         yield 0.4
         for bot in self.bots:
             if piles := [side.pile for seat, side in game.sides.items() if takers[seat] == bot.side.seat]:
-                game.start(bot.gather(piles))
+                game.start(bot.left.engaged(bot.gather(piles)))
         yield from self._hands_at_rest()
-        game.record(PickUp(t=game.t))
+        left = tuple(lying.card for side in game.sides.values() for lying in side.pile.cards)
+        game.record(PickUp(t=game.t, leaves=left))
         game.halted = False
 
     def _flip(self) -> Script:
@@ -82,8 +104,10 @@ class _Director:
             yield from self._pick_up({seat: seat for seat in game.sides})
             return
         game.halted = True
-        game.start(by_hand[1].flip(richer, self.rng.uniform(0.4, 0.55)))
+        late = [0, game.conditions.flips_apart_s * self.rng.random() ** 2]
+        self.rng.shuffle(late)
+        game.start(by_hand[1].left.engaged(by_hand[1].flip(richer, late[0])))
         if poorer.hand.cards or len(richer.hand.cards) > 1:
-            game.start(by_hand[0].flip(poorer if poorer.hand.cards else richer, self.rng.uniform(0.4, 0.55)))
+            game.start(by_hand[0].left.engaged(by_hand[0].flip(poorer if poorer.hand.cards else richer, late[1])))
         yield from self._hands_at_rest()
         game.halted = False

@@ -1,29 +1,36 @@
 """Draws the simulated table as an overhead camera would see it."""
 
-from math import cos, sin
+from functools import cache
 from random import Random
 
 import cv2
 import numpy as np
 
 from cardref.sim.game import Game
-from cardref.sim.things import CARD_MM, Arm, Lying, Point
+from cardref.sim.lens import HEIGHT, WIDTH, Lens
+from cardref.sim.things import Arm, Lying, Path
 from referee.cards import Card
-from vision.geometry import Pixels, turned_rectangle
-from vision.synth.decks import Style, drawn_deck
-from vision.synth.hands import arm_corners, draw_arm
+from referee.log import Seat
+from vision.geometry import Pixels, Quad, homography, project, rectangle, turned_rectangle
+from vision.synth.decks import Deck, Style, drawn_deck
+from vision.synth.hands import draw_arm
 from vision.synth.paint import Colour, Sprite, flat, lay, rounded_mask, shade
 from vision.synth.tables import cloth, wood
 
-WIDTH, HEIGHT = 1280, 720
-_PX_PER_MM = WIDTH / 780
 _OUTFITS = {"north": ((150, 182, 232), (120, 70, 45)), "south": ((100, 135, 190), (50, 55, 150))}
 _BUTTONS = {"north": (215, 130, 40), "south": (50, 70, 225)}
-_FINGERS_PAST_CENTRE_MM = 18
+_TABLE_MM, _TABLE_PX, _BORDER_PX = (975, 634), (1600, 1040), 174
+_SHADOW_PX = 8
 
 
-def _px(at: Point) -> tuple[float, float]:
-    return WIDTH / 2 + at[0] * _PX_PER_MM, HEIGHT / 2 + at[1] * _PX_PER_MM
+@cache
+def arm_sprite(seat: Seat, *, right: bool) -> Sprite:
+    return draw_arm(*_OUTFITS[seat], 0.6 if right else 0.15, Random(seat))
+
+
+@cache
+def plain_deck() -> Deck:
+    return drawn_deck(Style(paper=(236, 242, 246)))
 
 
 def _button(colour: Colour) -> Sprite:
@@ -37,59 +44,85 @@ def _button(colour: Colour) -> Sprite:
     return Sprite(picture, rounded_mask(128, 128, 63))
 
 
-def _table(rng: Random) -> Pixels:
+@cache
+def _table() -> Pixels:
     """Baize on a wooden table, under a lamp."""
-    picture = wood(WIDTH, HEIGHT, (48, 86, 138), 0.09, rng)
-    baize = rounded_mask(WIDTH - 28, HEIGHT - 28, 40)
-    cv2.copyTo(cloth(WIDTH - 28, HEIGHT - 28, (78, 118, 40), 0.025, rng), baize, picture[14:-14, 14:-14])
-    x, y = np.meshgrid(np.linspace(-1, 1, WIDTH), np.linspace(-1, 1, HEIGHT))
+    rng, (width, height), edge = Random(0), _TABLE_PX, _BORDER_PX
+    picture = wood(width, height, (48, 86, 138), 0.09, rng)
+    size = width - 2 * edge, height - 2 * edge
+    cv2.copyTo(cloth(*size, (78, 118, 40), 0.025, rng), rounded_mask(*size, 40), picture[edge:-edge, edge:-edge])
+    x, y = np.meshgrid(np.linspace(-1.25, 1.25, width), np.linspace(-1.44, 1.44, height))
     lit = picture * (1.08 - 0.24 * x**2 - 0.14 * y**2)[..., None]
     return cv2.cvtColor(np.clip(lit, 0, 255).astype(np.uint8), cv2.COLOR_BGR2BGRA)
 
 
 class Painter:
-    def __init__(self) -> None:
-        self._rng = Random(0)
-        self._deck = drawn_deck(Style(paper=(236, 242, 246)))
-        self._table = _table(self._rng)
-        self._buttons = {seat: _button(colour) for seat, colour in _BUTTONS.items()}
-        self._arms = {
-            (seat, spread): draw_arm(skin, sleeve, 0.8 if spread else 0.15, self._rng)
-            for seat, (skin, sleeve) in _OUTFITS.items()
-            for spread in (False, True)
-        }
-        self._grain = np.random.default_rng(0).integers(0, 7, (HEIGHT + 32, WIDTH + 32, 3), np.uint8)
-        self._at_rest: list[tuple[Lying, bool]] = []
-        self._still_life = self._table
+    """Keeps a picture of everything that lies still, and draws only what moves anew for each frame."""
 
-    def paint(self, game: Game) -> Pixels:
-        heaps = [heap for side in game.sides.values() for heap in (side.pile, side.hand, *side.row)]
-        at_rest = [(lying, heap.face_up) for heap in heaps for lying in heap.cards[0 if heap.face_up else -4 :]]
-        if at_rest != self._at_rest:
-            self._at_rest, self._still_life = at_rest, self._table.copy()
-            for seat, side in game.sides.items():
-                corners = turned_rectangle(*_px(side.button), *(56 * _PX_PER_MM,) * 2, 0)
-                lay(self._still_life, self._buttons[seat], corners, shadow=0.45, shadow_px=(4, 5))
-            for lying, face_up in at_rest:
-                self._card(self._still_life, lying.card if face_up else None, lying.at, lying.radians, lifted=False)
+    def __init__(self, game: Game, lens: Lens, deck: Deck) -> None:
+        self._game, self._lens, self._deck = game, lens, deck
+        self._view = np.zeros((3, 3))
+        self._bare: Pixels = np.zeros((HEIGHT, WIDTH, 4), np.uint8)
+        self._still_life = self._bare
+        self._at_rest: dict[tuple[Lying, Path], tuple[Card | None, Quad]] = {}
+
+    def paint(self) -> Pixels:
+        t, sides = self._game.t, self._game.sides
+        if not np.array_equal(view := self._lens.view(t), self._view):
+            self._clear(view)
+        heaps = [heap for side in sides.values() for heap in (side.pile, side.hand, *side.row)]
+        cards = [(lying, heap.face_up) for heap in heaps for lying in heap.cards[0 if heap.face_up else -4 :]]
+        cards.sort(key=lambda each: each[0].laid_at)
+        sliding = [lying for heap in heaps for lying in heap.cards if t < lying.path.until <= heap.cards[-1].path.until]
+        self._settle([(lying, face_up) for lying, face_up in cards if lying not in sliding])
         canvas = self._still_life.copy()
-        for seat, side in game.sides.items():
-            for arm in (side.playing_arm, side.slapping_arm):
-                self._arm(canvas, arm, self._arms[seat, arm.spread], game.t)
-        x, y = self._rng.randrange(32), self._rng.randrange(32)
-        picture = cv2.cvtColor(canvas, cv2.COLOR_BGRA2BGR)
-        return cv2.add(picture, self._grain[y : y + HEIGHT, x : x + WIDTH], picture)
+        for lying in sliding:
+            self._moving(canvas, self._deck.sprite(lying.card), lying.corners(t), lying.path, (1, 1.4))
+        for seat, side in sides.items():
+            for arm in (side.left, side.right):
+                self._arm(canvas, arm, arm_sprite(seat, right=arm.right))
+        return self._lens.develop(canvas, t)
 
-    def _card(self, canvas: Pixels, card: Card | None, at: Point, radians: float, *, lifted: bool) -> None:
-        width, length = (side * _PX_PER_MM * (1.04 if lifted else 1) for side in CARD_MM)
-        corners = turned_rectangle(*_px(at), width, length, radians)
-        lay(canvas, self._deck.sprite(card), corners, shadow=0.3, shadow_px=(6, 8) if lifted else (1, 1.4))
+    def _clear(self, view: Pixels) -> None:
+        self._view, self._at_rest = view, {}
+        table = project(turned_rectangle(0, 0, *_TABLE_MM, 0), view)
+        matrix = homography(rectangle(*_TABLE_PX), table)
+        self._bare = cv2.warpPerspective(_table(), matrix, (WIDTH, HEIGHT), borderMode=cv2.BORDER_REFLECT)
+        for seat, side in self._game.sides.items():
+            corners = project(turned_rectangle(*side.button, 56, 56, 0), view)
+            lay(self._bare, _button(_BUTTONS[seat]), corners, shadow=0.45, shadow_px=(4, 5))
+        self._still_life = self._bare.copy()
 
-    def _arm(self, canvas: Pixels, arm: Arm, sprite: Sprite, t: float) -> None:
-        (x, y), radians = arm.at(t), arm.radians(t)
+    def _settle(self, cards: list[tuple[Lying, bool]]) -> None:
+        before = self._at_rest
+        self._at_rest = {
+            (lying, lying.path): before.get((lying, lying.path))
+            or (lying.card if face_up else None, project(lying.corners(np.inf), self._view))
+            for lying, face_up in cards
+        }
+        if list(self._at_rest)[: len(before)] == list(before):
+            for card, corners in list(self._at_rest.values())[len(before) :]:
+                lay(self._still_life, self._deck.sprite(card), corners, shadow=0.3, shadow_px=(1, 1.4))
+            return
+        changed = [(before | self._at_rest)[key][1] for key in before.keys() ^ self._at_rest.keys()]
+        left, top = np.maximum(np.min(changed, axis=(0, 1)) - _SHADOW_PX, 0).astype(int)
+        right, bottom = (np.max(changed, axis=(0, 1)) + _SHADOW_PX).astype(int)
+        part = self._still_life[top:bottom, left:right]
+        part[:] = self._bare[top:bottom, left:right]
+        for card, corners in self._at_rest.values():
+            shifted = corners - np.array([left, top], np.float32)
+            lay(part, self._deck.sprite(card), shifted, shadow=0.3, shadow_px=(1, 1.4))
+
+    def _arm(self, canvas: Pixels, arm: Arm, sprite: Sprite) -> None:
         if arm.holding:
-            self._card(canvas, arm.holding[-1] if arm.face_up else None, (x, y), arm.card_radians, lifted=True)
-        past = _FINGERS_PAST_CENTRE_MM * (3 if arm.spread and arm.at(t) != arm.rest else 1)
-        corners = arm_corners(*_px((x + past * sin(radians), y - past * cos(radians))), radians, _PX_PER_MM)
-        thumb_inwards = corners if arm.spread else corners[[1, 0, 3, 2]]
-        lay(canvas, sprite, thumb_inwards, shadow=0.28, shadow_px=(7, 9))
+            card = self._deck.sprite(arm.holding[-1] if arm.face_up else None)
+            self._moving(canvas, card, arm.card_corners(self._game.t), arm.path, (6, 8))
+        self._moving(canvas, sprite, arm.corners(self._game.t), arm.path, (7, 9))
+
+    def _moving(
+        self, canvas: Pixels, sprite: Sprite, corners: Quad, path: Path, shadow_px: tuple[float, float]
+    ) -> None:
+        t = self._game.t
+        start, end = project(np.array([path.at(t - self._game.conditions.exposure_s), path.at(t)]), self._view)
+        x, y = end - start
+        lay(canvas, sprite, project(corners, self._view), shadow=0.29, shadow_px=shadow_px, streak_px=(x, y))

@@ -6,38 +6,56 @@ from itertools import count
 from queue import SimpleQueue
 from random import Random
 
+from cardref.sim.conditions import RELAXED, Conditions
 from cardref.sim.director import new_game
 from cardref.sim.game import Game, Script
-from cardref.sim.painter import Painter
+from cardref.sim.lens import Lens
+from cardref.sim.painter import Painter, plain_deck
 from hardware.camera import Camera, Frame
 from hardware.debounce import Edge
 from hardware.mock import SimulatedPins, bouncing_press
 from referee.log import Seat
 from referee.stress.rules import Rules
+from vision.synth.decks import Deck
 
 FPS = 30
 _TO_ANSWER_S = 1.0
-_LINGER_S = 30.0
+_LINGER_S = 20.0
 
 
 class SimulatedTable(Camera):
     """Headless, it runs as fast as its frames are taken, and stops a while after the game."""
 
-    def __init__(self, seed: int, rules: Rules, pins: Mapping[str, int], *, headless: bool) -> None:
+    def __init__(
+        self,
+        seed: int,
+        rules: Rules,
+        pins: Mapping[str, int],
+        *,
+        headless: bool,
+        conditions: Conditions = RELAXED,
+        deck: Deck | None = None,
+        fps: float = FPS,
+    ) -> None:
         self.pins = SimulatedPins()
-        self.game = new_game(seed, rules)
         self._seeds, self._rules, self._pin_of, self._headless = count(seed), rules, pins, headless
-        self._painter, self._bounce = Painter(), Random(seed)
+        self._conditions, self._deck, self._fps, self._bounce = conditions, deck or plain_deck(), fps, Random(seed)
         self._edges: list[tuple[Edge, int]] = []
         self._requests: SimpleQueue[Callable[[], None]] = SimpleQueue()
-        self._now = self._dealt_at = 0.0
+        self._now = 0.0
+        self._set(new_game(seed, rules, conditions), seed)
+
+    def _set(self, game: Game, seed: int) -> None:
+        self.game, self.lens, self._dealt_at = game, Lens(seed, self._conditions), self._now
+        self._painter = Painter(game, self.lens, self._deck)
 
     def clock(self) -> float:
         return self._now
 
     def deal(self) -> None:
         """Clear the table and start on the next seed."""
-        self.game, self._dealt_at = new_game(next(self._seeds), self._rules), self._now
+        seed = next(self._seeds)
+        self._set(new_game(seed, self._rules, self._conditions), seed)
 
     def lay_out(self) -> None:
         """Ten cards lie as for a game, and nobody plays until the next deal."""
@@ -47,7 +65,7 @@ class SimulatedTable(Camera):
         self._requests.put(lambda: self._strike(seat, self._now, hold_s))
 
     def _pose(self) -> None:
-        self.game, self._dealt_at = Game(0, self._rules), self._now
+        self._set(Game(0, self._rules), 0)
         for side in self.game.sides.values():
             for heap in (side.pile, *side.row):
                 self.game.put(heap, [side.hand.cards.pop().card])
@@ -65,12 +83,14 @@ class SimulatedTable(Camera):
     def frames(self) -> Iterator[Frame]:
         began = time.monotonic()
         for number in count():
-            self._now = number / FPS
+            self._now = number / self._fps
             while not self._requests.empty():
                 self._requests.get()()
             self.game.run_to(self._now - self._dealt_at)
             self._work_the_buttons()
-            frame = Frame(self._painter.paint(self.game), self._now)
+            if self.lens.drops_a_frame():
+                continue
+            frame = Frame(self._painter.paint(), self._now)
             if not self._headless:
                 time.sleep(max(began + self._now - time.monotonic(), 0))
             yield frame

@@ -6,8 +6,9 @@ from math import inf
 from referee.cards import Card
 from referee.log import SEATS, Entry, Press, Progress, Reply, Seat, Sighting, Stop
 from referee.stress import moves as m
+from referee.stress.changes import Change
 from referee.stress.judge import Judge
-from referee.stress.landings import PATIENCE_S, Change, Landings
+from referee.stress.landings import PATIENCE_S, Landings
 from referee.stress.rows import Rows
 from referee.stress.rules import COVERED_MATCH_S
 from referee.stress.tops import Finding
@@ -83,7 +84,10 @@ class Follower:
         landings.hidden_since[pile] = after if sighting.shows == "hidden" else None
         if sighting.shows != "hidden" and sighting.card != self._showing[pile]:
             self._showing[pile] = sighting.card
-            landings.waiting.append(Change(pile, sighting.card, after, sighting.t, sighting.confidence, sighting.arm))
+            change = Change(pile, sighting.card, after, sighting.t, sighting.confidence, sighting.reaches)
+            landings.waiting.append(change)
+            if sighting.card:
+                self._rows.turned_up(sighting.card, sighting.t)
 
     def _take(self, move: m.Move) -> None:
         if self.judge.winner:
@@ -100,7 +104,7 @@ class Follower:
     def _report_rows(self, landing: m.Flip | m.Play) -> None:
         """The judge hears of a row just before it matters: before its player's play, and before a flip."""
         table, flip = self.judge.table, isinstance(landing, m.Flip)
-        later = {change.card for change in self._landings.waiting}
+        later = self._landings.waiting.cards
         for seat, player in self._players.items():
             if flip or player == getattr(landing, "player", None):
                 own = [gone.stack for gone in self._rows.departures if gone.seat == seat and later & set(gone.stack)]
@@ -124,7 +128,10 @@ class Follower:
             decided = racing or (caught_up and self.judge.tops.at(t) is Finding.MATCH)
             if not (shown or decided or t <= gathered_by or mark.t > t + _SLAP_DEADLINE_S):
                 return
-            missed = landings.last_t > t - COVERED_MATCH_S and bool(self._rows.left_during(t - COVERED_MATCH_S, t))
+            ranks = {top.rank for pile in self._showing if (top := self.judge.table.top(pile))}
+            missed = landings.last_t > t - COVERED_MATCH_S and any(
+                gone.stack[-1].rank in ranks for gone in self._rows.left_during(t - COVERED_MATCH_S, t)
+            )
             sure = decided or (shown and not missed and not landings.shaky)
             press = self._slaps.pop(0)
             player = self._players[press.seat]

@@ -164,6 +164,9 @@ class Judge:
         self._check_win(play.t)
 
     def _take_back(self, move: m.TakeBack) -> None:
+        if not move.cards and move.pile:
+            self.table.take_back_unseen(move.player, move.pile)
+            self.tops.show(move.pile, self.table.top(move.pile), move.t, move.t)
         for card in move.cards:
             pile = self.table.pile_holding(card)
             was_on_top = pile is not None and self.table.top(pile) == card
@@ -232,11 +235,13 @@ class Judge:
     def _pick_up(self, move: m.PickUp) -> None:
         self._close_race()
         table = self.table
+        if not self.start.watched and (astray := [card for card in move.leaves if not table.pile_holding(card)]):
+            raise ImpossibleMoveError(f"{astray[0]} cannot be left behind: it is on neither pile")
         first_of_the_two = all(table.piles.values())
         unexplained = not move.player and not self.takers and any(map(table.in_hand, self.start.players))
         table.counts_in_doubt |= not move.sure or (self.start.watched and first_of_the_two and unexplained)
         for pile in [move.pile] if move.pile else self.start.players:
-            table.pick_up(move.player or self.takers.get(pile, pile), pile)
+            table.pick_up(move.player or self.takers.get(pile, pile), pile, move.leaves)
             self.tops.clear(pile)
         if not any(table.piles.values()):
             self.takers = {}

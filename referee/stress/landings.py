@@ -1,35 +1,25 @@
 """Explains a change on a centre pile as flips, plays, take-backs or a pick-up."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from itertools import permutations
+from collections.abc import Iterator, Sequence
 from math import inf
 
-from referee.cards import RANKS, Card
+from referee.cards import Card
 from referee.log import SEATS, Seat
+from referee.stress.changes import Change, Changes
 from referee.stress.judge import Judge
 from referee.stress.moves import Flip, Move, PickUp, Play, TakeBack
 from referee.stress.rows import Departure, Place, Rows
 from referee.stress.rules import FLIP_S
+from referee.stress.table import Laid
+from referee.stress.unseen import Unseen
 
-PATIENCE_S = 1.8  # How long a landing may wait for the other pile or the rows to come into view.
+PATIENCE_S = 1.7  # How long a landing may wait for the other pile or the rows to come into view.
 _LULL_S = 0.8
-_CLEARLY_READ = 0.9
-_TIME_TO_LAY_S, _TIME_TO_LAY_TWO_S = 0.06, 0.45
+_CLEARLY_READ = 0.8
+_TIME_TO_LAY_S = 0.06
+_TIME_TO_STACK_S = 0.3
 _TIME_TO_PICK_UP_S = 1.5
-_MOST_UNSEEN = 3
-
-
-@dataclass(frozen=True, eq=False)
-class Change:
-    """A centre pile came to show `card`, or nothing, between `after` and `t`."""
-
-    pile: str
-    card: Card | None
-    after: float
-    t: float
-    confidence: float = 1
-    arm: Seat | None = None
+_A_REFILL_S = 2.5  # A place that is out of sight for longer more likely holds a card that cannot be read.
 
 
 class Landings:
@@ -38,31 +28,46 @@ class Landings:
     def __init__(self, judge: Judge, rows: Rows) -> None:
         self._judge, self._table, self._rules, self._rows = judge, judge.table, judge.rules, rows
         self._players = dict(zip(SEATS, judge.start.players, strict=True))
-        self.waiting: list[Change] = []
+        self._seats = dict(zip(judge.start.players, SEATS, strict=True))
+        self.waiting = Changes()
+        self._unseen = Unseen(judge, rows, self.waiting)
+        self._fits = self._unseen.fits
         self.hidden_since: dict[str, float | None] = dict.fromkeys(judge.start.players, 0.0)
         self.shaky: set[str] = set()  # Piles whose top card may have been misread.
         self.last_t = -inf
         self._half_flip: Change | None = None
+        self._gatherers: dict[str, str] = {}
 
     def explain(self, seen: float) -> Iterator[Move]:
-        """The moves behind the waiting changes, in order, as far as the sightings up to `seen` decide them."""
+        """The moves behind the waiting changes, as far as the sightings up to `seen` decide them."""
         while self.waiting:
-            change = self.waiting[0]
-            moves = self._explain(change, patient=seen < change.t + PATIENCE_S)
-            if moves is None:
+            for change in self._next_in_line():
+                if (moves := self._explain(change, patient=seen < change.t + PATIENCE_S)) is not None:
+                    break
+            else:
                 return
             yield from moves
-            self.waiting.pop(0)
-            self.last_t = change.t
+            self.waiting.remove(change)
+            self.last_t = max(self.last_t, change.t)
+
+    def _next_in_line(self) -> Iterator[Change]:
+        """A row's card on one pile need not wait for a doubt on the other."""
+        yield self.waiting[0]
+        other = self.waiting.first_on(self._judge.start.other(self.waiting[0].pile))
+        if other and other.card and self._rows.knows(other.card) and self._fits(other, other.card):
+            yield other
 
     def _explain(self, change: Change, *, patient: bool) -> Iterator[Move] | None:
         card, table = self._likeliest(change), self._table
         if card is None:
-            return iter([PickUp(t=change.t, pile=change.pile)] if table.piles[change.pile] else [])
-        if table.top(change.pile) == card:
+            return self._picked_up(change, ())
+        if card == table.top(change.pile) or any(left.card == card for left in table.left_behind[change.pile]):
             return iter([])
-        if table.pile_holding(card) and not self._rows.knows(card) and not self._picked_up_unseen(change):
-            return self._uncovered(change, card)
+        if table.pile_holding(card) and not self._rows.knows(card):
+            if self._due_to_be_gathered() and table.pile_holding(card) == change.pile and self._buried(change, card):
+                return self._picked_up(change, (card,))
+            if not self._picked_up_unseen(change):
+                return self._uncovered(change, card)
         if not self._rows.knows(card):
             flipped = self._is_flip(change, card, patient=patient)
             if flipped is None:
@@ -74,37 +79,66 @@ class Landings:
         return self._play(change, card)
 
     def _likeliest(self, change: Change) -> Card | None:
-        """A card from no row, as one of its rank vanishes from a row, is that card with its suit misread."""
+        """A doubtful card from no row, as one of its rank leaves a row, is that card with its suit misread."""
         card = change.card
-        if card is None or self._rows.knows(card) or self._table.top(change.pile) == card:
+        if card is None or self._rows.knows(card) or change.confidence >= _CLEARLY_READ:
             return card
-        vanished = (gone.stack[-1] for gone in self._unclaimed(self._rows.left_during(change.after, change.t)))
-        return next((other for other in vanished if other.rank == card.rank and self._fits(change, other)), card)
+        twins = self._twins(change, card, self._unseen.departed(change))
+        return twins[0].stack[-1] if twins and self._table.top(change.pile) != card else card
 
-    def _unclaimed(self, stacks: Iterable[Departure]) -> list[Departure]:
-        """Those that no waiting change shows on a pile."""
-        shown = {change.card for change in self.waiting}
-        return [gone for gone in stacks if shown.isdisjoint(gone.stack)]
-
-    def _unaccounted(self, change: Change) -> list[Departure]:
-        """Stacks that were on their way, or out of sight, when a pile changed."""
-        return self._rows.left_during(change.after, change.t) + self._rows.hidden_during(change.t)
+    def _twins(self, change: Change, card: Card, stacks: Sequence[Departure]) -> list[Departure]:
+        """Stacks of its rank that a card may have been added to on the way."""
+        layer, own = self._unseen.layer(change, card), self._rows.departure_of(card)
+        twins = [gone for gone in stacks if gone.stack[-1].rank == card.rank and layer in (gone.seat, None)]
+        if own:  # It takes a moment longer than a plain play, and the other stack has to go before the pile is reached.
+            slow = change.after - own.after > _TIME_TO_STACK_S
+            return [gone for gone in twins if slow and gone.after < change.after and card not in gone.stack]
+        return twins if self._fits(change, card) and not self._rows.knows(card) else []
 
     # Cards that were on the piles already
 
+    def _due_to_be_gathered(self) -> bool:
+        table = self._table
+        begun = not all(table.piles.values())
+        return begun or bool(self._judge.takers) or not any(map(table.in_hand, self._players.values()))
+
+    def _buried(self, change: Change, card: Card) -> bool:
+        """Too deep to have been uncovered by a take-back, and shown too soon to have been shuffled and flipped."""
+        pile = self._table.piles[change.pile]
+        taken_back = not self._judge.takers and self._on_top_of(pile, card)
+        return not taken_back and (pile[0].card == card or not self._picked_up_unseen(change))
+
+    @staticmethod
+    def _on_top_of(pile: list[Laid], card: Card) -> list[Laid]:
+        """The last play or two, if they are all that covers a card."""
+        cards = [laid.card for laid in pile]
+        above = pile[cards.index(card) + 1 :] if card in cards else []
+        return above if len({laid.t for laid in above if laid.card}) <= 2 and all(laid.played for laid in above) else []
+
+    def _picked_up(self, change: Change, leaves: tuple[Card, ...]) -> Iterator[Move]:
+        pile = change.pile
+        if self._table.piles[pile]:
+            self._gatherers[pile] = self._judge.takers.get(pile, pile)
+            yield PickUp(t=change.t, pile=pile, leaves=leaves)
+        elif self._table.left_behind[pile]:
+            yield PickUp(t=change.t, pile=pile, player=self._gatherers[pile])
+
     def _picked_up_unseen(self, change: Change) -> bool:
         """Piles that were due to be picked up, and were hidden for long enough, now show a card from no row."""
-        due = bool(self._judge.takers) or not any(map(self._table.in_hand, self._players.values()))
-        return due and bool(self._table.piles[change.pile]) and change.t - change.after > _TIME_TO_PICK_UP_S
+        hidden = change.t - change.after > _TIME_TO_PICK_UP_S
+        return hidden and bool(self._table.piles[change.pile]) and self._due_to_be_gathered()
 
     def _uncovered(self, change: Change, card: Card) -> Iterator[Move]:
         pile = self._table.piles[change.pile]
-        cards = [laid.card for laid in pile]
-        above = pile[cards.index(card) + 1 :] if card in cards else []
-        if above and len({laid.t for laid in above}) <= 2 and all(laid.card and laid.played for laid in above):
-            for laid in reversed(above):
-                if laid.card:
-                    yield TakeBack(t=change.t, player=laid.player or change.pile, cards=(laid.card,))
+        if above := self._on_top_of(pile, card):
+            for t in sorted({laid.t for laid in above}, reverse=True):
+                stack = tuple(laid.card for laid in above if laid.t == t and laid.card)
+                player = next(laid.player for laid in above if laid.t == t) or change.pile
+                if stack:
+                    self._rows.on_its_way_back(stack)
+                    yield TakeBack(t=change.t, player=player, cards=stack)
+                else:
+                    yield TakeBack(t=change.t, player=player, cards=(), pile=change.pile)
         elif pile and pile[-1].card and pile[-1].card.rank == card.rank:
             return  # The same top card, with its suit misread.
         elif not self._judge.takers:  # While piles are being gathered up, buried cards come into view.
@@ -126,7 +160,7 @@ class Landings:
 
     def lost(self, before: float, t: float) -> Iterator[Move]:
         """Stacks that left a row before then and have turned up nowhere were played unseen."""
-        for gone in self._rows.unaccounted(before, {change.card for change in self.waiting}):
+        for gone in self._rows.unaccounted(before, self.waiting.cards):
             cards = tuple(card for card in gone.stack if not self._table.pile_holding(card))
             if cards and any(self._table.piles.values()):
                 yield Play(t=t, player=self._players[gone.seat], pile=None, cards=cards)
@@ -139,15 +173,29 @@ class Landings:
         """Whether a card from no row was flipped; None while it is too early to say."""
         if not self._table.piles[change.pile] or self._may_complete_a_flip(change):
             return True
-        if change.t - self.last_t < _LULL_S and not self._judge.takers:
+        if self._judge.takers and self._picked_up_unseen(change):
+            return True
+        seat, fits = self._seats[change.pile], self._fits(change, card)
+        if change.t - self.last_t < _LULL_S or not change.may_have_reached(seat):
+            return False
+        refilled = self._rows.could_hide_a_refill(seat, change.after, change.t, within_s=_A_REFILL_S)
+        if fits and refilled and change.reaches and self._table.in_hand(change.pile) > 0:
             return False
         other = self._judge.start.other(change.pile)
-        partner = next((each for each in self.waiting if each.pile == other and each.after <= change.t + FLIP_S), None)
-        if partner and partner.card and (not self._rows.knows(partner.card) or not self._fits(partner, partner.card)):
-            return True  # A row card that fits nothing known has covered the other half before it was seen.
-        if sum(map(self._table.in_hand, self._players.values())) == 1 and not self._fits(change, card):
+        partner = self.waiting.first_on(other)
+        if partner and partner.card and partner.after <= change.t + FLIP_S:
+            if self._rows.knows(partner.card) and self._fits(partner, partner.card) and fits:
+                return False
+            # Unless it is the other half, it is a row's card that covered that half before it was seen.
+            if partner.may_have_reached(self._seats[other]) and not (
+                self._rows.knows(partner.card) and self._fits(partner, partner.card)
+            ):
+                return True
+        if sum(map(self._table.in_hand, self._players.values())) == 1 and not (fits and refilled):
             return True
-        return None if patient else False
+        if not refilled and not fits and change.reaches and change.confidence >= _CLEARLY_READ and not patient:
+            return True  # It came from the hand, since the row was full. The other half is late, or there is none.
+        return None if patient and not (fits and self.waiting.following(change)) else False
 
     def _may_complete_a_flip(self, change: Change) -> bool:
         half = self._half_flip
@@ -171,57 +219,37 @@ class Landings:
 
     # Plays
 
-    def _fits(self, change: Change, card: Card) -> bool:
-        top = self._table.top(change.pile)
-        return top is not None and self._rules.fits(card.rank, top.rank)
-
-    def _bridge(self, change: Change, card: Card, stacks: Sequence[Departure]) -> tuple[Departure, ...]:
-        """The fewest of these stacks that lead from the pile's top to `card`, one rank at a time."""
-        top = self._table.top(change.pile)
-        free = self._unclaimed(stacks)[-10:]
-        for length in range(1, _MOST_UNSEEN + 1 if top else 0):
-            for chain in permutations(free, length):
-                ranks = [top.rank if top else "", *(gone.stack[-1].rank for gone in chain), card.rank]
-                if all(map(self._rules.fits, ranks[1:], ranks)):
-                    return chain
-        return ()
-
-    def _may_be_taken_back(self, change: Change, card: Card) -> bool:
-        """This card suits what lies under the top one, which was a misfit or may have beaten it to the pile."""
-        pile = self._table.piles[change.pile]
-        if not pile or not pile[-1].played:
-            return False
-        under = next((laid.card for laid in reversed(pile) if laid.t < pile[-1].t), None)
-        on_their_way = self._rows.left_during(pile[-1].t, pile[-1].t) + self._rows.hidden_during(pile[-1].t)
-        collided = any(card in gone.stack and self._players[gone.seat] != pile[-1].player for gone in on_their_way)
-        return (pile[-1].misfit or collided) and under is not None and self._rules.fits(card.rank, under.rank)
-
     def _still_in_its_row(self, card: Card) -> bool:
         place = self._rows.place_of(card)
         return place is not None and place.hidden_since is None and place.stack[-1] == card
 
     def _worth_waiting(self, change: Change, card: Card) -> bool:
         """No ruling is given while a card that is out of sight may yet change it."""
+        unseen = self._unseen
+        unaccounted = unseen.unaccounted(change)
         if self._fits(change, card):
-            shown_since = any(each.pile == change.pile for each in self.waiting[1:])
-            return not shown_since and bool(self._unclaimed(self._rivals(change, card)))
+            if self.waiting.following(change):
+                return False
+            rival = unseen.rival(change, card) if change.reaches else None
+            drawn_unseen = rival is not None and unseen.could_have_refilled(change, rival)
+            return drawn_unseen or bool(
+                unseen.rivals(change, card, unaccounted) + self._twins(change, card, unaccounted)
+            )
         if self._top_is_back_in_a_row(change.pile):
             return False
-        # Even a stack that has left its row may only be in a hand, and about to go back.
-        return self._may_be_taken_back(change, card) or bool(self._bridge(change, card, self._unaccounted(change)))
+        if change.reaches and unseen.bridge(change, card, unseen.departed(change)):
+            return False
+        # With no hand seen on the pile, even a stack that has left its row may be about to go back.
+        return unseen.may_be_taken_back(change, card) or bool(unseen.bridge(change, card, unaccounted))
 
-    def _rivals(self, change: Change, card: Card) -> list[Departure]:
-        """The other player's stacks that fitted the same top, and so may lie unseen under this card."""
-        stacks = self._unaccounted(change)
-        own = self._rows.seat_of(card)
-        return [gone for gone in stacks if own not in (gone.seat, None) and self._fits(change, gone.stack[-1])]
-
-    def _unseen_beneath(self, change: Change, card: Card) -> tuple[Departure, ...]:
+    def _beneath(self, change: Change, card: Card) -> Sequence[Departure]:
+        """The stacks that were played unseen before this card."""
+        unseen = self._unseen
         if not self._fits(change, card):
-            return self._bridge(change, card, self._rows.left_during(change.after, change.t))
-        # A rival that shows next, and cannot have been played on this card, was under it all along.
-        following = next((each.card for each in self.waiting[1:] if each.pile == change.pile), None)
-        return tuple(gone for gone in self._rivals(change, card) if gone.stack[-1] == following)[:1]
+            return unseen.bridge(change, card, unseen.departed(change))
+        if (lower := unseen.uncovered_by_a_take_back(change, card)) and (rival := unseen.rival(change, card)):
+            return [Departure(rival, (lower,), change.after, change.t)]
+        return [] if self.waiting.following(change) else unseen.rivals(change, card, unseen.departed(change))[:1]
 
     def _top_is_back_in_a_row(self, pile: str) -> Place | None:
         top = self._table.top(pile)
@@ -237,42 +265,41 @@ class Landings:
         if not self._table.piles[pile] or (self._may_complete_a_flip(change) and not self._fits(change, card)):
             self._half_flip = None
             yield self._flipped(change, None)
+        unseen, layer = self._unseen, self._unseen.layer(change, card)
+        twins = self._twins(change, card, unseen.departed(change))
         fitted = self._fits(change, card)
-        for gone in self._unseen_beneath(change, card):
-            rows.claim(gone.stack[-1], change.t)
-            yield from self._laid(change, gone.stack, gone.seat, sure=True)
-        sure = not seen_twice and (fitted or self._fits(change, card) or self._clearly_wrong(change, card))
+        for gone in self._beneath(change, card):
+            yield from self._laid(change, (rows.claim(gone.stack[-1], change.t) or gone).stack, gone.seat, sure=True)
+        fitted |= self._fits(change, card)
+        doubted = unseen.may_be_taken_back(change, card) or unseen.bridge(change, card, unseen.unaccounted(change))
+        if not fitted and not doubted and change.reaches and (seats := unseen.refiller(change, card)):
+            yield from self._laid(change, (), seats[0] if len(seats) == 1 else None, sure=True)
+        sure = not seen_twice and (fitted or self._clearly_wrong(change, card, layer))
         origin = None if seen_twice or taken_back else rows.claim(card, change.t)
         if taken_back and place:
             origin = rows.came_back(card)
+        if twins and (twin := rows.claim(twins[0].stack[-1], change.t)):
+            origin = Departure(twin.seat, twin.stack + (origin.stack if origin else (card,)), twin.after, twin.by)
         self._trust(change, origin is not None or (sure and change.confidence >= _CLEARLY_READ))
-        yield from self._laid(
-            change, origin.stack if origin else (card,), origin.seat if origin else change.arm, sure=sure
-        )
+        yield from self._laid(change, origin.stack if origin else (card,), origin.seat if origin else layer, sure=sure)
 
-    def _clearly_wrong(self, change: Change, card: Card) -> bool:
+    def _clearly_wrong(self, change: Change, card: Card, layer: Seat | None) -> bool:
         """Whether nothing that the camera could have missed or misread would make this card right."""
-        rows, top = self._rows, self._table.top(change.pile)
-        if top is None:
+        rows, unseen = self._rows, self._unseen
+        if self._table.top(change.pile) is None:
             return True  # The judge says that it went on an unseen card.
-        if change.pile in self.shaky or self._may_be_taken_back(change, card):
+        if change.pile in self.shaky or unseen.may_be_taken_back(change, card):
             return False
-        left = rows.left_during(change.after, change.t)
-        if self._bridge(change, card, self._unaccounted(change)):
-            return False
-        one_between = any(self._rules.fits(rank, top.rank) and self._rules.fits(card.rank, rank) for rank in RANKS)
-        if (
-            one_between
-            and change.t - change.after > _TIME_TO_LAY_TWO_S
-            and rows.could_hide_a_refill(change.after, change.t)
-        ):
+        if unseen.bridge(change, card, unseen.unaccounted(change)) or unseen.refiller(change, card):
             return False
         if rows.knows(card):
             return True
         other_hidden = self.hidden_since[self._judge.start.other(change.pile)] is not None
         may_be_a_flip = change.t - self.last_t >= _LULL_S and (other_hidden or self._table.counts_in_doubt)
-        may_be_misread = change.confidence < _CLEARLY_READ or change.t - change.after < _TIME_TO_LAY_S or bool(left)
-        return not may_be_a_flip and not may_be_misread and rows.could_hide_a_refill(change.after, change.t)
+        may_be_a_flip &= change.may_have_reached(self._seats[change.pile])
+        may_be_misread = change.confidence < _CLEARLY_READ or change.t - change.after < _TIME_TO_LAY_S
+        refilled = any(rows.could_hide_a_refill(seat, change.after, change.t) for seat in ([layer] if layer else SEATS))
+        return refilled and not may_be_a_flip and not may_be_misread
 
     def _laid(self, change: Change, stack: Sequence[Card], seat: Seat | None, *, sure: bool) -> Iterator[Move]:
         player = self._players[seat] if seat else None

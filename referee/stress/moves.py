@@ -78,13 +78,21 @@ class Row(_Move):
 class TakeBack(_Move):
     event: Literal["take_back"] = "take_back"
     player: Name
-    cards: _Cards = Field(min_length=1)
+    cards: _Cards
+    pile: Name | None = None
+
+    @model_validator(mode="after")
+    def _says_what(self) -> Self:
+        if not self.cards and not self.pile:
+            raise ValueError("a take_back names its cards or, for a card that was not seen, its pile")
+        return self
 
 
 class PickUp(_Move):
     event: Literal["pick_up"] = "pick_up"
     player: Name | None = None
     pile: Name | None = None
+    leaves: _Cards = ()
     sure: bool = True
 
 

@@ -6,10 +6,12 @@ from math import inf
 
 from referee.cards import Card
 from referee.log import Seat, Sighting
+from referee.stress.rules import ROW_PILES
 from referee.stress.table import Stack
 
 _IN_THE_AIR_S = 1.5  # How long a card may take from its row to a pile.
-_REFILL_AND_PLAY_S = 0.7  # The least time in which a card can be drawn, laid in the row and played.
+_REFILL_AND_PLAY_S = 0.2  # The least time between a place being hidden and a card from it showing on a pile.
+_TO_A_PILE_S = 0.25
 _ALREADY_DEALT_S = 0.5
 
 
@@ -37,7 +39,8 @@ class Rows:
     places: dict[tuple[Seat, int], Place] = field(default_factory=dict)
     departures: list[Departure] = field(default_factory=list)
     depths_known: bool = True
-    _blind_spans: list[tuple[float, float]] = field(default_factory=list)
+    _taken_back: dict[Card, Stack] = field(default_factory=dict)  # What lies under it.
+    _blind_spans: list[tuple[Seat, float, float]] = field(default_factory=list)
 
     def see(self, sighting: Sighting, played_with: Stack = ()) -> None:
         """A card that comes back from a pile brings along those it was `played_with`."""
@@ -48,7 +51,9 @@ class Rows:
             return
         after = t if place.hidden_since is None else place.hidden_since
         if not place.stack:
-            self._blind_spans = [*self._blind_spans[-20:], (max(after, place.vacated_at), t)]
+            # A place that was seen to be free again may have been passed through just before.
+            end = t - _REFILL_AND_PLAY_S if card else t + _TO_A_PILE_S
+            self._blind_spans = [*self._blind_spans[-60:], (seat, max(after, place.vacated_at), end)]
         self.depths_known &= card is None or t > _ALREADY_DEALT_S
         if card in place.stack:
             staying = place.stack[: place.stack.index(card) + 1]
@@ -61,9 +66,21 @@ class Rows:
             self.departures.append(Departure(seat, leaving, after, t))
         place.stack, place.hidden_since, place.seen_at = staying, None, t
 
+    def turned_up(self, card: Card, t: float) -> None:
+        """A card that shows on a pile has left its place, even if that has been out of sight since."""
+        if (place := self.place_of(card)) and place.hidden_since is not None and (gone := self.claim(card, t)):
+            self.departures.append(Departure(gone.seat, gone.stack, place.hidden_since, t))
+
     def _lift(self, card: Card, played_with: Stack) -> Stack:
         found = self.claim(card, -inf)
-        return found.stack if found else (*played_with, card)
+        back = self._taken_back.pop(card, ())
+        return found.stack if found else (*(under for under in played_with or back if not self.knows(under)), card)
+
+    def on_its_way_back(self, stack: Stack) -> None:
+        self._taken_back = {stack[-1]: stack[:-1]}
+
+    def departure_of(self, card: Card) -> Departure | None:
+        return next((gone for gone in self.departures if card in gone.stack), None)
 
     def claim(self, card: Card, t: float) -> Departure | None:
         """Take `card`, with those stacked under it, from wherever in the rows it was last seen."""
@@ -107,14 +124,17 @@ class Rows:
             if place.stack and place.hidden_since is not None and place.hidden_since <= by
         ]
 
-    def could_hide_a_refill(self, after: float, by: float) -> bool:
+    def could_hide_a_refill(self, seat: Seat, after: float, by: float, within_s: float = inf) -> bool:
         """Whether a free place was out of sight long enough for a card to pass through it to a pile."""
-        still_blind = [
+        spans = [(start, end) for owner, start, end in self._blind_spans if owner == seat]
+        spans += [
             (max(place.hidden_since, place.vacated_at), inf)
             for place in self.places.values()
-            if not place.stack and place.hidden_since is not None
+            if place.seat == seat and not place.stack and place.hidden_since is not None
         ]
-        return any(start <= by - _REFILL_AND_PLAY_S and end >= after for start, end in self._blind_spans + still_blind)
+        if sum(place.seat == seat for place in self.places.values()) < ROW_PILES:
+            spans.append((0, inf))
+        return any(by - within_s <= start <= by - _REFILL_AND_PLAY_S and end >= after for start, end in spans)
 
     def stacks(self, seat: Seat) -> tuple[Stack, ...]:
         return tuple(place.stack for place in self.places.values() if place.seat == seat and place.stack)

@@ -1,5 +1,6 @@
 """The house rules, and the fixed figures that the rules leave open."""
 
+from functools import cache
 from typing import Annotated, Literal
 
 from pydantic import Field, field_validator
@@ -14,6 +15,13 @@ RACE_S = 1.0
 COVERED_MATCH_S = 0.3
 COLLISION_S = 0.3
 FLIP_S = 1.5
+
+
+@cache
+def _neighbours(rank: str, ace: str) -> tuple[str, ...]:
+    ladder = {"both": f"K{RANKS}A", "low": RANKS, "high": f"{RANKS[1:]}A"}[ace]
+    at = ladder.index(rank, 1 if ace == "both" else 0)
+    return tuple(ladder[max(at - 1, 0) : at] + ladder[at + 1 : at + 2])
 
 
 class Rules(Record):
@@ -34,9 +42,7 @@ class Rules(Record):
 
     def neighbours(self, rank: str) -> tuple[str, ...]:
         """The ranks that may go on `rank`, the lower first."""
-        ladder = {"both": f"K{RANKS}A", "low": RANKS, "high": f"{RANKS[1:]}A"}[self.ace]
-        at = ladder.index(rank, 1 if self.ace == "both" else 0)
-        return tuple(ladder[max(at - 1, 0) : at] + ladder[at + 1 : at + 2])
+        return _neighbours(rank, self.ace)
 
     def fits(self, rank: str, on: str) -> bool:
         return rank in self.neighbours(on)

@@ -27,6 +27,7 @@ class Table:
     def __init__(self, start: Start) -> None:
         self._watched = start.watched
         self.piles: dict[str, list[Laid]] = {player: [] for player in start.players}
+        self.left_behind: dict[str, list[Laid]] = {player: [] for player in start.players}  # Until the next flip.
         self.cards_left = dict.fromkeys(start.players, CARDS_EACH)
         self.rows: dict[str, list[Stack] | None] = dict.fromkeys(start.players)
         self.counts_in_doubt = False
@@ -37,6 +38,9 @@ class Table:
 
     def pile_holding(self, card: Card) -> str | None:
         return next((name for name, pile in self.piles.items() if any(laid.card == card for laid in pile)), None)
+
+    def _left_by(self, card: Card) -> str | None:
+        return next((name for name, left in self.left_behind.items() if any(laid.card == card for laid in left)), None)
 
     def played_under(self, card: Card | None) -> Stack:
         """The rest of the stack that took `card` to a pile."""
@@ -58,6 +62,9 @@ class Table:
         for card in cards:
             if pile := self.pile_holding(card):
                 raise ImpossibleMoveError(f"{card} is in two places: it already lies on {pile}'s pile")
+            if pile := self._left_by(card):
+                self._contradiction(f"{card} is in two places: it was left behind on {pile}'s pile")
+                self.left_behind[pile] = [laid for laid in self.left_behind[pile] if laid.card != card]
             if cards.count(card) > 1:
                 raise ImpossibleMoveError(f"{card} is in two places: it is listed twice")
             if player and self._holders.get(card, player) != player:
@@ -77,6 +84,8 @@ class Table:
         self._holders.update(dict.fromkeys(cards, player))
 
     def lay(self, laid: Laid, pile: str, *, underneath: bool = False) -> None:
+        self.piles[pile][:0] = [Laid(left.card, None, laid.t) for left in self.left_behind[pile]]
+        self.left_behind[pile] = []
         self.piles[pile].insert(0 if underneath else len(self.piles[pile]), laid)
         if laid.card:
             self._holders.pop(laid.card, None)
@@ -95,8 +104,15 @@ class Table:
         elif self._holders.get(card) != player:
             raise ImpossibleMoveError(f"{card} cannot be taken back: it is on neither pile")
 
-    def pick_up(self, player: str, pile: str) -> None:
-        self._give(player, self.piles[pile])
+    def take_back_unseen(self, player: str, pile: str) -> None:
+        if not self.piles[pile] or self.top(pile):
+            raise ImpossibleMoveError(f"no unseen card lies on top of {pile}'s pile")
+        self._give(player, [self.piles[pile].pop()])
+
+    def pick_up(self, player: str, pile: str, leaves: Sequence[Card] = ()) -> None:
+        cards = self.left_behind[pile] + self.piles[pile]
+        self.left_behind[pile] = [laid for laid in cards if laid.card in leaves]
+        self._give(player, [laid for laid in cards if laid.card not in leaves])
         self.piles[pile] = []
 
     def _give(self, player: str, cards: Sequence[Laid]) -> None:

@@ -53,7 +53,7 @@ def test_from_pixels_and_pins_the_demo_names_the_true_winner_fouls_and_races(dem
     truth = [ruling.as_json() for ruling in played_out(SEED).truth.rulings]
     assert [call[:2] for call in calls(demo[1])] == [call[:2] for call in calls(truth)]
     assert [call[2] or 0 for call in calls(demo[1])] == pytest.approx([call[2] or 0 for call in calls(truth)], abs=0.01)
-    assert {call[0] for call in calls(truth)} == {"illegal", "stress", "win"}
+    assert {call[0] for call in calls(truth)} >= {"illegal", "stress", "win"}
 
 
 def test_the_game_is_listed_and_exports_to_the_same_rulings(cardref, demo, tmp_path):

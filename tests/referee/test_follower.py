@@ -3,7 +3,7 @@ from random import Random
 import pytest
 
 from referee.cards import DECK
-from referee.log import Press, Progress, Reply, Sighting, Stop
+from referee.log import Press, Progress, Reach, Reply, Sighting, Stop
 from referee.stress.follower import Follower
 from referee.stress.moves import Start
 from referee.stress.rules import Rules
@@ -14,15 +14,26 @@ DEALT = "1 n0=8S n1=JD n2=KC n3=4H s0=5D s1=9C s2=QH s3=AS, 4 N=7H S=2C,"
 
 
 def entry(t, word):
-    """`N=7H` is north's centre pile, `s2=?` south's third place hidden, `n0=-` empty, and `n!` a press."""
+    """`N=7H` is north's centre pile, `s2=?` south's third place hidden, `n0=-` empty, and `n!` a press.
+
+    `7H~` is a doubtful reading, and `7H/s6.2` a card that shows after south's hand was there from 6.2 s.
+    """
     if word[1] == "!":
         return Press(t=t, seat=SEAT[word[0]])
     if word[1] == ":":
         return Reply(t=t, seat=SEAT[word[0]], out_of_cards=word[2:] == "yes")
-    zone, seen = word.split("=")
+    zone, seen = word.rstrip("~").split("=")
     shows = {"?": "hidden", "-": "empty"}.get(seen, "card")
-    place = int(zone[1]) if zone[1:] else None
-    return Sighting(t=t, seat=SEAT[zone[0].lower()], place=place, shows=shows, card=seen if shows == "card" else None)
+    seen, *reaches = seen.split("/")
+    return Sighting(
+        t=t,
+        seat=SEAT[zone[0].lower()],
+        place=int(zone[1]) if zone[1:] else None,
+        shows=shows,
+        card=seen if shows == "card" else None,
+        confidence=0.7 if word[-1] == "~" else 1,
+        reaches=[Reach(seat=SEAT[reach[0]], since=float(reach[1:]), until=t - 0.05) for reach in reaches],
+    )
 
 
 def follow(script, until=20):
@@ -75,7 +86,7 @@ def test_a_card_that_was_only_lifted_does_not_hide_a_foul():
 
 
 def test_the_row_corrects_a_misread_suit():
-    assert calls(DEALT + "6 n0=?, 6.3 N=? n0=-, 6.6 N=8C") == [("legal", "north", "8S")]
+    assert calls(DEALT + "6 n0=?, 6.3 N=? n0=-, 6.6 N=8C~") == [("legal", "north", "8S")]
 
 
 def test_a_jump_that_a_hidden_row_could_explain_is_unsure():

@@ -13,6 +13,8 @@ from vision.geometry import Pixels, Quad, homography, rectangle, sides
 Colour = tuple[float, float, float]
 """Blue, green and red, 0 to 255."""
 
+_BLURRED_PX = 4
+
 
 def hsv(hue: float, saturation: float, value: float) -> Colour:
     red, green, blue = colorsys.hsv_to_rgb(hue % 1, saturation, value)
@@ -79,6 +81,19 @@ class Sprite:
         return self.levels[level]
 
 
+def _streaked(picture: Pixels, x: float, y: float) -> Pixels:
+    """Motion blur, by averaging with copies shifted half as far each time."""
+    while max(abs(x), abs(y)) > 1.5:
+        x, y = x / 2, y / 2
+        across, down = round(abs(x)), round(abs(y))
+        height, width = picture.shape[:2]
+        edges = down // 2, down - down // 2, across // 2, across - across // 2
+        wide = cv2.copyMakeBorder(picture, *edges, cv2.BORDER_REPLICATE)
+        one, other = (0, across) if x * y >= 0 else (across, 0)
+        picture = cv2.addWeighted(wide[:height, one : one + width], 0.5, wide[down:, other : other + width], 0.5, 0)
+    return picture
+
+
 def lay(
     canvas: Pixels,
     sprite: Sprite,
@@ -87,26 +102,32 @@ def lay(
     shadow: float = 0,
     shadow_px: tuple[float, float] = (1, 1),
     brightness: float = 1,
+    streak_px: tuple[float, float] = (0, 0),
     footprint: Pixels | None = None,
 ) -> None:
     """Lay a sprite on the canvas. `footprint`, a mask the size of the canvas, is marked where it lands."""
     reach = int(max(map(abs, shadow_px))) + 1
+    pad = 2 * reach + int(max(map(abs, streak_px)) / 2)
     left, top, width, height = cv2.boundingRect(corners_px)
-    right, bottom = min(left + width + 2 * reach, canvas.shape[1]), min(top + height + 2 * reach, canvas.shape[0])
-    left, top = max(left - 2 * reach, 0), max(top - 2 * reach, 0)
+    right, bottom = min(left + width + pad, canvas.shape[1]), min(top + height + pad, canvas.shape[0])
+    left, top = max(left - pad, 0), max(top - pad, 0)
     if right <= left or bottom <= top:
         return
-    source = sprite.at_length(sides(corners_px)[1])
-    matrix = homography(rectangle(source.shape[1], source.shape[0], -0.5, -0.5), corners_px - (left, top))
-    size = (right - left, bottom - top)
-    warped = cv2.warpPerspective(source, matrix, size)
+    coarse = 2 if max(map(abs, streak_px)) > _BLURRED_PX else 1  # What is streaked needs only half the pixels.
+    source = sprite.at_length(sides(corners_px)[1] / coarse)
+    outline = (corners_px - (left, top) - (coarse - 1) / 2) / coarse
+    matrix = homography(rectangle(source.shape[1], source.shape[0], -0.5, -0.5), outline)
+    size = -((left - right) // coarse), -((top - bottom) // coarse)
+    warped = _streaked(cv2.warpPerspective(source, matrix, size), streak_px[0] / coarse, streak_px[1] / coarse)
     alpha = cv2.extractChannel(warped, 3)
     if footprint is not None:
         footprint[top:bottom, left:right] |= alpha
     if shadow:
-        shift = np.array([[1, 0, shadow_px[0]], [0, 1, shadow_px[1]]], np.float32)
-        cast = cv2.blur(cv2.warpAffine(alpha, shift, size), (reach * 2 - 1 | 3,) * 2)
+        shift = np.array([[1, 0, shadow_px[0] / coarse], [0, 1, shadow_px[1] / coarse]], np.float32)
+        cast = cv2.blur(cv2.warpAffine(alpha, shift, size), (reach * 2 // coarse - 1 | 3,) * 2)
         alpha = cv2.addWeighted(alpha, 1 - shadow, cv2.max(cast, alpha), shadow, 0)
+    if coarse > 1:
+        warped, alpha = (cv2.resize(each, (right - left, bottom - top)) for each in (warped, alpha))
     under = canvas[top:bottom, left:right]
     showing = cv2.multiply(under, cv2.cvtColor(255 - alpha, cv2.COLOR_GRAY2BGRA), scale=1 / 255)
-    under[:] = cv2.addWeighted(showing, 1, warped, brightness, 0)
+    under[:] = cv2.add(showing, warped) if brightness == 1 else cv2.addWeighted(showing, 1, warped, brightness, 0)

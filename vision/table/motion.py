@@ -9,6 +9,7 @@ from vision.geometry import Pixels, Quad
 
 _LONG_SIDE_PX = 320
 _MOVED, _CHANGED = 16, 26  # Grey levels, well above a camera's noise at this size.
+_RELIEF_PX = 5
 
 Window = tuple[slice, slice]
 
@@ -19,16 +20,31 @@ class Patch:
 
     window: Window
     mask: Pixels
+    size: int
 
     def share(self, marked: Pixels) -> float:
-        return int(np.count_nonzero(marked & self.mask)) / max(int(np.count_nonzero(self.mask)), 1)
+        return int(np.count_nonzero(marked & self.mask)) / self.size
+
+
+def _relief(grey: Pixels) -> Pixels:
+    """Each pixel against those round it, with 128 for the same. Print shows in it, and soft shadows hardly do."""
+    return cv2.divide(grey, cv2.blur(grey, (_RELIEF_PX, _RELIEF_PX)), scale=128)
+
+
+def _middle(colours: Pixels) -> Pixels:
+    return np.asarray(np.partition(colours, len(colours) // 2, axis=0)[len(colours) // 2])
 
 
 class Motion:
+    """`small` is evened out for the lamp and the exposure, so that it stays the same while the table does."""
+
     def __init__(self, pixels: Pixels) -> None:
         self.shrink = max(round(max(pixels.shape[:2]) / _LONG_SIDE_PX), 1)
         self.small = self._shrunk(pixels)
         self.grey = cv2.extractChannel(self.small, 1)  # In green, red pips are as dark as black ones.
+        self.relief = _relief(self.grey)
+        self._usual = self.small[4::12, 4::12].reshape(-1, 3) + np.float32(4)
+        self._level = _middle(self._usual)
         self.moving = np.zeros(self.grey.shape, bool)
         self._searched: Pixels | None = None
 
@@ -43,15 +59,23 @@ class Motion:
         return pixels
 
     def update(self, pixels: Pixels) -> None:
-        before, self.small = self.grey, self._shrunk(pixels)
+        before, small = self.small, self._shrunk(pixels)
+        sample = small[4::12, 4::12].reshape(-1, 3) + np.float32(4)
+        gain = _middle(self._usual / sample)
+        self._usual += (sample * gain - self._usual) * 0.02
+        self._usual *= self._level / _middle(self._usual)  # Or bright hands would pull it up for ever.
+        self.small = cv2.transform(small, np.diag(gain))
         self.grey = cv2.extractChannel(self.small, 1)
-        self.moving = cv2.absdiff(self.grey, before) > _MOVED
+        self.relief = _relief(cv2.extractChannel(small, 1))
+        blue, green, red = cv2.split(cv2.absdiff(self.small, before))  # A hand can be just as green as the baize.
+        self.moving = cv2.max(cv2.max(blue, green), red) > _MOVED
 
     def patch(self, corners_px: Quad) -> Patch:
-        corners = np.clip(corners_px / self.shrink, 0, np.array(self.grey.shape[::-1]) - 1).astype(np.int32)
-        left, top, width, height = cv2.boundingRect(corners)
-        mask = cv2.fillConvexPoly(np.zeros((height, width), np.uint8), corners - np.array([left, top], np.int32), 1)
-        return Patch(np.s_[top : top + height, left : left + width], mask.astype(bool))
+        height, width = self.grey.shape
+        corners = np.clip(corners_px / self.shrink, 0, (width - 1, height - 1)).astype(np.int32)
+        left, top, across, down = cv2.boundingRect(corners)
+        mask = cv2.fillConvexPoly(np.zeros((down, across), np.uint8), corners - np.array([left, top], np.int32), 1)
+        return Patch(np.s_[top : top + down, left : left + across], mask.astype(bool), cv2.countNonZero(mask))
 
     def snapshot(self, patch: Patch) -> Pixels:
         return self.grey[patch.window].copy()
@@ -83,6 +107,9 @@ class Motion:
         ]
         np.copyto(self._searched[window], self.grey[window], where=restless[window] == 0)
         return left * self.shrink, top * self.shrink, across * self.shrink, down * self.shrink
+
+    def search_again(self) -> None:
+        self._searched = None
 
     def accounted_for(self, patch: Patch) -> None:
         if self._searched is not None:

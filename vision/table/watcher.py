@@ -1,45 +1,45 @@
-"""Turns frames into sightings. A zone is read only when it has changed and come to rest."""
+"""Turns frames into sightings. A zone is read only when it has changed and no hand is on it."""
 
 import cv2
 import numpy as np
 
-from referee.cards import JOKER
-from referee.log import SEATS, Seat, Sighting
-from vision.crops import Kind
-from vision.eyes import Eyes, whole_in
+from referee.log import Sighting
+from vision.eyes import Eyes
 from vision.finder import BEST_CARD_PX
-from vision.geometry import Pixels, Quad, enlarged, moved, overlap, rectangle, share_inside, sides
+from vision.geometry import Pixels, enlarged, sides
 from vision.markup import Mark
-from vision.naming import SURE, Reading
-from vision.reader import Look, averaged
+from vision.naming import Reading
 from vision.table.bare import BareTable
-from vision.table.layout import Layout, Spot
+from vision.table.bumps import Bumps
+from vision.table.layout import Layout, Side, Spot
+from vision.table.likeness import Likeness
 from vision.table.motion import Motion
-from vision.table.zones import Candidate, Shows, Side, Zone, Zones
+from vision.table.spotter import Spotter
+from vision.table.zone import Shows, Zone
+from vision.table.zones import Zones
 
-_UNCHANGED, _STILL = 0.006, 0.03  # Shares of a card's area.
-_AT_REST = 0.03  # Of a card's length, between two readings.
-_FRAMES_TO_AGREE, _FRAMES_TO_OVERRULE = 2, 5
-_FRAMES_TO_BE_EMPTY = 3
+_STILL, _WORTH_ANOTHER_TRY = 0.03, 0.05  # Shares of a card's area.
+_BARE, _MOSTLY_BARE = 0.05, 0.4
+_FRAMES_TO_BE_EMPTY = 2
 _SURROUNDINGS = 1.7  # This far round a card, the bare table is remembered, so that a resting hand never becomes it.
-_WORTH_A_SECOND_LOOK = 0.25
-_RETRY_AT_FRAMES = (_FRAMES_TO_BE_EMPTY, 6, 12, 24)
-_CONFIRM_WITHIN_S = 0.4
-_SEARCH_EVERY_S = 0.1
-_CARDS_ACROSS = (9, 15, 5)  # Guesses at the picture's long side, tried in turn until a card has been seen.
+_RETRY_AT_FRAMES, _RETRY_EVERY_FRAMES = (6, 14), 40
+_WORK_BEFORE_ROWS_WAIT = 4
+_NEAR, _FAR = 1.77, 2.66  # Card lengths across a search; they make 128 and 192 px for the finder.
+_SEARCH_EVERY_S = 0.4
+_CARDS_ACROSS = (9, 15, 9, 5)  # Guesses at the picture's long side, tried in turn until a card has been seen.
 
 
 class TableWatcher:
     """One for each game. `north` is the side of the picture where north sits."""
 
     def __init__(self, eyes: Eyes, first_frame: Pixels, north: Side = "left", layout: Layout | None = None) -> None:
-        self._eyes, self._namer = eyes, eyes.namer()
-        self._pixels, self._t, self._before = first_frame, 0.0, 0.0
-        self._motion = Motion(first_frame)
-        self._bare = BareTable(self._motion.small)
-        self._zones = Zones(self._motion, north, layout or ())
         self.bumps = 0
-        self._searched_at = self._middle_stirred_at = -np.inf
+        self._size, self._t, self._before = first_frame.shape[1::-1], 0.0, 0.0
+        self._motion = Motion(first_frame)
+        self._bare, self._knocks = BareTable(self._motion.small), Bumps()
+        self._zones = Zones(self._motion, north, layout or ())
+        self._spotter = Spotter(eyes, self._motion, self._zones)
+        self._searched_at = self._surveyed_at = self._middle_stirred_at = -np.inf
         self._guesses = 0
         self._sightings: list[Sighting] = []
 
@@ -50,7 +50,11 @@ class TableWatcher:
 
     @property
     def marks(self) -> list[Mark]:
-        return [Mark(zone.top, zone.shows == "card") for zone in self._zones.all if zone.top]
+        return [
+            Mark(Reading(zone.top.card, zone.top.confidence, zone.corners_px), zone.shows == "card")
+            for zone in self._zones.all
+            if zone.top
+        ]
 
     @property
     def layout(self) -> Layout:
@@ -65,167 +69,143 @@ class TableWatcher:
         return self._sightings
 
     def see(self, pixels: Pixels, t: float) -> list[Sighting]:
-        self._pixels, self._before, self._t, self._sightings = pixels, self._t, t, []
+        self._before, self._t, self._sightings = self._t, t, []
         self._motion.update(pixels)
-        for zone in sorted(self._zones.all, key=lambda zone: zone.place is not None):
-            self._watch(zone)
+        self._spotter.begin(pixels, t)
+        found = {zone: zone.likeness.compare() if zone.likeness else (False, False) for zone in self._zones.all}
+        bump = self._knocks.check(self._motion.grey, sum(in_place for _, in_place in found.values()))
+        if bump is not None:
+            self.bumps += 1
+            self._zones.follow(bump)
+            self._bare.follow(bump)
+        if self._knocks.shaking:
+            return self.blind(self._before)
+        for zone, (untouched, in_place) in found.items():
+            self._watch(zone, untouched=untouched, in_place=in_place)
         self._await_the_first_flip()
         self._search_the_rest()
-        occupied = (patch for zone in self._zones.all for patch in zone.beneath.values())
-        self._bare.learn(self._motion.small, occupied, t)
+        for zone in self._zones.all:
+            if zone not in found or (zone.candidate and zone.candidate.since == t):
+                corners = zone.candidate.looks[0].corners_px if zone.candidate else zone.corners_px
+                self._bare.is_not(self._motion.small, self._motion.patch(corners))
+        for zone, reading, since in self._spotter.known:
+            self._settle(zone, reading, since)
+        outlines = (corners for zone in self._zones.all for corners in zone.beneath.values())
+        self._bare.learn(self._motion.small, (self._motion.patch(enlarged(c, _SURROUNDINGS)) for c in outlines), t)
         return self._sightings
 
-    def _watch(self, zone: Zone) -> None:
-        motion = self._motion
-        if zone.candidate:
-            self._check_candidate(zone, zone.candidate)
+    def _watch(self, zone: Zone, *, untouched: bool, in_place: bool) -> None:
+        motion, is_pile = self._motion, zone.place is None
+        # Part of a row's card shows that it has not been played, but part of a pile's may lie under a new one.
+        if (untouched and not zone.has_a_neighbour) or (in_place and not is_pile and zone.shows == "card"):
+            zone.candidate, zone.still_frames = None, 0
+            self._report(zone, "card", self._t)
             return
-        if motion.changed(zone.patch, zone.when_seen) < _UNCHANGED:
-            self._report(zone, "card" if zone.top else "empty", self._t)
+        zone.still_frames = zone.still_frames + 1 if motion.stirring(zone.patch) <= _STILL else 0
+        if not zone.candidate and not in_place and self._is_bare(zone):
+            zone.top, zone.likeness, zone.when_tried, zone.beneath = None, None, None, {}
+            self._report(zone, "empty", self._t)
             return
         self._report(zone, "hidden", self._before)
-        if motion.stirring(zone.patch) > _STILL:
-            zone.still_frames = 0
-            self._note_arm(zone)
-            return
-        zone.still_frames += 1
-        # What defeated the reader a moment ago is tried again only now and then.
-        if motion.changed(zone.patch, zone.when_tried) > _STILL or zone.still_frames % 45 in _RETRY_AT_FRAMES:
+        hands = [approach.hand_on(zone.patch, self._bare, self._before, self._t) for approach in zone.approaches]
+        zone.hand_on = any(hands)
+        if zone.candidate:
+            self._spotter.check(zone, zone.candidate)
+        elif in_place and not is_pile and zone.hand_on:
+            self._report(zone, "card", self._t)
+        elif self._worth_reading(zone):
             zone.when_tried = motion.snapshot(zone.patch)
-            self._read(zone)
+            self._read(zone, in_place=in_place)
 
-    def _read(self, zone: Zone) -> None:
-        look = self._eyes.reader.close_in(self._pixels, zone.corners_px)
-        if self._consider(look) is zone:
+    def _is_bare(self, zone: Zone) -> bool:
+        small = self._motion.small
+        hidden = zone.patch.share(self._bare.hidden_in(small, zone.patch))
+        if zone.place is not None and hidden < (_MOSTLY_BARE if zone.top else _BARE) and not zone.still_frames:
+            return True
+        if hidden < _BARE:
+            return zone.top is None or zone.place is not None or zone.still_frames >= _FRAMES_TO_BE_EMPTY
+        around = enlarged(zone.corners_px, _SURROUNDINGS)
+        if zone.still_frames in _RETRY_AT_FRAMES and self._bare.continues_in(
+            small, zone.patch, self._motion.patch(around)
+        ):
+            self._bare.accept(small, self._motion.patch(enlarged(zone.corners_px, 1.15)))
+            return True
+        return False
+
+    def _worth_reading(self, zone: Zone) -> bool:
+        """What defeated the reader a moment ago, or seems to be a hand, is tried only now and then."""
+        if zone.place is not None and self._spotter.work >= _WORK_BEFORE_ROWS_WAIT:
+            return False
+        if zone.still_frames % _RETRY_EVERY_FRAMES in _RETRY_AT_FRAMES:
+            return True
+        if zone.hand_on or (zone.top is None and self._mostly_bare(zone)):
+            return False
+        return zone.still_frames == 1 or self._motion.changed(zone.patch, zone.when_tried) > _WORTH_ANOTHER_TRY
+
+    def _mostly_bare(self, zone: Zone) -> bool:
+        return not zone.still_frames and zone.patch.share(self._bare.hidden_in(self._motion.small, zone.patch)) < 0.5
+
+    def _read(self, zone: Zone, *, in_place: bool) -> None:
+        """A row's cards land close enough to the last for the reader alone. A pile's need the finder."""
+        spotter, is_pile = self._spotter, zone.place is None
+        if (in_place or not is_pile) and spotter.read_in_place(zone):
             return
-        (x, y), length = zone.centre, sides(zone.corners_px)[1]
-        if look.kinds[Kind.NOT_A_CARD] > 0.5 and self._looks_bare(zone):
-            if zone.top is None or zone.still_frames >= _FRAMES_TO_BE_EMPTY:
-                zone.top, zone.when_seen, zone.beneath = None, self._motion.snapshot(zone.patch), {}
-                self._report(zone, "empty", self._t)
-        else:
-            self._search(x - 1.1 * length, y - 1.1 * length, 2.2 * length, 2.2 * length, length)
-
-    def _looks_bare(self, zone: Zone) -> bool:
-        around = self._motion.patch(enlarged(zone.corners_px, _SURROUNDINGS))
-        return self._bare.shows_in(self._motion.small, zone.patch, around)
+        if is_pile or zone.still_frames:
+            (x, y), length = zone.centre, sides(zone.corners_px)[1]
+            side = length * (_FAR if zone.still_frames > 1 else _NEAR)
+            found = spotter.search(x - side / 2, y - side / 2, side, side, length, 2 if zone.still_frames else 1)
+            if zone not in found and is_pile and not in_place and zone.still_frames:
+                spotter.read_in_place(zone)
 
     def _await_the_first_flip(self) -> None:
         """A flipped card may be covered within half a second, too soon to wait for the general search."""
         if (area := self._zones.awaited_piles()) is not None:
-            if self._motion.stirring(self._motion.patch(area)) > _UNCHANGED:
+            if self._motion.stirring(self._motion.patch(area)) > 0.006:
                 self._middle_stirred_at = self._t
-            if self._t - self._middle_stirred_at < _CONFIRM_WITHIN_S:
-                self._search(*cv2.boundingRect(area), self._zones.card_px or BEST_CARD_PX)
+            if self._t - self._middle_stirred_at < _SEARCH_EVERY_S:
+                left, top, across, down = cv2.boundingRect(area)
+                self._spotter.search(left, top, across, down, self._zones.card_px or BEST_CARD_PX, 2)
 
     def _search_the_rest(self) -> None:
-        card_px, (height, width) = self._zones.card_px, self._pixels.shape[:2]
-        if self._t - self._searched_at < _SEARCH_EVERY_S * (1 if card_px else 3):
+        """For cards outside the known zones: at once while some are missing, and later when there is time."""
+        busy = self._spotter.work > (0 if self._zones.complete else _WORK_BEFORE_ROWS_WAIT)
+        if busy or (self._zones.complete and self._t - self._searched_at < _SEARCH_EVERY_S):
             return
-        self._searched_at = self._t
-        if card_px is None:
-            self._guesses += 1
-            self._search(
-                0, 0, width, height, max(width, height) / _CARDS_ACROSS[(self._guesses - 1) % len(_CARDS_ACROSS)]
-            )
-        elif area := self._motion.unsearched(card_px):
+        self._searched_at, known_px = self._t, self._zones.card_px
+        guess_px = max(self._size) / _CARDS_ACROSS[self._guesses % len(_CARDS_ACROSS)]
+        if area := self._motion.unsearched(known_px or guess_px):
             left, top, across, down = area
-            pad_x, pad_y = (max(1.1 * card_px - side / 2, 0.3 * card_px) for side in (across, down))
-            self._search(left - pad_x, top - pad_y, across + 2 * pad_x, down + 2 * pad_y, card_px)
-
-    def _search(self, left: float, top: float, width: float, height: float, card_px: float) -> None:
-        x, y = max(round(left), 0), max(round(top), 0)
-        part = self._pixels[y : max(round(top + height), 0), x : max(round(left + width), 0)]
-        for box in self._eyes.finder.find(part, BEST_CARD_PX / card_px, 0.25) if part.size else ():
-            corners = np.asarray(box.corners_px + np.array([x, y]), np.float32)
-            if not self._followed(corners) and self._motion.stirring(self._motion.patch(corners)) <= _STILL:
-                self._consider(self._eyes.close_in(self._pixels, corners))
-
-    def _followed(self, corners_px: Quad) -> bool:
-        outlines = [zone.corners_px for zone in self._zones.all if zone.shows == "card"]
-        outlines += [zone.candidate.reading.corners_px for zone in self._zones.all if zone.candidate]
-        return any(overlap(corners_px, outline) > 0.5 for outline in outlines)
-
-    def _sure_of(self, look: Look) -> Reading | None:
-        self._namer.note(look)
-        reading, card_px = self._namer.name(look), self._zones.card_px
-        right_size = card_px is None or 0.7 < sides(look.corners_px)[1] / card_px < 1.4
-        readable = reading.confidence >= SURE and reading.card != JOKER and look.settled
-        return reading if readable and right_size and whole_in(self._pixels, look.corners_px) else None
-
-    def _second_look(self, look: Look) -> Reading | None:
-        if look.face_up < _WORTH_A_SECOND_LOOK:
-            return None
-        return self._sure_of(
-            averaged(self._eyes.reader.look(self._pixels, [look.corners_px, look.corners_px[[2, 3, 0, 1]]]))
-        )
-
-    def _consider(self, look: Look) -> Zone | None:
-        """Make a card that was read a candidate in the zone where it lies."""
-        reading = self._sure_of(look) or self._second_look(look)
-        if not reading or not (zone := self._zones.zone_for(reading.corners_px, self._t)):
-            return None
-        corners = reading.corners_px
-        if zone.candidate:
-            return zone
-        top = zone.top
-        if top and top.card == reading.card:
-            self._settle(zone, reading, self._t)
-        elif (
-            top
-            and reading.card in zone.beneath
-            and share_inside(top.corners_px, corners) < 0.2
-            and not self._looks_bare(zone)
-        ):
-            return None  # An older card that lies beside the top one.
-        else:
-            # Another card exactly where the last one lay is more likely a misreading than a play.
-            needs = _FRAMES_TO_OVERRULE if top and overlap(top.corners_px, corners) > 0.96 else _FRAMES_TO_AGREE
-            zone.candidate = Candidate(reading, self._t, needs, [reading.confidence])
-            self._report(zone, "hidden", self._before)
-        return zone
-
-    def _check_candidate(self, zone: Zone, candidate: Candidate) -> None:
-        first = candidate.reading
-        look = self._eyes.reader.look(self._pixels, [first.corners_px])[0]
-        reading = self._sure_of(look) or self._second_look(look)
-        if reading and reading.card == first.card and moved(first.corners_px, reading.corners_px) < _AT_REST:
-            candidate.confidences.append(reading.confidence)
-            if len(candidate.confidences) >= candidate.needs:
-                confidence = float(np.mean(candidate.confidences))
-                self._settle(zone, Reading(first.card, confidence, reading.corners_px), candidate.since)
-        elif reading or self._t - candidate.since > _CONFIRM_WITHIN_S:
-            zone.candidate = zone.when_tried = None
+            card_px = known_px or guess_px
+            pad_x, pad_y = (max(_NEAR * card_px - side, 0.5 * card_px) / 2 for side in (across, down))
+            self._spotter.search(left - pad_x, top - pad_y, across + 2 * pad_x, down + 2 * pad_y, card_px, 12)
+        elif known_px is None and self._t - self._surveyed_at > 2 * _SEARCH_EVERY_S:
+            self._surveyed_at, self._guesses = self._t, self._guesses + 1
+            self._motion.search_again()
 
     def _settle(self, zone: Zone, reading: Reading, since: float) -> None:
-        motion, corners = self._motion, reading.corners_px
-        zone.top, zone.candidate, zone.corners_px, zone.patch = reading, None, corners, motion.patch(corners)
-        zone.when_seen, zone.when_tried = motion.snapshot(zone.patch), None
-        zone.beneath[reading.card] = motion.patch(enlarged(corners, _SURROUNDINGS))
-        motion.accounted_for(zone.patch)
+        zone.move_to(reading.corners_px)
+        zone.likeness = Likeness(self._motion, reading.corners_px)
+        if zone.top is None or zone.top.card != reading.card:
+            self._report(zone, "hidden", self._before)
+        zone.top, zone.beneath[reading.card] = reading, reading.corners_px
+        self._motion.accounted_for(zone.patch)
         self._report(zone, "card", since)
-
-    def _note_arm(self, zone: Zone) -> None:
-        if zone.place is None:
-            length = sides(zone.corners_px)[1]
-            for seat, way in zip(SEATS, (-1, 1), strict=True):
-                x, y = zone.centre + self._zones.southwards * way * length * 1.3
-                beside = self._motion.patch(rectangle(length, length, x - length / 2, y - length / 2))
-                zone.reached_from[seat] += round(100 * self._motion.stirring(beside))
 
     def _report(self, zone: Zone, shows: Shows, t: float) -> None:
         if shows == zone.shows:
             return
-        top = zone.top if shows == "card" else None
+        zone.shows, top = shows, zone.top if shows == "card" else None
         card, confidence = (top.card, round(top.confidence, 3)) if top else (None, 1)
-        arm = _clear_majority(zone) if top else None
+        reaches = [reach for approach in zone.approaches if shows != "hidden" for reach in approach.take_reaches(t)]
+        reaches = sorted(reaches, key=lambda reach: reach.since) if zone.place is None else []
         self._sightings.append(
-            Sighting(t=t, seat=zone.seat, place=zone.place, shows=shows, card=card, confidence=confidence, arm=arm)
+            Sighting(
+                t=t,
+                seat=zone.seat,
+                place=zone.place,
+                shows=shows,
+                card=card,
+                confidence=confidence,
+                reaches=tuple(reaches),
+            )
         )
-        zone.shows = shows
-        zone.reached_from.clear()
-
-
-def _clear_majority(zone: Zone) -> Seat | None:
-    total = zone.reached_from.total()
-    return next((seat for seat in SEATS if zone.reached_from[seat] > max(0.9 * total, 10)), None)

@@ -1,54 +1,17 @@
 """Finds the two centre piles and the places in each row from where the cards are laid."""
 
-from collections import Counter
-from dataclasses import dataclass, field
-from typing import Literal
-
 import numpy as np
 
-from referee.cards import Card
 from referee.log import SEATS, Seat
 from referee.stress.rules import FLIP_S, ROW_PILES
-from vision.geometry import Pixels, Quad, sides, turned_rectangle
-from vision.naming import Reading
+from vision.geometry import Pixels, Quad, project, sides, turned_rectangle
 from vision.table.layout import Layout, Side, bearings
-from vision.table.motion import Motion, Patch
+from vision.table.motion import Motion
+from vision.table.zone import Zone
 
-__all__ = ["Candidate", "Shows", "Side", "Zone", "Zones"]
-
-Shows = Literal["card", "empty", "hidden"]
+__all__ = ["Side", "Zones"]
 
 _MOST_PLACES = 6
-
-
-@dataclass
-class Candidate:
-    """A card that has been read, but not yet in enough frames."""
-
-    reading: Reading
-    since: float
-    needs: int
-    confidences: list[float]
-
-
-@dataclass(eq=False)
-class Zone:
-    seat: Seat
-    place: int | None  # None is the centre pile.
-    corners_px: Quad
-    patch: Patch
-    shows: Shows = "hidden"
-    top: Reading | None = None
-    candidate: Candidate | None = None
-    when_seen: Pixels | None = None  # The patch when its top card, or its emptiness, was last made out.
-    when_tried: Pixels | None = None
-    still_frames: int = 0
-    beneath: dict[Card, Patch] = field(default_factory=dict)
-    reached_from: Counter[Seat] = field(default_factory=Counter)
-
-    @property
-    def centre(self) -> Pixels:
-        return np.asarray(self.corners_px.mean(axis=0))
 
 
 class Zones:
@@ -68,6 +31,17 @@ class Zones:
         lengths = sorted(sides(zone.corners_px)[1] for zone in self.all)
         return lengths[len(lengths) // 2] if lengths else None
 
+    @property
+    def complete(self) -> bool:
+        return bool(self._piles) and all(len(self._row(seat)) >= ROW_PILES for seat in SEATS)
+
+    def follow(self, bump: Pixels) -> None:
+        """The camera has moved by this affine matrix, in the small picture's pixels."""
+        matrix = np.vstack([bump * (1, 1, self._motion.shrink), (0, 0, 1)])
+        for zone in self.all:
+            zone.move_to(project(zone.corners_px, matrix))
+            zone.beneath = {card: project(corners, matrix) for card, corners in zone.beneath.items()}
+
     def _row(self, seat: Seat) -> list[Zone]:
         return [zone for zone in self.all if zone.seat == seat and zone.place is not None]
 
@@ -83,16 +57,17 @@ class Zones:
         between, card_px = self._between_the_rows(), self.card_px
         if not between or not card_px or self._piles:
             return None
-        return turned_rectangle(*between[0], 2 * card_px, 3.4 * card_px, float(np.arctan2(*self.southwards[::-1])))
+        x, y = between[0]
+        return turned_rectangle(x, y, 2 * card_px, 3.4 * card_px, float(np.arctan2(*self.southwards[::-1])))
 
-    def zone_for(self, corners_px: Quad, t: float) -> Zone | None:
+    def zone_for(self, corners_px: Quad, t: float, *, may_be_new: bool) -> Zone | None:
         """The zone that a card lying here belongs to, which may be a new one."""
         centre, (width, length) = corners_px.mean(axis=0), sides(corners_px)
         middle, to_a_row = self._between_the_rows() or (self._picture_middle, 3 * length)
         along = float((centre - middle) @ self.southwards)
         if abs(along) > to_a_row / 2:
-            return self._place_in("south" if along > 0 else "north", corners_px)
-        if not self._piles:
+            return self._place_in("south" if along > 0 else "north", corners_px, may_be_new=may_be_new)
+        if not self._piles and may_be_new:
             self._find_the_piles(corners_px, width, t)
         return min(self._piles, key=lambda pile: abs((pile.centre - centre) @ self._norths_right), default=None)
 
@@ -107,16 +82,19 @@ class Zones:
                 return
         self._in_the_middle.append((corners_px, t))
 
-    def _place_in(self, seat: Seat, corners_px: Quad) -> Zone | None:
+    def _place_in(self, seat: Seat, corners_px: Quad, *, may_be_new: bool) -> Zone | None:
         centre = corners_px.mean(axis=0)
         row = sorted(self._row(seat), key=lambda zone: float(np.hypot(*(zone.centre - centre))))
         if row and np.hypot(*(row[0].centre - centre)) < 0.75 * sides(corners_px)[0]:
             return row[0]
+        if not may_be_new:
+            return None
         free = [zone for zone in row if zone.top is None and zone.candidate is None]
         if free and len(row) >= ROW_PILES:
             return free[0]
         return self._add(seat, len(row), corners_px) if len(row) < _MOST_PLACES else None
 
     def _add(self, seat: Seat, place: int | None, corners_px: Quad) -> Zone:
-        self.all.append(Zone(seat, place, corners_px, self._motion.patch(corners_px)))
-        return self.all[-1]
+        zone = Zone(seat, place, corners_px, self._motion, self.southwards)
+        self.all.insert(0 if place is None else len(self.all), zone)  # The piles are read first.
+        return zone

@@ -1,0 +1,77 @@
+"""Whole games on the hard table, marked, and kept on request."""
+
+import csv
+import resource
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import numpy as np
+
+from cardref.bench.marking import Marks, mark
+from cardref.bench.trial import Trial, hard_table, play
+from cardref.sim.lens import HEIGHT, WIDTH
+from hardware.video_writer import VideoWriter
+from referee.archive import Archive
+from referee.stress.moves import Slap, Start
+from referee.transcript import format_line
+from vision.eyes import Eyes
+from vision.synth.decks import Deck
+
+_SCORES = ("games", "games_right", "plays", "plays_right", "fouls", "false_fouls", "missed_fouls", "races")
+
+
+def play_games(seeds: range, deck: Deck, fps: float, keep: Path | None) -> Iterator[tuple[dict[str, Any], Marks]]:
+    """For each game, what it cost and its marks."""
+    eyes = Eyes()
+    with TemporaryDirectory() as folder, Archive(Path(folder)) as archive:
+        for seed in seeds:
+            with ExitStack() as stack:
+                table = stack.enter_context(hard_table(seed, deck, fps))
+                if keep:
+                    video = stack.enter_context(VideoWriter(keep / f"game-{seed}.mp4", WIDTH, HEIGHT, fps))
+                    trial = play(table, eyes, archive, video.write)
+                    _keep_the_truth(trial, keep / f"game-{seed}")
+                else:
+                    trial = play(table, eyes, archive)
+            frame_ms = round(float(np.mean(trial.frame_s)) * 1000, 2)
+            yield {"seed": seed, "frame_ms_mean": frame_ms, "peak_mb": _peak_mb()}, mark(trial)
+
+
+def _peak_mb() -> int:
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // (2**20 if sys.platform == "darwin" else 2**10)
+
+
+def _keep_the_truth(trial: Trial, stem: Path) -> None:
+    lines = [format_line(Start()), *map(format_line, trial.moves)]
+    stem.with_suffix(".jsonl").write_text("".join(f"{line}\n" for line in lines), encoding="utf-8")
+    slaps = [(f"{move.t:.6f}", move.player) for move in trial.moves if isinstance(move, Slap)]
+    with stem.with_suffix(".csv").open("w", newline="", encoding="utf-8") as file:
+        csv.writer(file).writerows([("t", "player"), *slaps])
+
+
+def scores(marks: Marks) -> dict[str, int]:
+    return {key: marks.counts[key] for key in (*_SCORES, "races_right", "unsure", "rulings", "plays_invented")}
+
+
+def table_rates(marks: Marks) -> dict[str, float]:
+    """How hard the table was."""
+    counts = marks.counts
+    rates = {f"{key}_a_game": counts[key] / counts["games"] for key in ("plays", "wrong_cards", "races", "bumps")}
+    for key in ("within_400_ms", "five_frames_or_fewer", "never_uncovered"):
+        rates[f"plays_{key}"] = counts[key] / counts["plays"]
+    rates["races_under_10_ms"] = counts["races_under_10_ms"] / max(counts["races"], 1)
+    rates["frames_dropped"] = counts["frames_dropped"] / counts["frames"]
+    rates["matches_under_three_frames"] = counts["matches_under_three_frames"]
+    return {key: round(rate, 4) for key, rate in rates.items()}
+
+
+def delays_ms(marks: Marks) -> dict[str, int]:
+    figures = {}
+    for name, delays in (("delay", marks.delays_s), ("inferred_delay", marks.delays_apart_s)):
+        for label, percent in (("median", 50), ("p90", 90), ("p99", 99), ("most", 100)):
+            figures[f"{name}_ms_{label}"] = round(np.percentile(delays or [0], percent) * 1000)
+    return figures

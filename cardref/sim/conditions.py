@@ -1,0 +1,58 @@
+"""How hard the simulated table is to follow."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Conditions:
+    """Chances run from 0 to 1. The defaults are the demo's: a family game under a steady camera."""
+
+    plays: range | None = None  # Deals are tried until one gives so many plays, two wrong cards and two races.
+    pace: float = 1
+    bursts: float = 0  # That a play is followed at once by the next, at three cards a second.
+    two_handed: float = 0  # That two cards in sequence go down together, one from each hand.
+    laid_at_once: float = 0  # That a refill which fits goes on to the pile without being let go.
+    slow_to_stop: float = 0.3  # That a card is laid although the other player's has just got there.
+    wrong_cards: float = 0.035  # Of the moments when a bot looks for a play and finds only a near miss.
+    false_slaps_per_s: float = 1 / 200
+    early_slaps: float = 0  # That a slap comes while the hand is still on the matching card.
+    leaders_edge: float = 1  # In a race, for the bot with fewer cards. Less of it makes games longer.
+    seeks_matches: bool = False
+    flips_apart_s: float = 0
+    slides: float = 0
+    left_behind: float = 0  # That a pile's bottom card is missed in a pick-up.
+    pile_mess_mm: float = 7
+    drift_mm: float = 0
+    crooked_mm: float = 0
+    exposure_s: float = 0
+    tilt_degrees: float = 0
+    changing_light: bool = False
+    dropped_frames: float = 0
+    bumped_every: int = 0  # One game in so many.
+
+
+RELAXED = Conditions()
+HARD = Conditions(
+    plays=range(75, 111),
+    pace=1.45,
+    bursts=0.8,
+    two_handed=0.22,
+    laid_at_once=0.15,
+    slow_to_stop=0.3,
+    wrong_cards=0.035,
+    false_slaps_per_s=1 / 110,
+    early_slaps=0.3,
+    leaders_edge=-0.5,
+    seeks_matches=True,
+    flips_apart_s=0.9,
+    slides=0.3,
+    left_behind=0.15,
+    pile_mess_mm=8,
+    drift_mm=18,
+    crooked_mm=12,
+    exposure_s=0.01,
+    tilt_degrees=14,
+    changing_light=True,
+    dropped_frames=0.025,
+    bumped_every=3,
+)

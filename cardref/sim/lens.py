@@ -1,0 +1,69 @@
+"""The simulated camera: where it points, how the table is lit, and which frames it loses."""
+
+from math import cos, pi, radians, sin
+from random import Random
+
+import cv2
+import numpy as np
+
+from cardref.sim.conditions import Conditions
+from vision.geometry import Pixels
+from vision.synth.paint import noise
+
+WIDTH, HEIGHT = 1280, 720
+_PX_PER_MM = WIDTH / 780
+_HEIGHT_MM = 620
+_SHAKE_S = 0.3
+_LIGHT_STEPS_PER_S = 4
+
+
+def _turn(angle: float, x: float = 0, y: float = 0) -> Pixels:
+    return np.array([[cos(angle), -sin(angle), x], [sin(angle), cos(angle), y], [0, 0, 1]])
+
+
+class Lens:
+    def __init__(self, seed: int, conditions: Conditions) -> None:
+        self._rng = rng = Random(f"lens {seed}")
+        self._conditions, self.frames_dropped = conditions, 0
+        tilt, towards = radians(conditions.tilt_degrees) * rng.uniform(0.5, 1), rng.uniform(0, 2 * pi)
+        lean = np.array([[1, 0, 0], [0, cos(tilt), 0], [0, -sin(tilt) / _HEIGHT_MM, 1]])
+        scale = _PX_PER_MM * (1 - tilt / 4)
+        aim = _turn(rng.uniform(-1, 1) * tilt / 5) @ _turn(towards) @ lean @ _turn(-towards)
+        self._aim = np.diag([scale, scale, 1]) @ aim
+        bumped = conditions.bumped_every and seed % conditions.bumped_every == 0
+        self.bumped_at = rng.uniform(10, 30) if bumped else np.inf
+        way, far = rng.uniform(0, 2 * pi), rng.uniform(12, 36)
+        self._bump = np.array([radians(rng.uniform(-1.5, 1.5)), far * cos(way), far * sin(way)])
+        self._clouds = [noise(rng, 32, 18, 4, 3) for _ in range(3)]
+        self._lamp_every_s, self._phase = rng.uniform(14, 30), rng.uniform(0, 2 * pi)
+        self._field: tuple[int, Pixels] | None = None
+        self._grain = np.random.default_rng(0).integers(0, 7, (HEIGHT + 32, WIDTH + 32, 3), np.uint8)
+
+    def view(self, t: float) -> Pixels:
+        """From millimetres on the table to pixels. A bumped camera swings before it settles."""
+        along = float(np.clip((t - self.bumped_at) / _SHAKE_S, 0, 1))
+        angle, x, y = self._bump * (1 - (1 - along) * cos(3 * pi * along))
+        return np.asarray(_turn(angle, WIDTH / 2 + x, HEIGHT / 2 + y) @ self._aim)
+
+    def drops_a_frame(self) -> bool:
+        dropped = self._rng.random() < self._conditions.dropped_frames
+        self.frames_dropped += dropped
+        return dropped
+
+    def develop(self, canvas: Pixels, t: float) -> Pixels:
+        picture = cv2.cvtColor(canvas, cv2.COLOR_BGRA2BGR)
+        if self._conditions.changing_light:
+            cv2.multiply(picture, self._light(t), picture, 1 / 128)
+        x, y = (round(t * 997 * n) % 32 for n in (1, 7))
+        return cv2.add(picture, self._grain[y : y + HEIGHT, x : x + WIDTH], picture)
+
+    def _light(self, t: float) -> Pixels:
+        """Uneven daylight that comes and goes, and a warm lamp that is switched on and off."""
+        step = int(t * _LIGHT_STEPS_PER_S)
+        if self._field is None or self._field[0] != step:
+            t = step / _LIGHT_STEPS_PER_S
+            clouds = sum(cloud * sin(t / (3 + 2 * n) + n) for n, cloud in enumerate(self._clouds))
+            daylight = np.asarray(0.76 + 0.1 * sin(t / 6 + self._phase) + 0.04 * clouds)
+            lamp = np.array([0.05, 0.13, 0.2]) * (t // self._lamp_every_s % 2)
+            self._field = step, cv2.resize(((daylight[..., None] + lamp) * 128).astype(np.uint8), (WIDTH, HEIGHT))
+        return self._field[1]

@@ -1,0 +1,48 @@
+"""Changes on the centre piles that have been seen but not yet explained."""
+
+from dataclasses import dataclass
+from math import inf
+
+from referee.cards import Card
+from referee.log import Reach, Seat
+
+
+@dataclass(frozen=True, eq=False)
+class Change:
+    """A centre pile came to show `card`, or nothing, between `after` and `t`."""
+
+    pile: str
+    card: Card | None
+    after: float
+    t: float
+    confidence: float = 1
+    reaches: tuple[Reach, ...] = ()
+
+    @property
+    def reached_from(self) -> set[Seat]:
+        return {reach.seat for reach in self.reaches}
+
+    def may_have_reached(self, seat: Seat) -> bool:
+        """Where no hand at all was noticed, that says nothing about either player."""
+        return not self.reaches or seat in self.reached_from
+
+    def first_reach(self, seat: Seat) -> float:
+        return min((reach.since for reach in self.reaches if reach.seat == seat), default=inf)
+
+    def last_reach(self, seat: Seat) -> float:
+        return max((reach.since for reach in self.reaches if reach.seat == seat), default=-inf)
+
+
+class Changes(list[Change]):
+    """In order of time."""
+
+    def following(self, change: Change) -> Change | None:
+        """The next on the same pile."""
+        return next((each for each in self[self.index(change) + 1 :] if each.pile == change.pile), None)
+
+    def first_on(self, pile: str) -> Change | None:
+        return next((each for each in self if each.pile == pile), None)
+
+    @property
+    def cards(self) -> set[Card | None]:
+        return {change.card for change in self}

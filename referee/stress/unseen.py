@@ -1,0 +1,118 @@
+"""What may have happened on a pile while hands hid it."""
+
+from collections.abc import Iterable, Sequence
+from itertools import permutations
+
+from referee.cards import RANKS, Card
+from referee.log import SEATS, Seat
+from referee.stress.changes import Change, Changes
+from referee.stress.judge import Judge
+from referee.stress.rows import Departure, Rows
+
+_MOST_UNSEEN = 3
+_TIME_TO_LAY_TWO_S = 0.3  # With a hand on the pile throughout.
+_NECK_AND_NECK_S = 0.08
+
+
+class Unseen:
+    def __init__(self, judge: Judge, rows: Rows, waiting: Changes) -> None:
+        self._table, self._rules, self._rows, self._waiting = judge.table, judge.rules, rows, waiting
+        self._players = dict(zip(SEATS, judge.start.players, strict=True))
+
+    def fits(self, change: Change, card: Card) -> bool:
+        top = self._table.top(change.pile)
+        return top is not None and self._rules.fits(card.rank, top.rank)
+
+    def _could_be_here(self, change: Change, stacks: Iterable[Departure]) -> list[Departure]:
+        shown = self._waiting.cards
+        layer = self.layer(change, change.card) if change.card else None
+        seats = [seat for seat in SEATS if change.may_have_reached(seat) or seat == layer]
+        if layer and change.card:
+            seats = [seat for seat in seats if seat in (layer, self.rival(change, change.card))]
+        return [gone for gone in stacks if shown.isdisjoint(gone.stack) and gone.seat in seats]
+
+    def departed(self, change: Change) -> list[Departure]:
+        """Stacks seen to have left a row in time to reach this pile, and seen nowhere since."""
+        return self._could_be_here(change, self._rows.left_during(change.after, change.t))
+
+    def unaccounted(self, change: Change) -> list[Departure]:
+        """Those, and the stacks whose place has been out of sight."""
+        return self.departed(change) + self._could_be_here(change, self._rows.hidden_during(change.t))
+
+    def bridge(self, change: Change, card: Card, stacks: Sequence[Departure]) -> tuple[Departure, ...]:
+        """The fewest of these stacks that lead from the pile's top to `card`, one rank at a time."""
+        top = self._table.top(change.pile)
+        for length in range(1, _MOST_UNSEEN + 1 if top else 0):
+            for chain in permutations(stacks[-10:], length):
+                ranks = [top.rank if top else "", *(gone.stack[-1].rank for gone in chain), card.rank]
+                if all(map(self._rules.fits, ranks[1:], ranks)):
+                    return chain
+        return ()
+
+    def layer(self, change: Change, card: Card) -> Seat | None:
+        """Who laid a card: the owner of the row it left, or else the player whose hand was there."""
+        if seat := self._rows.seat_of(card):
+            return seat
+        seats = sorted(change.reached_from, key=change.last_reach)
+        if len(seats) < 2:
+            return seats[0] if seats else None
+        able = [seat for seat in seats if self.could_have_refilled(change, seat)]
+        if len(able) == 1:
+            return able[0]
+        return None if self.fits(change, card) else seats[-1]
+
+    def could_have_refilled(self, change: Change, seat: Seat) -> bool:
+        """Whether the hand that came to the pile could have brought a new card through a free place in its row."""
+        arrived = change.last_reach(seat) + _NECK_AND_NECK_S if seat in change.reached_from else change.t
+        return self._rows.could_hide_a_refill(seat, change.after, arrived)
+
+    def rival(self, change: Change, card: Card) -> Seat | None:
+        """The other player, if their hand may have got to the pile first and so have left a card under this one."""
+        own = self.layer(change, card)
+        if own is None:
+            return None
+        other = SEATS[own == SEATS[0]]
+        if own not in change.reached_from:
+            return other if change.may_have_reached(other) else None
+        return other if change.first_reach(other) <= change.last_reach(own) + _NECK_AND_NECK_S else None
+
+    def rivals(self, change: Change, card: Card, stacks: Sequence[Departure]) -> list[Departure]:
+        """That player's stacks that fitted the same top."""
+        rival = self.rival(change, card)
+        return [gone for gone in stacks if gone.seat == rival and self.fits(change, gone.stack[-1])]
+
+    def uncovered_by_a_take_back(self, change: Change, card: Card) -> Card | None:
+        """A card that shows next, fits the earlier top and is not this player's was under this one all along."""
+        following, rival = self._waiting.following(change), self.rival(change, card)
+        if not following or not following.card or not rival or not self.fits(change, following.card):
+            return None
+        owner = self._rows.seat_of(following.card)
+        theirs = owner == rival or (owner is None and not self._table.pile_holding(following.card))
+        return following.card if theirs and rival not in following.reached_from else None
+
+    def refiller(self, change: Change, card: Card) -> list[Seat]:
+        """Who could have laid a card that bridges the gap to this one, having drawn it out of the camera's sight."""
+        top, own, reaches = self._table.top(change.pile), self.layer(change, card), change.reaches
+        if not top or not any(self._rules.fits(rank, top.rank) and self._rules.fits(card.rank, rank) for rank in RANKS):
+            return []
+        longest = max((reach.until - reach.since for reach in reaches), default=change.t - change.after - 0.15)
+        twice = longest > _TIME_TO_LAY_TWO_S or sum(reach.seat == own for reach in reaches) > 1
+        seats = [seat for seat in SEATS if change.may_have_reached(seat) and (twice or (reaches and seat != own))]
+        return [seat for seat in seats if self.could_have_refilled(change, seat)]
+
+    def may_be_taken_back(self, change: Change, card: Card) -> bool:
+        """This card suits what lies under the top one, which was a misfit or may have beaten it to the pile."""
+        pile = self._table.piles[change.pile]
+        if not pile or not pile[-1].played:
+            return False
+        last = pile[-1]
+        if not any(change.may_have_reached(seat) for seat in SEATS if last.player in (self._players[seat], None)):
+            return False
+        under = next((laid.card for laid in reversed(pile) if laid.t < last.t), None)
+        own = self._rows.seat_of(card)
+        unseen_lately = [*self._rows.left_during(last.t, last.t), *self._rows.hidden_during(last.t)]
+        on_its_way = own is None or any(card in gone.stack for gone in unseen_lately)
+        collided = on_its_way and (own is None or self._players[own] != last.player)
+        lone_reach = len(change.reaches) == 1 and self._rows.seat_of(card) == change.reaches[0].seat
+        suits = under is not None and self._rules.fits(card.rank, under.rank)
+        return suits and (collided or (last.misfit and not lone_reach))
