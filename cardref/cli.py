@@ -13,6 +13,7 @@ from vision.errors import VisionError
 _MODULE_OF = {
     "demo": "play",
     "run": "play",
+    "doctor": "doctor",
     "read": "look",
     "watch": "look",
     "teach": "teach",

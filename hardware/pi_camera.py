@@ -15,6 +15,7 @@ _MANUAL_FOCUS = 0  # libcamera.controls.AfModeEnum.Manual
 class PiCamera(LiveCamera):
     def __init__(self, width: int, height: int, fps: float, mains_hz: float) -> None:
         super().__init__("The Pi camera")
+        self.exposure_s: float | None = None  # Of the newest frame.
         self._camera = _open()
         try:
             self._start(width, height, fps, mains_hz)
@@ -58,9 +59,12 @@ class PiCamera(LiveCamera):
             # Pixels and stamp are sure to be of the same picture only within one request.
             request = self._camera.capture_request(wait=STALL_S)
             try:
-                frame = Frame(request.make_array("main"), request.get_metadata()["SensorTimestamp"] / 1e9)
+                metadata = request.get_metadata()
+                frame = Frame(request.make_array("main"), metadata["SensorTimestamp"] / 1e9)
             finally:
                 request.release()
+            if "ExposureTime" in metadata:
+                self.exposure_s = metadata["ExposureTime"] / 1e6
             yield frame
 
     def _release(self) -> None:
@@ -88,6 +92,10 @@ def _open() -> Any:
         raise NoCameraError("No Pi camera found: switch the Pi off and check both ends of the ribbon cable.")
     try:
         return Picamera2(modules[0])
+    except PermissionError as error:
+        raise HardwareError(
+            "No permission to use the Pi camera: run `sudo adduser $USER video` and log in again."
+        ) from error
     except RuntimeError as error:
         raise HardwareError("The Pi camera is busy: close other programs that use it and try again.") from error
 

@@ -25,6 +25,7 @@ class UsbCamera(LiveCamera):
     def __init__(self, number: int | None, width: int, height: int, fps: float) -> None:
         device = _first_usb_device() if number is None else _DEV / f"video{number}"
         super().__init__(f"The USB camera {device}")
+        self.stamped_on_arrival = False
         self._device = _open(device)
         # The format goes first, since it decides which sizes and rates are on offer.
         self._device.set(cv2.CAP_PROP_FOURCC, _MJPG)
@@ -50,7 +51,8 @@ class UsbCamera(LiveCamera):
         taken = self._device.get(cv2.CAP_PROP_POS_MSEC) / 1000
         arrived = time.monotonic()
         # V4L2 lets a driver stamp on another clock, which could not be compared with the buttons'.
-        return taken if 0 <= arrived - taken <= STALL_S else arrived
+        self.stamped_on_arrival = not 0 <= arrived - taken <= STALL_S
+        return arrived if self.stamped_on_arrival else taken
 
     def _release(self) -> None:
         self._device.release()

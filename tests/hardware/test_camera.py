@@ -43,7 +43,7 @@ def no_cameras(tmp_path, monkeypatch):
 
 @pytest.fixture
 def pi(monkeypatch):
-    rig = SimpleNamespace(cameras=[MODULE], modes=MODULE_3, motor=True, finds_focus=True, busy=False, dead=False)
+    rig = SimpleNamespace(cameras=[MODULE], modes=MODULE_3, motor=True, finds_focus=True, refusal=None, dead=False)
     rig.controls, rig.closed, rig.buffers_out = {}, False, 0
 
     class Request:
@@ -63,8 +63,8 @@ def pi(monkeypatch):
             return rig.cameras
 
         def __init__(self, camera_num):
-            if rig.busy:
-                raise RuntimeError("Camera __init__ sequence did not complete.")
+            if rig.refusal:
+                raise rig.refusal
             self.sensor_modes = rig.modes
             names = ["ExposureTime", "AnalogueGain", "FrameDurationLimits"] + rig.motor * ["AfMode", "LensPosition"]
             self.camera_controls = dict.fromkeys(names)
@@ -213,9 +213,10 @@ def test_a_pi_camera_that_cannot_start_is_reported_and_closed(pi, dead, width, m
     assert pi.closed
 
 
-def test_a_busy_pi_camera_is_not_silently_swapped_for_a_webcam(pi, usb):
-    pi.busy = True
-    with pytest.raises(HardwareError, match="Pi camera is busy"):
+@pytest.mark.parametrize(("refusal", "message"), [(RuntimeError, "Pi camera is busy"), (PermissionError, "adduser")])
+def test_a_pi_camera_that_cannot_be_had_is_not_silently_swapped_for_a_webcam(pi, usb, refusal, message):
+    pi.refusal = refusal
+    with pytest.raises(HardwareError, match=message):
         open_camera()
 
 
