@@ -1,5 +1,6 @@
 """The `cardref` command."""
 
+import os
 from importlib import import_module
 from typing import Any
 
@@ -9,6 +10,9 @@ from cardref.text_files import InputError
 from hardware.errors import HardwareError
 from referee.archive import ArchiveError
 from vision.errors import VisionError
+
+# Otherwise onnxruntime stores a device identifier as it is imported, and reports to its makers.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 _MODULE_OF = {
     "demo": "play",

@@ -1,0 +1,9 @@
+import subprocess
+import sys
+from pathlib import Path
+
+
+def test_loading_the_models_runtime_leaves_no_telemetry_in_the_home_folder(tmp_path):
+    command = [sys.executable, "-m", "cardref", "read", "--help"]
+    subprocess.run(command, env={"HOME": str(tmp_path)}, cwd=Path(__file__).parents[2], check=True)
+    assert list(tmp_path.iterdir()) == []
