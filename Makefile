@@ -1,0 +1,49 @@
+# The slow tests. `./test` runs the quick ones; docs/timing.md and docs/install.md describe these.
+
+KERNEL := build/kernel
+SEED := 0
+SYSTEMS := bookworm trixie
+AS_ROOT := $(if $(filter 0,$(shell id -u)),,sudo)
+
+.PHONY: test-kernel test-vivid test-picamera2 test-install test-wheels
+.DELETE_ON_ERROR:
+
+test-kernel: $(KERNEL)/initramfs $(KERNEL)/venv/installed
+	@tests/kernel/boot.sh -m pytest tests/kernel/test_buttons.py tests/kernel/test_doctor.py
+	@tests/kernel/boot.sh -m tests.kernel.races $(SEED)
+
+test-vivid: $(KERNEL)/initramfs $(KERNEL)/venv/installed
+	@tests/kernel/boot.sh -m pytest tests/kernel/test_vivid.py
+
+test-picamera2: build/picamera2/installed
+	build/picamera2/bin/pytest tests/pi/test_picamera2.py
+
+test-wheels: build/picamera2/installed
+	build/picamera2/bin/pytest -rP --show-capture=stdout tests/pi/test_wheels.py
+
+test-install: $(KERNEL)/initramfs
+	for system in $(SYSTEMS); do $(AS_ROOT) tests/pi/install.sh $$system || exit; done
+
+# Without its dependencies, most of which serve encoders and previews and need a compiler.
+build/picamera2/installed: pyproject.toml
+	python3 -m venv build/picamera2
+	build/picamera2/bin/pip install -q -e '.[test]'
+	build/picamera2/bin/pip install -q --no-deps picamera2==0.3.38
+	touch $@
+
+$(KERNEL)/modules/gpio-sim-irq.ko: tests/kernel/build-kernel.sh
+	tests/kernel/build-kernel.sh $(KERNEL)
+
+$(KERNEL)/initramfs: $(KERNEL)/modules/gpio-sim-irq.ko tests/kernel/init tests/kernel/edges.c
+	rm -rf $(KERNEL)/root
+	mkdir -p $(KERNEL)/root/tools
+	cp -r $(KERNEL)/modules tests/kernel/init $(KERNEL)/root
+	cp /bin/busybox $(KERNEL)/root/tools
+	gcc -O2 -Wall -Werror -static -o $(KERNEL)/root/tools/edges tests/kernel/edges.c
+	cd $(KERNEL)/root && find . | cpio --quiet -o -H newc >../initramfs
+
+# The guest sees only /usr and this folder, so the Python must be Debian's own.
+$(KERNEL)/venv/installed: pyproject.toml | $(KERNEL)/modules/gpio-sim-irq.ko
+	/usr/bin/python3 -m venv $(KERNEL)/venv
+	$(KERNEL)/venv/bin/pip install -q -e . pytest lgpio==0.2.2.0
+	touch $@

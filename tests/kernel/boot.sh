@@ -1,0 +1,14 @@
+#!/usr/bin/env bash
+# Runs Python with these arguments in the guest that `make test-kernel` builds, and exits as it does.
+set -uo pipefail
+cd "$(dirname "$0")/../.." || exit
+
+# Instruction counting makes the guest's clock advance 2 ns an instruction, whatever else this computer is doing.
+qemu-system-x86_64 -nodefaults -no-reboot -display none -serial stdio -m 1G -cpu max,la57=off \
+  -icount shift=1,sleep=off -device isa-debug-exit,iobase=0xf4 \
+  -virtfs local,path=/usr,mount_tag=usr,security_model=none,readonly=on,multidevs=remap \
+  -virtfs local,path=.,mount_tag=repo,security_model=none,readonly=on,multidevs=remap \
+  -kernel build/kernel/vmlinuz -initrd build/kernel/initramfs \
+  -append "console=ttyS0 loglevel=1 panic=-1 tsc=reliable -- $*" </dev/null
+# The guest ends by writing 16 to that device if all went well, which QEMU doubles and adds one to.
+[ $? = 33 ]
