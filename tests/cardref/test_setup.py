@@ -1,4 +1,5 @@
 import cv2
+import numpy as np
 import pytest
 from gpiozero import InputDevice
 
@@ -31,7 +32,7 @@ def press(evening, *pins):
     return evening.rig.setup
 
 
-def test_zones_are_found_under_a_turned_camera_dragged_kept_and_carried_past_a_bump(evening, tmp_path):
+def test_zones_are_found_under_a_turned_camera_dragged_and_kept(evening, tmp_path):
     table = evening()
     table.show(*TEN)
     table.pixels = cv2.rotate(table.pixels, cv2.ROTATE_90_CLOCKWISE)
@@ -53,13 +54,30 @@ def test_zones_are_found_under_a_turned_camera_dragged_kept_and_carried_past_a_b
     watcher = table.table.game.watcher
     assert (len(watcher.layout), table.archive.games()) == (10, games_before)  # A bare table is no game yet.
 
-    (tmp_path / "setup.json").unlink()
-    watcher.bumps += 1
-    table.wait(0.05)
-    assert "bumped" in table.notices
+
+def saved_centres(data):
+    return {(spot.seat, spot.place): np.mean(spot.corners_px, axis=0) for spot in load_setup(data).zones.spots}
+
+
+def test_saved_zones_follow_a_bumped_camera_and_the_page_says_so(evening, tmp_path):
+    table = evening()
+    table.show(*TEN)
+    ask(table, "begin")
+    table.until(lambda: table.rig.setup.zones)
+    ask(table, "keep_zones")
+    table.show()
+    ask(table, "finish")
+    table.wait(0.5)
+    table.show(*TEN)
+    table.wait(1.5)
+    before = saved_centres(tmp_path)
+    table.pixels = np.roll(table.pixels, (18, 30), axis=(0, 1))
+    table.wait(1)
+    assert ("bumped" in table.notices, table.calls) == (True, [])
     table.table.new_game(("a", "b"))
     table.wait(0.05)
-    assert len(load_setup(tmp_path).zones.spots) == 10
+    shifts = np.array([centre - before[zone] for zone, centre in saved_centres(tmp_path).items()])
+    assert shifts == pytest.approx(np.tile((30, 18), (10, 1)), abs=3)
 
 
 def test_buttons_on_any_pins_are_found_by_pressing_and_then_work(evening, tmp_path):
