@@ -96,7 +96,8 @@ def main(seed: int) -> bool:
             print(json.dumps({"condition": condition, **summary(races)}))
             all_races += races
     total = summary(all_races)
-    print(json.dumps(total))
+    print(json.dumps({"condition": "all", **total}))
+    print(json.dumps({key: total[key] for key in ("races", "right", "margin_error_ms_p99")}))
     return total["right"] == total["races"] and total["margin_error_ms_p99"] <= ERROR_LIMIT_MS
 
 
