@@ -6,6 +6,8 @@ from math import inf
 from referee.cards import Card
 from referee.log import Reach, Seat
 
+_SWEEP_S = 0.02
+
 
 @dataclass(frozen=True, eq=False)
 class Change:
@@ -26,11 +28,20 @@ class Change:
         """Where no hand at all was noticed, that says nothing about either player."""
         return not self.reaches or seat in self.reached_from
 
+    def may_have_laid(self, seat: Seat) -> bool:
+        """A hand that only swept across the pile left nothing on it."""
+        stays = (reach.until - reach.since for reach in self.reaches if reach.seat == seat)
+        return not self.reaches or max(stays, default=0) > _SWEEP_S
+
     def first_reach(self, seat: Seat) -> float:
         return min((reach.since for reach in self.reaches if reach.seat == seat), default=inf)
 
     def last_reach(self, seat: Seat) -> float:
         return max((reach.since for reach in self.reaches if reach.seat == seat), default=-inf)
+
+    def last_left(self, seat: Seat) -> float:
+        """The latest that this player can have let go of a card here."""
+        return max((reach.until for reach in self.reaches if reach.seat == seat), default=self.t)
 
 
 class Changes(list[Change]):

@@ -232,15 +232,17 @@ class Landings:
                 return False
             rival = unseen.rival(change, card) if change.reaches else None
             drawn_unseen = rival is not None and unseen.could_have_refilled(change, rival)
+            drawn_unseen |= bool(change.reaches) and unseen.layer(change, card) is None
             return drawn_unseen or bool(
                 unseen.rivals(change, card, unaccounted) + self._twins(change, card, unaccounted)
             )
         if self._top_is_back_in_a_row(change.pile):
             return False
-        if change.reaches and unseen.bridge(change, card, unseen.departed(change)):
+        bridges = unseen.bridges(change, card, unaccounted)
+        if change.reaches and len(bridges) == 1 and all(gone.by < inf for gone in bridges[0]):
             return False
         # With no hand seen on the pile, even a stack that has left its row may be about to go back.
-        return unseen.may_be_taken_back(change, card) or bool(unseen.bridge(change, card, unaccounted))
+        return unseen.may_be_taken_back(change, card) or bool(bridges)
 
     def _beneath(self, change: Change, card: Card) -> Sequence[Departure]:
         """The stacks that were played unseen before this card."""

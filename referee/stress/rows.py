@@ -12,6 +12,7 @@ from referee.stress.table import Stack
 _IN_THE_AIR_S = 1.5  # How long a card may take from its row to a pile.
 _REFILL_AND_PLAY_S = 0.2  # The least time between a place being hidden and a card from it showing on a pile.
 _TO_A_PILE_S = 0.25
+_BACK_TO_THE_ROW_S = 0.35  # Too soon to have drawn another card.
 _ALREADY_DEALT_S = 0.5
 
 
@@ -41,6 +42,7 @@ class Rows:
     depths_known: bool = True
     _taken_back: dict[Card, Stack] = field(default_factory=dict)  # What lies under it.
     _blind_spans: list[tuple[Seat, float, float]] = field(default_factory=list)
+    _refills: list[tuple[Seat, float, float]] = field(default_factory=list)  # Hidden from, and seen filled at.
 
     def see(self, sighting: Sighting, played_with: Stack = ()) -> None:
         """A card that comes back from a pile brings along those it was `played_with`."""
@@ -54,6 +56,7 @@ class Rows:
             # A place that was seen to be free again may have been passed through just before.
             end = t - _REFILL_AND_PLAY_S if card else t + _TO_A_PILE_S
             self._blind_spans = [*self._blind_spans[-60:], (seat, max(after, place.vacated_at), end)]
+            self._refills = [*self._refills[-8:], *[(seat, after, t)] * bool(card)]
         self.depths_known &= card is None or t > _ALREADY_DEALT_S
         if card in place.stack:
             staying = place.stack[: place.stack.index(card) + 1]
@@ -135,6 +138,13 @@ class Rows:
         if sum(place.seat == seat for place in self.places.values()) < ROW_PILES:
             spans.append((0, inf))
         return any(by - within_s <= start <= by - _REFILL_AND_PLAY_S and end >= after for start, end in spans)
+
+    def put_down(self, seat: Seat, came: float, left: float) -> bool:
+        """Whether a hand that was at a pile between these times went straight back and filled a free place."""
+        return any(
+            owner == seat and start <= came and left <= shown <= left + _BACK_TO_THE_ROW_S
+            for owner, start, shown in self._refills
+        )
 
     def stacks(self, seat: Seat) -> tuple[Stack, ...]:
         return tuple(place.stack for place in self.places.values() if place.seat == seat and place.stack)

@@ -7,11 +7,15 @@ from referee.cards import RANKS, Card
 from referee.log import SEATS, Seat
 from referee.stress.changes import Change, Changes
 from referee.stress.judge import Judge
+from referee.stress.moves import Play
+from referee.stress.plays import weigh
 from referee.stress.rows import Departure, Rows
+from referee.stress.rulings import Reason
 
 _MOST_UNSEEN = 3
 _TIME_TO_LAY_TWO_S = 0.3  # With a hand on the pile throughout.
 _NECK_AND_NECK_S = 0.08
+_ROW_TO_PILE_S = 0.1  # No hand is quicker.
 
 
 class Unseen:
@@ -29,7 +33,12 @@ class Unseen:
         seats = [seat for seat in SEATS if change.may_have_reached(seat) or seat == layer]
         if layer and change.card:
             seats = [seat for seat in seats if seat in (layer, self.rival(change, change.card))]
-        return [gone for gone in stacks if shown.isdisjoint(gone.stack) and gone.seat in seats]
+        return [
+            gone
+            for gone in stacks
+            if shown.isdisjoint(gone.stack) and gone.seat in seats
+            if gone.after + _ROW_TO_PILE_S <= change.last_left(gone.seat)
+        ]
 
     def departed(self, change: Change) -> list[Departure]:
         """Stacks seen to have left a row in time to reach this pile, and seen nowhere since."""
@@ -41,13 +50,18 @@ class Unseen:
 
     def bridge(self, change: Change, card: Card, stacks: Sequence[Departure]) -> tuple[Departure, ...]:
         """The fewest of these stacks that lead from the pile's top to `card`, one rank at a time."""
+        return next(iter(self.bridges(change, card, stacks)), ())
+
+    def bridges(self, change: Change, card: Card, stacks: Sequence[Departure]) -> list[tuple[Departure, ...]]:
+        """All that are equally short."""
         top = self._table.top(change.pile)
-        for length in range(1, _MOST_UNSEEN + 1 if top else 0):
-            for chain in permutations(stacks[-10:], length):
-                ranks = [top.rank if top else "", *(gone.stack[-1].rank for gone in chain), card.rank]
-                if all(map(self._rules.fits, ranks[1:], ranks)):
-                    return chain
-        return ()
+
+        def leads(chain: tuple[Departure, ...]) -> bool:
+            ranks = [top.rank if top else "", *(gone.stack[-1].rank for gone in chain), card.rank]
+            return all(map(self._rules.fits, ranks[1:], ranks))
+
+        lengths = range(1, _MOST_UNSEEN + 1 if top else 0)
+        return next(filter(None, (list(filter(leads, permutations(stacks[-10:], n))) for n in lengths)), [])
 
     def layer(self, change: Change, card: Card) -> Seat | None:
         """Who laid a card: the owner of the row it left, or else the player whose hand was there."""
@@ -57,6 +71,10 @@ class Unseen:
         if len(seats) < 2:
             return seats[0] if seats else None
         able = [seat for seat in seats if self.could_have_refilled(change, seat)]
+        if len(able) == 2:  # One who was beaten to the pile goes back and puts the card in the row.
+            able = [
+                seat for seat in able if not self._rows.put_down(seat, change.first_reach(seat), change.last_left(seat))
+            ]
         if len(able) == 1:
             return able[0]
         return None if self.fits(change, card) else seats[-1]
@@ -95,10 +113,20 @@ class Unseen:
         top, own, reaches = self._table.top(change.pile), self.layer(change, card), change.reaches
         if not top or not any(self._rules.fits(rank, top.rank) and self._rules.fits(card.rank, rank) for rank in RANKS):
             return []
+        if self._beaten_to_it(change, card):
+            return []
         longest = max((reach.until - reach.since for reach in reaches), default=change.t - change.after - 0.15)
         twice = longest > _TIME_TO_LAY_TWO_S or sum(reach.seat == own for reach in reaches) > 1
-        seats = [seat for seat in SEATS if change.may_have_reached(seat) and (twice or (reaches and seat != own))]
+        seats = [seat for seat in SEATS if change.may_have_laid(seat) and (twice or (reaches and seat != own))]
         return [seat for seat in seats if self.could_have_refilled(change, seat)]
+
+    def _beaten_to_it(self, change: Change, card: Card) -> bool:
+        """A collision explains the card as it is, and is no foul."""
+        seat = self.layer(change, card)
+        play = Play(
+            t=change.t, player=seat and self._players[seat], pile=change.pile, cards=(card,), after=change.after
+        )
+        return weigh(play, self._table.piles[change.pile], self._rules) is Reason.BEATEN_TO_THE_PILE
 
     def may_be_taken_back(self, change: Change, card: Card) -> bool:
         """This card suits what lies under the top one, which was a misfit or may have beaten it to the pile."""
