@@ -1,7 +1,7 @@
 """From what is printed on a card to which card it is."""
 
-from collections import Counter
 from dataclasses import dataclass
+from math import log
 
 import numpy as np
 
@@ -17,7 +17,7 @@ SURE = 0.7
 LETTERS = ("auto", *LETTERINGS)
 
 _V, _JACK, _QUEEN = INDICES.index("V"), RANKS.index("J"), RANKS.index("Q")
-_GIVES_AWAY = {"R": "french", "D": "french", "1": "french", "H": "dutch", "B": "dutch"}
+_GIVES_AWAY = {"R": 1, "D": 1, "1": 1, "H": -1, "B": -1}  # Towards French, or towards Dutch.
 _FIGURE_IS_PLAIN = 0.97
 
 
@@ -43,21 +43,22 @@ class Namer:
         self._ranks = _ranks_by_index(list(LETTERINGS.values()))
         self._ranks[_V] = 0
         self._letters = letters
-        self._clues: set[tuple[str, int]] = set()
+        self._clues: dict[tuple[str, int], float] = {}  # By letter and suit, the weight of the clearest look.
 
     def note(self, look: Look) -> None:
         index = int(look.indices.argmax())
         if INDICES[index] in _GIVES_AWAY and look.indices[index] * look.kinds[Kind.FACE] >= SURE:
-            self._clues.add((INDICES[index], int(look.suits.argmax())))
+            clue, weight = (INDICES[index], int(look.suits.argmax())), -log(max(1 - float(look.indices[index]), 0.01))
+            self._clues[clue] = max(self._clues.get(clue, 0), weight)
 
     def _rank_of_v(self, look: Look) -> int | None:
-        votes = Counter(_GIVES_AWAY[index] for index, _ in self._clues)
         if self._letters in ("french", "dutch"):
             return _JACK if self._letters == "french" else _QUEEN
         if self._letters != "auto":
             return None
-        if votes["french"] != votes["dutch"]:
-            return _JACK if votes["french"] > votes["dutch"] else _QUEEN
+        french = sum(weight * _GIVES_AWAY[index] for (index, _), weight in self._clues.items())
+        if abs(french) > 1:
+            return _JACK if french > 0 else _QUEEN
         jack, queen = look.figures[:2] / look.figures[:2].sum()
         return (_JACK if jack > queen else _QUEEN) if max(jack, queen) >= _FIGURE_IS_PLAIN else None
 

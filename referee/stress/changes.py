@@ -6,7 +6,7 @@ from math import inf
 from referee.cards import Card
 from referee.log import Reach, Seat
 
-_SWEEP_S = 0.02
+_SWEEP_S = 0.05
 
 
 @dataclass(frozen=True, eq=False)

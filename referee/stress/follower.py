@@ -17,7 +17,7 @@ _STEP_S = 1e-6  # Moves get distinct times, so that a transcript is judged in th
 _SLAP_DEADLINE_S = 2.0
 _CAMERA_DEADLINE_S = 2.0
 _GIVE_UP_ON_A_CARD_S = 4.0
-_EMPTY_ROW_S = 1.5
+_EMPTY_ROW_S, _EMPTY_ROW_DESPITE_THE_COUNT_S = 1.5, 5.0
 _ASK_AGAIN_S = 10.0
 LONGEST_WAIT_S = _ASK_AGAIN_S + 1
 """This long after the last report, progress marks change nothing."""
@@ -92,7 +92,7 @@ class Follower:
     def _take(self, move: m.Move) -> None:
         if self.judge.winner:
             return
-        if isinstance(move, m.Flip | m.Play):
+        if isinstance(move, m.Flip | m.Play | m.PickUp):
             self._report_rows(move)
         t = round(max(m.taken_at(move), self._judged_to + _STEP_S), 6)
         if t != m.taken_at(move):
@@ -101,18 +101,17 @@ class Follower:
         self.moves.append(move)
         self.judge.take(move)
 
-    def _report_rows(self, landing: m.Flip | m.Play) -> None:
-        """The judge hears of a row just before it matters: before its player's play, and before a flip."""
-        table, flip = self.judge.table, isinstance(landing, m.Flip)
-        later = self._landings.waiting.cards
+    def _report_rows(self, move: m.Flip | m.Play | m.PickUp) -> None:
+        """The judge hears of a row just before it matters: before its player's play, a flip or a pick-up."""
+        table, later = self.judge.table, self._landings.waiting.cards
         for seat, player in self._players.items():
-            if flip or player == getattr(landing, "player", None):
+            if not isinstance(move, m.Play) or player == move.player:
                 own = [gone.stack for gone in self._rows.departures if gone.seat == seat and later & set(gone.stack)]
                 stacks = [*self._rows.stacks(seat), *own[: max(4 - len(self._rows.stacks(seat)), 0)]]
                 in_row = (tuple(card for card in stack if not table.pile_holding(card)) for stack in stacks)
                 piles = tuple(stack for stack in in_row if stack)
                 if list(piles) != table.rows[player]:
-                    t = max(landing.t - 3 * _STEP_S, 0)
+                    t = max(move.t - 3 * _STEP_S, 0)
                     self._take(m.Row(t=t, player=player, piles=piles, sure=self._rows.depths_known))
 
     def _release_slaps(self, mark: Progress, *, before: float | None = None, gathered_by: float = -inf) -> None:
@@ -153,13 +152,10 @@ class Follower:
         begun = self._landings.last_t > 0 and not self._landings.waiting
         for seat, player in self._players.items():
             since = self._rows.empty_since(seat)
+            wait_s = _EMPTY_ROW_S if self.judge.table.counts_in_doubt else _EMPTY_ROW_DESPITE_THE_COUNT_S
             if since is None or self.judge.winner:
                 self.asked.discard(seat)
-            elif (
-                begun
-                and seat not in self.asked
-                and seen > max(since + _EMPTY_ROW_S, self._asked_at[seat] + _ASK_AGAIN_S)
-            ):
+            elif begun and seat not in self.asked and seen > max(since + wait_s, self._asked_at[seat] + _ASK_AGAIN_S):
                 self.asked.add(seat)
                 self._asked_at[seat] = seen
                 self._take(m.Question(t=self._judged_to, player=player))

@@ -14,6 +14,7 @@ from referee.stress.table import Laid
 from referee.stress.unseen import Unseen
 
 PATIENCE_S = 1.7  # How long a landing may wait for the other pile or the rows to come into view.
+_PATIENCE_IF_IT_FITS_S = 1.1  # Long enough to see a card that lost a collision being taken back.
 _LULL_S = 0.8
 _CLEARLY_READ = 0.8
 _TIME_TO_LAY_S = 0.06
@@ -42,7 +43,7 @@ class Landings:
         """The moves behind the waiting changes, as far as the sightings up to `seen` decide them."""
         while self.waiting:
             for change in self._next_in_line():
-                if (moves := self._explain(change, patient=seen < change.t + PATIENCE_S)) is not None:
+                if (moves := self._explain(change, seen - change.t)) is not None:
                     break
             else:
                 return
@@ -57,14 +58,14 @@ class Landings:
         if other and other.card and self._rows.knows(other.card) and self._fits(other, other.card):
             yield other
 
-    def _explain(self, change: Change, *, patient: bool) -> Iterator[Move] | None:
-        card, table = self._likeliest(change), self._table
+    def _explain(self, change: Change, waited_s: float) -> Iterator[Move] | None:
+        card, table, patient = self._likeliest(change), self._table, waited_s < PATIENCE_S
         if card is None:
             return self._picked_up(change, ())
         if card == table.top(change.pile) or any(left.card == card for left in table.left_behind[change.pile]):
             return iter([])
         if table.pile_holding(card) and not self._rows.knows(card):
-            if self._due_to_be_gathered() and table.pile_holding(card) == change.pile and self._buried(change, card):
+            if self._left_behind(change, card):
                 return self._picked_up(change, (card,))
             if not self._picked_up_unseen(change):
                 return self._uncovered(change, card)
@@ -74,6 +75,7 @@ class Landings:
                 return None
             if flipped:
                 return self._flip(change, card)
+        patient &= waited_s < _PATIENCE_IF_IT_FITS_S or not self._fits(change, card)
         if patient and self._worth_waiting(change, card):
             return None
         return self._play(change, card)
@@ -95,18 +97,22 @@ class Landings:
             return [gone for gone in twins if slow and gone.after < change.after and card not in gone.stack]
         return twins if self._fits(change, card) and not self._rows.knows(card) else []
 
+    def _in_hand(self, player: str) -> int:
+        in_row = (card for stack in self._rows.stacks(self._seats[player]) for card in stack)
+        return self._table.cards_left[player] - sum(not self._table.pile_holding(card) for card in in_row)
+
     # Cards that were on the piles already
 
     def _due_to_be_gathered(self) -> bool:
-        table = self._table
-        begun = not all(table.piles.values())
-        return begun or bool(self._judge.takers) or not any(map(table.in_hand, self._players.values()))
+        begun = not all(self._table.piles.values())
+        return begun or bool(self._judge.takers) or not any(map(self._in_hand, self._players.values()))
 
-    def _buried(self, change: Change, card: Card) -> bool:
+    def _left_behind(self, change: Change, card: Card) -> bool:
         """Too deep to have been uncovered by a take-back, and shown too soon to have been shuffled and flipped."""
         pile = self._table.piles[change.pile]
-        taken_back = not self._judge.takers and self._on_top_of(pile, card)
-        return not taken_back and (pile[0].card == card or not self._picked_up_unseen(change))
+        if self._table.pile_holding(card) != change.pile or (not self._judge.takers and self._on_top_of(pile, card)):
+            return False
+        return pile[0].card == card or (self._due_to_be_gathered() and not self._picked_up_unseen(change))
 
     @staticmethod
     def _on_top_of(pile: list[Laid], card: Card) -> list[Laid]:
@@ -179,7 +185,7 @@ class Landings:
         if change.t - self.last_t < _LULL_S or not change.may_have_reached(seat):
             return False
         refilled = self._rows.could_hide_a_refill(seat, change.after, change.t, within_s=_A_REFILL_S)
-        if fits and refilled and change.reaches and self._table.in_hand(change.pile) > 0:
+        if fits and refilled and change.reaches and self._in_hand(change.pile) > 0:
             return False
         other = self._judge.start.other(change.pile)
         partner = self.waiting.first_on(other)
@@ -191,7 +197,7 @@ class Landings:
                 self._rows.knows(partner.card) and self._fits(partner, partner.card)
             ):
                 return True
-        if sum(map(self._table.in_hand, self._players.values())) == 1 and not (fits and refilled):
+        if sum(map(self._in_hand, self._players.values())) == 1 and not (fits and refilled):
             return True
         if not refilled and not fits and change.reaches and change.confidence >= _CLEARLY_READ and not patient:
             return True  # It came from the hand, since the row was full. The other half is late, or there is none.
@@ -213,7 +219,7 @@ class Landings:
 
     def _flipped(self, change: Change, card: Card | None) -> Flip:
         other = self._judge.start.other(change.pile)
-        given = self._table.in_hand(change.pile) <= 0 < self._table.in_hand(other)
+        given = self._in_hand(change.pile) <= 0 < self._in_hand(other)
         fields = {"t": change.t, "pile": change.pile, "card": card, "after": change.after}
         return Flip.model_validate(fields | {"from": other if given else None})
 
@@ -228,6 +234,8 @@ class Landings:
         unseen = self._unseen
         unaccounted = unseen.unaccounted(change)
         if self._fits(change, card):
+            if unseen.bridge(change, card, unseen.departed(change)):
+                return True
             if self.waiting.following(change):
                 return False
             rival = unseen.rival(change, card) if change.reaches else None
@@ -247,8 +255,10 @@ class Landings:
     def _beneath(self, change: Change, card: Card) -> Sequence[Departure]:
         """The stacks that were played unseen before this card."""
         unseen = self._unseen
+        if bridges := unseen.bridges(change, card, unseen.departed(change)):
+            return bridges[-1]  # There was time for any that went elsewhere to turn up.
         if not self._fits(change, card):
-            return unseen.bridge(change, card, unseen.departed(change))
+            return ()
         if (lower := unseen.uncovered_by_a_take_back(change, card)) and (rival := unseen.rival(change, card)):
             return [Departure(rival, (lower,), change.after, change.t)]
         return [] if self.waiting.following(change) else unseen.rivals(change, card, unseen.departed(change))[:1]

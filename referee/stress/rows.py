@@ -12,7 +12,8 @@ from referee.stress.table import Stack
 _IN_THE_AIR_S = 1.5  # How long a card may take from its row to a pile.
 _REFILL_AND_PLAY_S = 0.2  # The least time between a place being hidden and a card from it showing on a pile.
 _TO_A_PILE_S = 0.25
-_BACK_TO_THE_ROW_S = 0.35  # Too soon to have drawn another card.
+_PASSING_OVER_S = 0.11  # An arm hides a place so long just by crossing it.
+_BACK_TO_THE_ROW_S = 0.32  # Too soon to have drawn another card.
 _ALREADY_DEALT_S = 0.5
 
 
@@ -42,7 +43,7 @@ class Rows:
     depths_known: bool = True
     _taken_back: dict[Card, Stack] = field(default_factory=dict)  # What lies under it.
     _blind_spans: list[tuple[Seat, float, float]] = field(default_factory=list)
-    _refills: list[tuple[Seat, float, float]] = field(default_factory=list)  # Hidden from, and seen filled at.
+    _filled_at: dict[Seat, list[float]] = field(default_factory=dict)
 
     def see(self, sighting: Sighting, played_with: Stack = ()) -> None:
         """A card that comes back from a pile brings along those it was `played_with`."""
@@ -52,11 +53,12 @@ class Rows:
             place.hidden_since = t if place.hidden_since is None else place.hidden_since
             return
         after = t if place.hidden_since is None else place.hidden_since
-        if not place.stack:
+        if not place.stack and t - after > _PASSING_OVER_S:
             # A place that was seen to be free again may have been passed through just before.
             end = t - _REFILL_AND_PLAY_S if card else t + _TO_A_PILE_S
             self._blind_spans = [*self._blind_spans[-60:], (seat, max(after, place.vacated_at), end)]
-            self._refills = [*self._refills[-8:], *[(seat, after, t)] * bool(card)]
+        if card and not place.stack:
+            self._filled_at[seat] = [*self._filled_at.get(seat, [])[-4:], t]
         self.depths_known &= card is None or t > _ALREADY_DEALT_S
         if card in place.stack:
             staying = place.stack[: place.stack.index(card) + 1]
@@ -139,12 +141,14 @@ class Rows:
             spans.append((0, inf))
         return any(by - within_s <= start <= by - _REFILL_AND_PLAY_S and end >= after for start, end in spans)
 
-    def put_down(self, seat: Seat, came: float, left: float) -> bool:
-        """Whether a hand that was at a pile between these times went straight back and filled a free place."""
-        return any(
-            owner == seat and start <= came and left <= shown <= left + _BACK_TO_THE_ROW_S
-            for owner, start, shown in self._refills
-        )
+    def put_down(self, seat: Seat, left: float) -> bool:
+        """Whether a hand that left a pile then went straight back and filled a free place."""
+        return any(left <= t <= left + _BACK_TO_THE_ROW_S for t in self._filled_at.get(seat, []))
+
+    def may_hold_an_unread_card(self, seat: Seat, t: float) -> bool:
+        places = [place for place in self.places.values() if place.seat == seat]
+        free = (max(place.hidden_since, place.vacated_at) for place in places if not place.stack and place.hidden_since)
+        return len(places) < ROW_PILES or min(free, default=t) < t - _IN_THE_AIR_S / 2
 
     def stacks(self, seat: Seat) -> tuple[Stack, ...]:
         return tuple(place.stack for place in self.places.values() if place.seat == seat and place.stack)

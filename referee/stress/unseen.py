@@ -13,9 +13,9 @@ from referee.stress.rows import Departure, Rows
 from referee.stress.rulings import Reason
 
 _MOST_UNSEEN = 3
-_TIME_TO_LAY_TWO_S = 0.3  # With a hand on the pile throughout.
+_TIME_TO_LAY_TWO_S = 0.32  # With a hand on the pile throughout.
 _NECK_AND_NECK_S = 0.08
-_ROW_TO_PILE_S = 0.1  # No hand is quicker.
+_ROW_TO_PILE_S = 0.12  # No hand is quicker.
 
 
 class Unseen:
@@ -53,7 +53,7 @@ class Unseen:
         return next(iter(self.bridges(change, card, stacks)), ())
 
     def bridges(self, change: Change, card: Card, stacks: Sequence[Departure]) -> list[tuple[Departure, ...]]:
-        """All that are equally short."""
+        """All of them, the shortest first."""
         top = self._table.top(change.pile)
 
         def leads(chain: tuple[Departure, ...]) -> bool:
@@ -61,7 +61,7 @@ class Unseen:
             return all(map(self._rules.fits, ranks[1:], ranks))
 
         lengths = range(1, _MOST_UNSEEN + 1 if top else 0)
-        return next(filter(None, (list(filter(leads, permutations(stacks[-10:], n))) for n in lengths)), [])
+        return [chain for length in lengths for chain in permutations(stacks[-8:], length) if leads(chain)]
 
     def layer(self, change: Change, card: Card) -> Seat | None:
         """Who laid a card: the owner of the row it left, or else the player whose hand was there."""
@@ -71,18 +71,25 @@ class Unseen:
         if len(seats) < 2:
             return seats[0] if seats else None
         able = [seat for seat in seats if self.could_have_refilled(change, seat)]
-        if len(able) == 2:  # One who was beaten to the pile goes back and puts the card in the row.
-            able = [
-                seat for seat in able if not self._rows.put_down(seat, change.first_reach(seat), change.last_left(seat))
-            ]
+        if len(able) == 2:
+            able = [seat for seat in able if not self._carried_another(change, seat)]
         if len(able) == 1:
             return able[0]
         return None if self.fits(change, card) else seats[-1]
 
+    def _carried_another(self, change: Change, seat: Seat) -> bool:
+        """The hand went straight back to put a card in the row, or had just taken one from there."""
+        lifted = (gone for gone in self._rows.left_during(change.after, change.first_reach(seat)) if gone.seat == seat)
+        return self._rows.put_down(seat, change.last_left(seat)) or any(
+            self.fits(change, gone.stack[-1]) for gone in lifted
+        )
+
     def could_have_refilled(self, change: Change, seat: Seat) -> bool:
         """Whether the hand that came to the pile could have brought a new card through a free place in its row."""
-        arrived = change.last_reach(seat) + _NECK_AND_NECK_S if seat in change.reached_from else change.t
-        return self._rows.could_hide_a_refill(seat, change.after, arrived)
+        if seat not in change.reached_from:
+            return self._rows.could_hide_a_refill(seat, change.after, change.t)
+        first, last = change.first_reach(seat), change.last_reach(seat)
+        return self._rows.could_hide_a_refill(seat, first - _NECK_AND_NECK_S, last + _NECK_AND_NECK_S)
 
     def rival(self, change: Change, card: Card) -> Seat | None:
         """The other player, if their hand may have got to the pile first and so have left a card under this one."""
@@ -117,6 +124,7 @@ class Unseen:
             return []
         longest = max((reach.until - reach.since for reach in reaches), default=change.t - change.after - 0.15)
         twice = longest > _TIME_TO_LAY_TWO_S or sum(reach.seat == own for reach in reaches) > 1
+        twice |= own is not None and self._rows.may_hold_an_unread_card(own, change.after)  # One in each hand.
         seats = [seat for seat in SEATS if change.may_have_laid(seat) and (twice or (reaches and seat != own))]
         return [seat for seat in seats if self.could_have_refilled(change, seat)]
 

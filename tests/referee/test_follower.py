@@ -163,8 +163,8 @@ def test_piles_count_against_the_loser_only_once_they_are_seen_to_go():
 @pytest.mark.parametrize(("answer", "winner"), [("yes", "north"), ("no", None)])
 def test_an_empty_row_brings_a_question_that_the_player_answers(answer, winner):
     script = "1 n0=8S s0=5D, 4 N=7H S=2C, 6 n0=?, 6.3 N=?, 6.6 N=8S n0=-"
-    assert follow(script, until=9).asked == {"north"}
-    follower = follow(f"{script}, 10 n:{answer}", until=12)
+    assert (follow(script, until=9).asked, follow(script, until=12).asked) == (set(), {"north"})
+    follower = follow(f"{script}, 13 n:{answer}", until=15)
     assert (follower.judge.winner, follower.asked) == (winner, set())
 
 

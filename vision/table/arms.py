@@ -13,7 +13,7 @@ from vision.table.motion import Motion, Patch
 _CROSSED, _ON_THE_CARD, _STIRS, _STIRS_THE_CARD = 0.3, 0.1, 0.05, 0.12  # Shares of a patch.
 _ALIKE = 22  # Colour levels.
 _FURNITURE_AFTER_S = 0.8
-_SAME_REACH_S = 0.05
+_SAME_REACH_S = 0.04
 
 
 class Approach:
@@ -31,7 +31,7 @@ class Approach:
         self._strip = self._motion.patch(turned_rectangle(x, y, 0.2 * length, 0.8 * length, radians))
 
     def hand_on(self, zone: Patch, bare: BareTable, before: float, t: float) -> bool:
-        """`before` is the time of the last frame."""
+        """`before` is the time of the last frame. A hand is taken to stay until the next one is due."""
         small, strip = self._motion.small, self._strip
         if self._motion.stirring(strip) > _STIRS:
             self._stirred_at = t
@@ -44,9 +44,9 @@ class Approach:
         colour = colours[np.argsort(colours[:, 2])[len(colours) * 2 // 3]].astype(float)  # Its shadow is darker.
         on = zone.share(cv2.inRange(small[zone.window], colour - _ALIKE, colour + _ALIKE) > 0) >= _ON_THE_CARD
         if on or self._motion.stirring(zone) > _STIRS_THE_CARD:
-            goes_on = bool(self._reaches) and self._reaches[-1][1] >= min(before, t - _SAME_REACH_S)
+            goes_on = bool(self._reaches) and self._reaches[-1][1] >= t - _SAME_REACH_S
             since = self._reaches[-1][0] if goes_on else t
-            self._reaches = [*self._reaches[-8 : -1 if goes_on else None], (since, t)]
+            self._reaches = [*self._reaches[-8 : -1 if goes_on else None], (since, round(2 * t - before, 6))]
         return on
 
     def take_reaches(self, before: float) -> list[Reach]:

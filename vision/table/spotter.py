@@ -20,6 +20,7 @@ _FRAMES_TO_AGREE, _FRAMES_IF_COVERED, _FRAMES_TO_OVERRULE, _MOST_FRAMES = 2, 3, 
 _WORTH_FOLLOWING = 0.3
 _COVERED_COUNTS = 0.85
 _CONFIRM_WITHIN_S = 0.3
+_SAME_SIZE, _NEAR_ROW_TO_FAR = 1.33, 2  # Under a tilted camera one row looks larger than the other.
 
 
 class Spotter:
@@ -74,7 +75,8 @@ class Spotter:
     def _plausible(self, look: Look) -> Reading | None:
         self._namer.note(look)
         reading, card_px = self._name(look), self._zones.card_px
-        right_size = card_px is None or 0.75 < sides(look.corners_px)[1] / card_px < 1.33
+        spread = _NEAR_ROW_TO_FAR if self._plain(look) else _SAME_SIZE
+        right_size = card_px is None or 1 / spread < sides(look.corners_px)[1] / card_px < spread
         readable = reading.confidence >= _WORTH_FOLLOWING and reading.card != JOKER and look.settled
         return reading if readable and right_size and whole_in(self._pixels, look.corners_px) else None
 
