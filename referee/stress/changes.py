@@ -1,11 +1,13 @@
 """Changes on the centre piles that have been seen but not yet explained."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from math import inf
 
 from referee.cards import Card
 from referee.log import Reach, Seat
 
+CLEARLY_READ = 0.8
 _SWEEP_S = 0.05
 
 
@@ -45,7 +47,15 @@ class Change:
 
 
 class Changes(list[Change]):
-    """In order of time."""
+    """In order of time. `last_t` is the time of the last that was explained."""
+
+    def __init__(self, piles: Iterable[str]) -> None:
+        self.hidden_since: dict[str, float | None] = dict.fromkeys(piles, 0.0)
+        self.shaky: set[str] = set()  # Piles whose top card may have been misread.
+        self.last_t = -inf
+
+    def trust(self, change: Change, trusted: bool) -> None:
+        self.shaky = self.shaky - {change.pile} if trusted else self.shaky | {change.pile}
 
     def following(self, change: Change) -> Change | None:
         """The next on the same pile."""

@@ -34,6 +34,7 @@ class Follower:
         self._players = dict(zip(SEATS, start.players, strict=True))
         self._rows = Rows()
         self._landings = Landings(self.judge, self._rows)
+        self._changes = self._landings.waiting
         self._showing: dict[str, Card | None] = dict.fromkeys(start.players)
         self._arrived: list[Sighting | Press | Reply] = []
         self._slaps: list[Press] = []
@@ -66,9 +67,10 @@ class Follower:
                 self._release_slaps(mark, before=move.after)
             self._take(move)
         self._release_slaps(mark)
-        if not self._landings.waiting:
-            self._catch_up(seen)
-        pending = [change.t for change in self._landings.waiting] + [slap.t for slap in self._slaps]
+        if not self._changes:
+            for move in self._landings.off_the_piles(seen - _GIVE_UP_ON_A_CARD_S, self._judged_to):
+                self._take(move)
+        pending = [change.t for change in self._changes] + [slap.t for slap in self._slaps]
         self._judged_to = max(self._judged_to, round(min(seen, *pending, inf), 6))
         self.judge.advance(self._judged_to)
         self.leader = self.judge.leader(mark.pressed)
@@ -78,14 +80,14 @@ class Follower:
         if sighting.place is not None:
             self._rows.see(sighting, self.judge.table.played_under(sighting.card))
             return
-        pile, landings = self._players[sighting.seat], self._landings
-        since = landings.hidden_since[pile]
+        pile = self._players[sighting.seat]
+        since = self._changes.hidden_since[pile]
         after = sighting.t if since is None else since
-        landings.hidden_since[pile] = after if sighting.shows == "hidden" else None
+        self._changes.hidden_since[pile] = after if sighting.shows == "hidden" else None
         if sighting.shows != "hidden" and sighting.card != self._showing[pile]:
             self._showing[pile] = sighting.card
             change = Change(pile, sighting.card, after, sighting.t, sighting.confidence, sighting.reaches)
-            landings.waiting.append(change)
+            self._changes.append(change)
             if sighting.card:
                 self._rows.turned_up(sighting.card, sighting.t)
 
@@ -103,7 +105,7 @@ class Follower:
 
     def _report_rows(self, move: m.Flip | m.Play | m.PickUp) -> None:
         """The judge hears of a row just before it matters: before its player's play, a flip or a pick-up."""
-        table, later = self.judge.table, self._landings.waiting.cards
+        table, later = self.judge.table, self._changes.cards
         for seat, player in self._players.items():
             if not isinstance(move, m.Play) or player == move.player:
                 own = [gone.stack for gone in self._rows.departures if gone.seat == seat and later & set(gone.stack)]
@@ -116,40 +118,30 @@ class Follower:
 
     def _release_slaps(self, mark: Progress, *, before: float | None = None, gathered_by: float = -inf) -> None:
         """Hand a slap to the judge once the camera has shown both piles since, or there is no point in waiting."""
-        landings = self._landings
         while self._slaps and self._slaps[0].t <= min(mark.pressed, inf if before is None else before):
             t = self._slaps[0].t
-            unexplained = [change for change in landings.waiting if change.after <= t]
-            hidden = any(since is not None and since <= t for since in landings.hidden_since.values())
+            unexplained = [change for change in self._changes if change.after <= t]
+            hidden = any(since is not None and since <= t for since in self._changes.hidden_since.values())
             shown = mark.seen >= t and not hidden and not unexplained
             racing = self.judge.race is not None and self.judge.race.includes(t)
-            caught_up = mark.seen >= t and all(change.t > t for change in landings.waiting)
+            caught_up = mark.seen >= t and all(change.t > t for change in self._changes)
             decided = racing or (caught_up and self.judge.tops.at(t) is Finding.MATCH)
             if not (shown or decided or t <= gathered_by or mark.t > t + _SLAP_DEADLINE_S):
                 return
             ranks = {top.rank for pile in self._showing if (top := self.judge.table.top(pile))}
-            missed = landings.last_t > t - COVERED_MATCH_S and any(
+            missed = self._changes.last_t > t - COVERED_MATCH_S and any(
                 gone.stack[-1].rank in ranks for gone in self._rows.left_during(t - COVERED_MATCH_S, t)
             )
-            sure = decided or (shown and not missed and not landings.shaky)
+            sure = decided or (shown and not missed and not self._changes.shaky)
             press = self._slaps.pop(0)
             player = self._players[press.seat]
             self._take(m.Slap(t=t, player=player, sure=sure, exact=press.exact, doubtful=press.doubtful))
-
-    def _catch_up(self, seen: float) -> None:
-        """Account for cards that moved without showing on a pile."""
-        self._take_all(self._landings.taken_back(self._judged_to))
-        self._take_all(self._landings.lost(seen - _GIVE_UP_ON_A_CARD_S, self._judged_to))
-
-    def _take_all(self, moves: Iterable[m.Move]) -> None:
-        for move in moves:
-            self._take(move)
 
     def _converse(self, replies: Iterable[Reply], seen: float) -> None:
         for reply in replies:
             self.asked.discard(reply.seat)
             self._take(m.Answer(t=self._judged_to, player=self._players[reply.seat], out_of_cards=reply.out_of_cards))
-        begun = self._landings.last_t > 0 and not self._landings.waiting
+        begun = self._changes.last_t > 0 and not self._changes
         for seat, player in self._players.items():
             since = self._rows.empty_since(seat)
             wait_s = _EMPTY_ROW_S if self.judge.table.counts_in_doubt else _EMPTY_ROW_DESPITE_THE_COUNT_S

@@ -5,39 +5,37 @@ from math import inf
 
 from referee.cards import Card
 from referee.log import SEATS, Seat
-from referee.stress.changes import Change, Changes
+from referee.stress.changes import CLEARLY_READ, Change, Changes
+from referee.stress.flips import LULL_S, Flips
 from referee.stress.judge import Judge
-from referee.stress.moves import Flip, Move, PickUp, Play, TakeBack
+from referee.stress.moves import Move, Play
+from referee.stress.returns import Returns
 from referee.stress.rows import Departure, Place, Rows
-from referee.stress.rules import FLIP_S
-from referee.stress.table import Laid
 from referee.stress.unseen import Unseen
 
 PATIENCE_S = 1.7  # How long a landing may wait for the other pile or the rows to come into view.
 _PATIENCE_IF_IT_FITS_S = 1.1  # Long enough to see a card that lost a collision being taken back.
-_LULL_S = 0.8
-_CLEARLY_READ = 0.8
 _TIME_TO_LAY_S = 0.06
 _TIME_TO_STACK_S = 0.3
-_TIME_TO_PICK_UP_S = 1.5
-_A_REFILL_S = 2.5  # A place that is out of sight for longer more likely holds a card that cannot be read.
 
 
 class Landings:
     """Its generators must be run one move at a time, with the judge taking each before the next is asked for."""
 
     def __init__(self, judge: Judge, rows: Rows) -> None:
-        self._judge, self._table, self._rules, self._rows = judge, judge.table, judge.rules, rows
+        self._judge, self._table, self._rows = judge, judge.table, rows
         self._players = dict(zip(SEATS, judge.start.players, strict=True))
         self._seats = dict(zip(judge.start.players, SEATS, strict=True))
-        self.waiting = Changes()
+        self.waiting = Changes(judge.start.players)
         self._unseen = Unseen(judge, rows, self.waiting)
         self._fits = self._unseen.fits
-        self.hidden_since: dict[str, float | None] = dict.fromkeys(judge.start.players, 0.0)
-        self.shaky: set[str] = set()  # Piles whose top card may have been misread.
-        self.last_t = -inf
-        self._half_flip: Change | None = None
-        self._gatherers: dict[str, str] = {}
+        self._returns = Returns(judge, rows, self.waiting, self._unseen)
+        self._flips = Flips(judge, rows, self.waiting, self._unseen, self._returns)
+
+    def off_the_piles(self, lost_before: float, t: float) -> Iterator[Move]:
+        """The moves of cards that have gone back to a row, or left one, without a pile showing it."""
+        yield from self._returns.taken_back(t)
+        yield from self._unseen.lost(lost_before, t)
 
     def explain(self, seen: float) -> Iterator[Move]:
         """The moves behind the waiting changes, as far as the sightings up to `seen` decide them."""
@@ -49,7 +47,7 @@ class Landings:
                 return
             yield from moves
             self.waiting.remove(change)
-            self.last_t = max(self.last_t, change.t)
+            self.waiting.last_t = max(self.waiting.last_t, change.t)
 
     def _next_in_line(self) -> Iterator[Change]:
         """A row's card on one pile need not wait for a doubt on the other."""
@@ -61,20 +59,20 @@ class Landings:
     def _explain(self, change: Change, waited_s: float) -> Iterator[Move] | None:
         card, table, patient = self._likeliest(change), self._table, waited_s < PATIENCE_S
         if card is None:
-            return self._picked_up(change, ())
+            return self._returns.picked_up(change, ())
         if card == table.top(change.pile) or any(left.card == card for left in table.left_behind[change.pile]):
             return iter([])
         if table.pile_holding(card) and not self._rows.knows(card):
-            if self._left_behind(change, card):
-                return self._picked_up(change, (card,))
-            if not self._picked_up_unseen(change):
-                return self._uncovered(change, card)
+            if self._returns.left_behind(change, card):
+                return self._returns.picked_up(change, (card,))
+            if not self._returns.picked_up_unseen(change):
+                return self._returns.uncovered(change, card)
         if not self._rows.knows(card):
-            flipped = self._is_flip(change, card, patient=patient)
+            flipped = self._flips.is_flip(change, card, patient=patient)
             if flipped is None:
                 return None
             if flipped:
-                return self._flip(change, card)
+                return self._flips.flip(change, card)
         patient &= waited_s < _PATIENCE_IF_IT_FITS_S or not self._fits(change, card)
         if patient and self._worth_waiting(change, card):
             return None
@@ -83,7 +81,7 @@ class Landings:
     def _likeliest(self, change: Change) -> Card | None:
         """A doubtful card from no row, as one of its rank leaves a row, is that card with its suit misread."""
         card = change.card
-        if card is None or self._rows.knows(card) or change.confidence >= _CLEARLY_READ:
+        if card is None or self._rows.knows(card) or change.confidence >= CLEARLY_READ:
             return card
         twins = self._twins(change, card, self._unseen.departed(change))
         return twins[0].stack[-1] if twins and self._table.top(change.pile) != card else card
@@ -96,134 +94,6 @@ class Landings:
             slow = change.after - own.after > _TIME_TO_STACK_S
             return [gone for gone in twins if slow and gone.after < change.after and card not in gone.stack]
         return twins if self._fits(change, card) and not self._rows.knows(card) else []
-
-    def _in_hand(self, player: str) -> int:
-        in_row = (card for stack in self._rows.stacks(self._seats[player]) for card in stack)
-        return self._table.cards_left[player] - sum(not self._table.pile_holding(card) for card in in_row)
-
-    # Cards that were on the piles already
-
-    def _due_to_be_gathered(self) -> bool:
-        begun = not all(self._table.piles.values())
-        return begun or bool(self._judge.takers) or not any(map(self._in_hand, self._players.values()))
-
-    def _left_behind(self, change: Change, card: Card) -> bool:
-        """Too deep to have been uncovered by a take-back, and shown too soon to have been shuffled and flipped."""
-        pile = self._table.piles[change.pile]
-        if self._table.pile_holding(card) != change.pile or (not self._judge.takers and self._on_top_of(pile, card)):
-            return False
-        return pile[0].card == card or (self._due_to_be_gathered() and not self._picked_up_unseen(change))
-
-    @staticmethod
-    def _on_top_of(pile: list[Laid], card: Card) -> list[Laid]:
-        """The last play or two, if they are all that covers a card."""
-        cards = [laid.card for laid in pile]
-        above = pile[cards.index(card) + 1 :] if card in cards else []
-        return above if len({laid.t for laid in above if laid.card}) <= 2 and all(laid.played for laid in above) else []
-
-    def _picked_up(self, change: Change, leaves: tuple[Card, ...]) -> Iterator[Move]:
-        pile = change.pile
-        if self._table.piles[pile]:
-            self._gatherers[pile] = self._judge.takers.get(pile, pile)
-            yield PickUp(t=change.t, pile=pile, leaves=leaves)
-        elif self._table.left_behind[pile]:
-            yield PickUp(t=change.t, pile=pile, player=self._gatherers[pile])
-
-    def _picked_up_unseen(self, change: Change) -> bool:
-        """Piles that were due to be picked up, and were hidden for long enough, now show a card from no row."""
-        hidden = change.t - change.after > _TIME_TO_PICK_UP_S
-        return hidden and bool(self._table.piles[change.pile]) and self._due_to_be_gathered()
-
-    def _uncovered(self, change: Change, card: Card) -> Iterator[Move]:
-        pile = self._table.piles[change.pile]
-        if above := self._on_top_of(pile, card):
-            for t in sorted({laid.t for laid in above}, reverse=True):
-                stack = tuple(laid.card for laid in above if laid.t == t and laid.card)
-                player = next(laid.player for laid in above if laid.t == t) or change.pile
-                if stack:
-                    self._rows.on_its_way_back(stack)
-                    yield TakeBack(t=change.t, player=player, cards=stack)
-                else:
-                    yield TakeBack(t=change.t, player=player, cards=(), pile=change.pile)
-        elif pile and pile[-1].card and pile[-1].card.rank == card.rank:
-            return  # The same top card, with its suit misread.
-        elif not self._judge.takers:  # While piles are being gathered up, buried cards come into view.
-            yield from self._recall([card], change.t)
-            self.shaky.add(change.pile)
-            yield Play(t=change.t, player=None, pile=change.pile, cards=(card,), after=change.after, sure=False)
-
-    def _recall(self, cards: Sequence[Card], t: float, player: str | None = None) -> Iterator[Move]:
-        """Cards seen elsewhere can no longer be on the piles."""
-        for card in cards:
-            if pile := self._table.pile_holding(card):
-                laid = next(laid for laid in self._table.piles[pile] if laid.card == card)
-                yield TakeBack(t=t, player=player or laid.player or pile, cards=(card,))
-
-    def taken_back(self, t: float) -> Iterator[Move]:
-        """Cards that lay on the piles and have since been seen in a row."""
-        for place in list(self._rows.places.values()):
-            yield from self._recall(place.stack, t, self._players[place.seat])
-
-    def lost(self, before: float, t: float) -> Iterator[Move]:
-        """Stacks that left a row before then and have turned up nowhere were played unseen."""
-        for gone in self._rows.unaccounted(before, self.waiting.cards):
-            cards = tuple(card for card in gone.stack if not self._table.pile_holding(card))
-            if cards and any(self._table.piles.values()):
-                yield Play(t=t, player=self._players[gone.seat], pile=None, cards=cards)
-            elif cards:
-                self._rows.depths_known = False
-
-    # Flips
-
-    def _is_flip(self, change: Change, card: Card, *, patient: bool) -> bool | None:
-        """Whether a card from no row was flipped; None while it is too early to say."""
-        if not self._table.piles[change.pile] or self._may_complete_a_flip(change):
-            return True
-        if self._judge.takers and self._picked_up_unseen(change):
-            return True
-        seat, fits = self._seats[change.pile], self._fits(change, card)
-        if change.t - self.last_t < _LULL_S or not change.may_have_reached(seat):
-            return False
-        refilled = self._rows.could_hide_a_refill(seat, change.after, change.t, within_s=_A_REFILL_S)
-        if fits and refilled and change.reaches and self._in_hand(change.pile) > 0:
-            return False
-        other = self._judge.start.other(change.pile)
-        partner = self.waiting.first_on(other)
-        if partner and partner.card and partner.after <= change.t + FLIP_S:
-            if self._rows.knows(partner.card) and self._fits(partner, partner.card) and fits:
-                return False
-            # Unless it is the other half, it is a row's card that covered that half before it was seen.
-            if partner.may_have_reached(self._seats[other]) and not (
-                self._rows.knows(partner.card) and self._fits(partner, partner.card)
-            ):
-                return True
-        if sum(map(self._in_hand, self._players.values())) == 1 and not (fits and refilled):
-            return True
-        if not refilled and not fits and change.reaches and change.confidence >= _CLEARLY_READ and not patient:
-            return True  # It came from the hand, since the row was full. The other half is late, or there is none.
-        return None if patient and not (fits and self.waiting.following(change)) else False
-
-    def _may_complete_a_flip(self, change: Change) -> bool:
-        half = self._half_flip
-        return half is not None and half.pile != change.pile and change.after <= half.t + FLIP_S
-
-    def _flip(self, change: Change, card: Card) -> Iterator[Move]:
-        second = self._may_complete_a_flip(change)
-        yield from self.lost(change.after - _LULL_S, change.t)
-        if self._picked_up_unseen(change):
-            yield PickUp(t=change.t, pile=change.pile if second else None, sure=False)
-        yield from self._recall([card], change.t)
-        self._half_flip = None if second else change
-        self._trust(change, change.confidence >= _CLEARLY_READ)
-        yield self._flipped(change, card)
-
-    def _flipped(self, change: Change, card: Card | None) -> Flip:
-        other = self._judge.start.other(change.pile)
-        given = self._in_hand(change.pile) <= 0 < self._in_hand(other)
-        fields = {"t": change.t, "pile": change.pile, "card": card, "after": change.after}
-        return Flip.model_validate(fields | {"from": other if given else None})
-
-    # Plays
 
     def _still_in_its_row(self, card: Card) -> bool:
         place = self._rows.place_of(card)
@@ -273,10 +143,9 @@ class Landings:
         taken_back = place is not None and place.seen_at > change.t
         seen_twice = not taken_back and self._still_in_its_row(card)
         if back := self._top_is_back_in_a_row(pile):
-            yield from self._recall(back.stack, change.t, self._players[back.seat])
-        if not self._table.piles[pile] or (self._may_complete_a_flip(change) and not self._fits(change, card)):
-            self._half_flip = None
-            yield self._flipped(change, None)
+            yield from self._returns.recall(back.stack, change.t, self._players[back.seat])
+        if not self._table.piles[pile] or (self._flips.may_complete_a_flip(change) and not self._fits(change, card)):
+            yield self._flips.unseen_half(change)
         unseen, layer = self._unseen, self._unseen.layer(change, card)
         twins = self._twins(change, card, unseen.departed(change))
         fitted = self._fits(change, card)
@@ -292,7 +161,7 @@ class Landings:
             origin = rows.came_back(card)
         if twins and (twin := rows.claim(twins[0].stack[-1], change.t)):
             origin = Departure(twin.seat, twin.stack + (origin.stack if origin else (card,)), twin.after, twin.by)
-        self._trust(change, origin is not None or (sure and change.confidence >= _CLEARLY_READ))
+        self.waiting.trust(change, origin is not None or (sure and change.confidence >= CLEARLY_READ))
         yield from self._laid(change, origin.stack if origin else (card,), origin.seat if origin else layer, sure=sure)
 
     def _clearly_wrong(self, change: Change, card: Card, layer: Seat | None) -> bool:
@@ -300,23 +169,20 @@ class Landings:
         rows, unseen = self._rows, self._unseen
         if self._table.top(change.pile) is None:
             return True  # The judge says that it went on an unseen card.
-        if change.pile in self.shaky or unseen.may_be_taken_back(change, card):
+        if change.pile in self.waiting.shaky or unseen.may_be_taken_back(change, card):
             return False
         if unseen.bridge(change, card, unseen.unaccounted(change)) or unseen.refiller(change, card):
             return False
         if rows.knows(card):
             return True
-        other_hidden = self.hidden_since[self._judge.start.other(change.pile)] is not None
-        may_be_a_flip = change.t - self.last_t >= _LULL_S and (other_hidden or self._table.counts_in_doubt)
+        other_hidden = self.waiting.hidden_since[self._judge.start.other(change.pile)] is not None
+        may_be_a_flip = change.t - self.waiting.last_t >= LULL_S and (other_hidden or self._table.counts_in_doubt)
         may_be_a_flip &= change.may_have_reached(self._seats[change.pile])
-        may_be_misread = change.confidence < _CLEARLY_READ or change.t - change.after < _TIME_TO_LAY_S
+        may_be_misread = change.confidence < CLEARLY_READ or change.t - change.after < _TIME_TO_LAY_S
         refilled = any(rows.could_hide_a_refill(seat, change.after, change.t) for seat in ([layer] if layer else SEATS))
         return refilled and not may_be_a_flip and not may_be_misread
 
     def _laid(self, change: Change, stack: Sequence[Card], seat: Seat | None, *, sure: bool) -> Iterator[Move]:
         player = self._players[seat] if seat else None
-        yield from self._recall(stack, change.t, player)
+        yield from self._returns.recall(stack, change.t, player)
         yield Play(t=change.t, player=player, pile=change.pile, cards=tuple(stack), after=change.after, sure=sure)
-
-    def _trust(self, change: Change, trusted: bool) -> None:
-        self.shaky = self.shaky - {change.pile} if trusted else self.shaky | {change.pile}

@@ -1,13 +1,13 @@
 """What may have happened on a pile while hands hid it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import permutations
 
 from referee.cards import RANKS, Card
 from referee.log import SEATS, Seat
 from referee.stress.changes import Change, Changes
 from referee.stress.judge import Judge
-from referee.stress.moves import Play
+from referee.stress.moves import Move, Play
 from referee.stress.plays import weigh
 from referee.stress.rows import Departure, Rows
 from referee.stress.rulings import Reason
@@ -26,6 +26,20 @@ class Unseen:
     def fits(self, change: Change, card: Card) -> bool:
         top = self._table.top(change.pile)
         return top is not None and self._rules.fits(card.rank, top.rank)
+
+    def in_hand(self, player: str) -> int:
+        seat = next(seat for seat in SEATS if self._players[seat] == player)
+        in_row = (card for stack in self._rows.stacks(seat) for card in stack)
+        return self._table.cards_left[player] - sum(not self._table.pile_holding(card) for card in in_row)
+
+    def lost(self, before: float, t: float) -> Iterator[Move]:
+        """Stacks that left a row before then and have turned up nowhere were played unseen."""
+        for gone in self._rows.unaccounted(before, self._waiting.cards):
+            cards = tuple(card for card in gone.stack if not self._table.pile_holding(card))
+            if cards and any(self._table.piles.values()):
+                yield Play(t=t, player=self._players[gone.seat], pile=None, cards=cards)
+            elif cards:
+                self._rows.depths_known = False
 
     def _could_be_here(self, change: Change, stacks: Iterable[Departure]) -> list[Departure]:
         shown = self._waiting.cards

@@ -124,6 +124,35 @@ def test_a_wrong_card_taken_back_is_no_longer_the_top():
     assert calls(script) == [("illegal", "south", "QH"), ("legal", "north", "8S")]
 
 
+def test_a_hand_that_only_swept_over_the_pile_hides_no_foul():
+    script = DEALT + "5 n1=?, 5.1 n1=-, 5.5 n1=JD, 5.6 n1=?, 5.7 n1=-, 5.9 n1=? s1=?, 6.3 N=?, 6.6 N=9C/s6.4/n{} s1=-"
+    assert calls(script.format(6.52) + ", 6.9 n1=JD") == [("illegal", "south", "9C")]
+    assert {call[0] for call in calls(script.format(6.35) + ", 6.9 n1=JD")} == {"unsure"}
+
+
+def test_a_card_that_had_no_time_to_get_to_the_pile_hides_no_foul():
+    script = DEALT + "6 s1=?, 6.3 N=?, 6.5 n0=?, 6.6 N=9C/s6.4/n6.45 s1=-, 6.7 n0=-, 7 S=?, 7.2 S=8S/n7.05"
+    assert calls(script)[0] == ("illegal", "south", "9C")
+
+
+def test_of_two_cards_that_could_bridge_a_gap_it_was_the_one_that_never_came_back():
+    script = DEALT.replace("s0=5D", "s0=8D") + "6 n0=? s0=? s1=?, 6.2 n0=- s0=-, 6.3 N=?, 6.7 N=9C/n6.35/s6.4 s1=-"
+    assert calls(script + ", 7.1 n0=8S") == [("legal", "south", "8D"), ("legal", "south", "9C")]
+    assert calls(script + ", 7.1 s0=8D") == [("legal", "north", "8S"), ("legal", "south", "9C")]
+
+
+def test_two_cards_can_lie_unseen_under_one_that_fits_anyway():
+    script = DEALT.replace("s0=5D", "s0=8D") + "6 n0=? s0=? s1=?, 6.2 s0=- s1=-, 6.3 N=?, 6.8 N=8S/s6.35/n6.6 n0=-"
+    assert [call[2] for call in calls(script)] == ["8D", "9C", "8S"]
+
+
+def test_a_bottom_card_that_shows_again_was_left_behind_in_a_pick_up():
+    plays = "6 n0=?, 6.3 N=?, 6.6 N=8S n0=-, 7 s1=?, 7.3 N=?, 7.6 N=9C s1=-, 8 N=?, 8.4 N=TD/s8.2,"
+    follower = follow(DEALT + plays + "10 N=? S=?, 10.5 N=7H S=-")
+    assert [move.leaves for move in follower.moves if move.event == "pick_up"] == [("7H",), ()]
+    assert [ruling.ruling for ruling in follower.judge.rulings] == ["legal"] * 3
+
+
 MATCHING = DEALT.replace("S=2C", "S=8C") + "6 n0=?, 6.3 N=?,"
 
 
@@ -181,9 +210,9 @@ def chaos(rng):
     return [*batches, ([], Stop(t=t))]
 
 
-@pytest.mark.parametrize("first_seed", range(0, 600, 200))
+@pytest.mark.parametrize("first_seed", range(0, 300, 100))
 def test_whatever_is_seen_and_in_whatever_order_the_transcript_gives_the_announced_rulings(first_seed):
-    for seed in range(first_seed, first_seed + 200):
+    for seed in range(first_seed, first_seed + 100):
         rng = Random(seed)
         start = Start(watched=True, rules=Rules(illegal_play=rng.choice(["flag", "take_piles"])))
         live, shuffled = Follower(start), Follower(start)

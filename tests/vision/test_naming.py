@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -25,6 +27,13 @@ def test_the_other_cards_in_view_settle_a_v(beside, card):
     namer = Namer()
     namer.note(look(beside))
     assert namer.name(look("V")).card == card
+
+
+def test_one_doubtful_letter_does_not_outweigh_a_clear_one():
+    namer, misread = Namer(), look("R")
+    namer.note(look("B"))
+    namer.note(replace(misread, indices=0.8 * misread.indices + 0.2 * look("H").indices))
+    assert namer.name(look("V")).card == "QH"
 
 
 def test_a_v_alone_is_named_only_if_its_figure_is_plain():

@@ -52,6 +52,16 @@ def test_the_piles_are_told_apart_though_both_lie_to_one_side_of_the_rows(eyes, 
     assert (zones["north", None], zones["south", None]) == ("7H", "2C")
 
 
+def test_both_rows_are_found_though_a_tilted_camera_shows_one_larger(eyes, table):
+    frame, leaning = (
+        np.float32([[0, 0], [1280, 0], [1280, 720], [0, 720]]),
+        [[150, 140], [1280, 0], [1280, 720], [150, 580]],
+    )
+    matrix = cv2.getPerspectiveTransform(frame, np.float32(leaning))
+    scenes = [cv2.warpPerspective(table(*cards), matrix, (1280, 720)) for cards in (ROWS[:4], ROWS)]
+    assert set(watch(eyes, scenes)[-1].values()) == {*NORTH, *SOUTH}
+
+
 def test_a_resting_hand_hides_a_pile_and_only_bare_table_empties_it(eyes, table):
     laid = table(*ROWS, *PILES)
     hand = under_a_hand(laid, 640, 470)
