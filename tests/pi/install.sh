@@ -15,6 +15,7 @@ debootstrap --variant=minbase --include=ca-certificates,systemd-sysv,udev "$1" "
 cp --parents /etc/hosts /etc/ssl/certs/ca-certificates.crt "$root"
 printf '#!/bin/sh\nexit 101\n' | install /dev/stdin "$root/usr/sbin/policy-rc.d"
 echo table >"$root/etc/hostname"
+echo '127.0.1.1 table' >>"$root/etc/hosts"
 git clone -q . "$root/clone"
 
 inside /clone/install.sh | tee "$root/said"
@@ -46,7 +47,8 @@ passed "a failed upgrade leaves the old release in use, and nothing else behind"
 
 cp tests/pi/booted.sh "$root"
 mkfs.ext4 -qF -d "$root" "$root.img" 3G
-timeout 900 qemu-system-x86_64 -nodefaults -no-reboot -display none -serial stdio -m 2G -cpu max,la57=off \
+# Without AVX2, for the reason in tests/kernel/boot.sh.
+timeout 900 qemu-system-x86_64 -nodefaults -no-reboot -display none -serial stdio -m 2G -cpu max,la57=off,avx2=off \
   -drive "file=$root.img,format=raw,if=virtio,cache=unsafe" -kernel build/kernel/vmlinuz -initrd build/kernel/initramfs \
   -append "console=ttyS0 quiet panic=-1 systemd.mask=serial-getty@ttyS0.service systemd.wants=multi-user.target \
     systemd.run=/booted.sh systemd.run_success_action=none systemd.run_failure_action=poweroff" </dev/null |
