@@ -63,8 +63,8 @@ def test_what_the_table_cannot_do_is_refused_with_the_cause(client, table, route
 
 @pytest.mark.parametrize("page", ["/", "/setup"])
 def test_both_pages_say_what_is_wrong_with_the_rig_as_text(client, table, page):
-    table.rig = RigView(notices=(Notice("No picture", "<b>.mp4 is missing"),))
-    assert "&lt;b&gt;.mp4 is missing" in client.get(page).text
+    table.rig = RigView(notices=(Notice("No picture", "<b>.mp4 is missing: run `ls <b>`."),))
+    assert "&lt;b&gt;.mp4 is missing: run <code>ls &lt;b&gt;</code>." in client.get(page).text
 
 
 def test_requests_are_limited_in_size_and_rate(client):
