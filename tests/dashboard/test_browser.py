@@ -23,7 +23,7 @@ def browser():
 
 @pytest.fixture
 def phone(browser):
-    page, errors = browser.new_page(viewport={"width": 360, "height": 740}), []
+    page, errors = browser.new_page(viewport={"width": 360, "height": 740}, has_touch=True), []
     page.on("pageerror", errors.append)
     yield page
     page.close()
@@ -43,6 +43,15 @@ def start_game(page, north, south):
     page.get_by_label("North").fill(north)
     page.get_by_label("South").fill(south)
     page.get_by_role("button", name="Start").click()
+
+
+def drag_with_a_finger(page, box, by_way_of, to):
+    """Rightwards, in pixels. The detour is far enough for the browser to scroll instead, if the page lets it."""
+    screen = page.context.new_cdp_session(page)
+    x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    for kind, shift in [("touchStart", 0), ("touchMove", by_way_of), ("touchMove", to)]:
+        screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x + shift, "y": y}]})
+    screen.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
 
 
 def test_a_race_appears_in_large_type_with_its_margin(page, table):
@@ -118,11 +127,9 @@ def test_the_simulated_table_is_set_up_from_a_phone_and_followed_to_its_first_ru
 
             zone = phone.locator(".movable").get_by_label("North's row, place 1")
             found_at = zone.get_attribute("points")
-            zone.hover()
+            zone.hover()  # Waits until it lies still.
             box = zone.bounding_box()
-            phone.mouse.down()
-            phone.mouse.move(box["x"] + box["width"] / 2 + 4, box["y"] + box["height"] / 2)
-            phone.mouse.up()
+            drag_with_a_finger(phone, box, by_way_of=40, to=4)
             expect(zone).not_to_have_attribute("points", found_at)
             assert zone.bounding_box()["x"] - box["x"] == pytest.approx(4, abs=1)
             tap("Next")
