@@ -112,6 +112,7 @@ def test_a_shutdown_that_the_system_refuses_is_explained_and_leaves_the_game_pau
 def test_an_evening_needs_no_screen_a_tap_says_no_a_hold_says_yes_and_another_starts_the_next_game(evening):
     game = dealt(evening(), spare=())
     north_plays(game, spare=())
+    game.wait(3.5, fps=5)  # By the count North has cards left, so the question takes 5 s.
     assert game.table.view().players[0].asked
     assert set().union(*game.wait(1)) >= {"north_light"}
     game.press(NORTH)
