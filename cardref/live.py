@@ -1,6 +1,8 @@
 """The live loop, which wires camera, buttons, referee and dashboard together. `run` and `demo` both use it."""
 
+from collections import deque
 from collections.abc import Callable, Iterator
+from concurrent.futures import Future
 from functools import partial
 from math import inf
 from queue import SimpleQueue
@@ -15,19 +17,22 @@ from cardref.live_game import LiveGame
 from cardref.notices import Notices
 from cardref.panel import TABLE, Touches
 from cardref.preview import Preview
+from cardref.recovery import Recovered
 from cardref.rig import Rig
+from cardref.scribe import Scribe
 from dashboard.setup import Act, Request
 from dashboard.table import Control, Notice, RigView, State, View, view_of
 from hardware.errors import HardwareError
 from hardware.frame import Frame
-from referee.archive import Archive
 from referee.log import SEATS, Seat
+from referee.stress.corrections import Correction
 from referee.stress.match import Match
-from referee.stress.moves import Start
+from referee.stress.moves import ImpossibleMoveError, Start
 from referee.stress.rulings import Ruling
 from vision.eyes import Eyes
 from vision.geometry import Pixels
 
+_LAST_WAIT_S = 5.0
 _CONTROLS: dict[State, frozenset[Control]] = {
     "playing": frozenset({"pause", "countdown", "abandon", "swap", "shut_down"}),
     "paused": frozenset({"resume", "abandon", "swap", "shut_down"}),
@@ -41,14 +46,16 @@ _CONTROLS: dict[State, frozenset[Control]] = {
 class LiveTable:
     """`rulings` runs the loop. The methods from `view` on are the dashboard's, and may be called from any thread."""
 
-    def __init__(self, rig: Rig, archive: Archive, eyes: Eyes, choices: Choices) -> None:
-        self._rig, self._archive, self._eyes, self._choices = rig, archive, eyes, choices
+    def __init__(self, rig: Rig, scribe: Scribe, eyes: Eyes, choices: Choices, recovered: Recovered) -> None:
+        self._rig, self._scribe, self._eyes, self._choices = rig, scribe, eyes, choices
         self._requests: SimpleQueue[Callable[[], None]] = SimpleQueue()
         self._replies: list[tuple[Seat, bool]] = []
         self._rulings: list[Ruling] = []
+        self._unsaid: deque[tuple[int, list[Ruling], View]] = deque()
+        self._winner: str | None = None
         self._preview, self._changed = Preview(), Condition()
         self._keys, self._table_button, self._cues = Keys(), TableButton(), cues.Cues()
-        self._notices = Notices(rig.feed, rig.panel)
+        self._notices = Notices(rig.feed, rig.panel, recovered.notice)
         self._guide: Guide | None = None
         self._pixels: Pixels | None = None
         self._refusal: str | None = None
@@ -58,7 +65,11 @@ class LiveTable:
         self._counted_down_at, self._bumps = -inf, 0
         self._paused: tuple[float, float] = (-inf, -inf)  # From and until.
         self._match = Match(Start().players, choices.settings.rules.best_of)
-        self._begin(Start().players)
+        if interrupted := recovered.interrupted:
+            self._sit_down_to(LiveGame.resumed(interrupted, scribe, eyes, choices.settings.camera.north, self._now))
+            self._notices.note_resumption(self._now)
+        else:
+            self._begin(Start().players)
         self._view = self._look(Touches())
 
     def rulings(self) -> Iterator[Ruling]:
@@ -83,24 +94,37 @@ class LiveTable:
         for _ in range(self._requests.qsize()):
             self._requests.get()()
         self._obey_the_buttons(touches)
+        self._unsaid.append((self._scribe.ticket, self._rulings, self._look(touches)))
+        self._rulings, rulings = [], self._say_what_is_saved()
         self._signal(touches)
-        if (view := self._look(touches)) != self._view:
+        return rulings
+
+    def _say_what_is_saved(self) -> list[Ruling]:
+        """Nothing is shown or sounded until it is on disk, unless the page says that it is not being saved."""
+        said, view, unsaved = [], self._view, self._scribe.problem(self.game.key)
+        while self._unsaid and (unsaved or self._scribe.has_saved(self._unsaid[0][0])):
+            _, rulings, view = self._unsaid.popleft()
+            for ruling in rulings:
+                self._cues.play(cues.cue_for(ruling, (view.players[0].name, view.players[1].name)), self._now)
+            said += rulings
+        if view != self._view:
             with self._changed:
                 self._view = view
                 self._changed.notify_all()
-        rulings, self._rulings = self._rulings, []
-        return rulings
+        return said
 
     def halt(self) -> None:
         """End the loop after the frame in hand."""
         self._halted = True
 
     def stop(self) -> list[Ruling]:
-        """End the game or set-up in hand, ruling on whatever was still waiting."""
-        if self._guide:
-            self._guide.close()
-            self._guide = None
-        return self.game.stop(self._rig.clock())
+        """End the game or set-up in hand for good, ruling on whatever was still waiting."""
+        self._end()
+        self._scribe.wait(_LAST_WAIT_S)
+        rulings = [*(ruling for _, unsaid, _ in self._unsaid for ruling in unsaid), *self._rulings]
+        self._unsaid.clear()
+        self._rulings = []
+        return rulings
 
     # The game
 
@@ -116,7 +140,7 @@ class LiveTable:
 
     def _play(self, frame: Frame | None, touches: Touches) -> None:
         game, judge = self.game, self.game.follower.judge
-        if frame and not game.watcher:
+        if frame and not game.watcher and not game.layout:
             game.layout = self._choices.layout_in(frame.pixels)
         # By stamp, since a press is heard of a moment after it is made.
         presses = [p for p in touches.presses if p.button != TABLE and not self._paused[0] <= p.t < self._paused[1]]
@@ -125,19 +149,20 @@ class LiveTable:
         slaps, replies = self._answers.sort(presses, touches.held, asked, match, self._now)
         replies, self._replies = [*self._replies, *replies], []
         blind = self._paused[1] == inf or not self._had_picture
-        self._announce(game.step(frame, slaps, replies, self._now, blind=blind))
+        self._note(game.step(frame, slaps, replies, self._now, blind=blind))
         if game.watcher and game.watcher.bumps > self._bumps:
             self._bumps = game.watcher.bumps
             self._notices.note_bump(self._now)
 
-    def _announce(self, rulings: list[Ruling]) -> None:
+    def _note(self, rulings: list[Ruling]) -> None:
+        """A correction can change the winner, or take the win away."""
         self._rulings += rulings
-        for ruling in rulings:
-            self._cues.play(cues.cue_for(ruling, self.game.start.players), self._now)
-            if ruling.ruling == "win" and ruling.player:
-                self._match.games_won[ruling.player] += 1
-                if self._state != "shutting down":
-                    self._enter("won")
+        if (winner := self.game.follower.judge.winner) != self._winner:
+            self._match.games_won.subtract(filter(None, [self._winner]))
+            self._match.games_won.update(filter(None, [winner]))
+            self._winner = winner
+            if self._state in ("playing", "paused", "won"):
+                self._enter("won" if winner else "playing")
 
     def _enter(self, state: State) -> None:
         paused = state in ("paused", "shutting down")
@@ -147,7 +172,10 @@ class LiveTable:
         self._rig.feed.hold(paused or state == "abandoned")
 
     def _end(self) -> None:
-        self._announce(self.stop())
+        if self._guide:
+            self._guide.close()
+            self._guide = None
+        self._note(self.game.stop(self._rig.clock()))
         if self._bumps and self.game.layout and self.game.watcher and self._pixels is not None:
             self._choices.decide(zones=stored_zones(self.game.watcher.layout, self._pixels))
         self._bumps = 0
@@ -156,10 +184,13 @@ class LiveTable:
         if self._rig.players:
             self._rig.players.deal()
         settings = self._choices.settings
-        self._match = self._match.continued_by(players)
         start = Start(players=players, rules=settings.rules, watched=True)
-        self.game = LiveGame(start, self._archive, self._eyes, settings.camera.north, self._now)
-        self._answers, self._replies = Answers(), []
+        self._sit_down_to(LiveGame(start, self._scribe, self._eyes, settings.camera.north, self._now))
+
+    def _sit_down_to(self, game: LiveGame) -> None:
+        self.game, self._match = game, self._match.continued_by(game.start.players)
+        self._answers, self._replies, self._winner = Answers(), [], None
+        self._notices.note_resumption(-inf)
         self._enter("playing")
         self._cues.play(cues.NEW_GAME, self._now, at_once=True)
 
@@ -169,6 +200,16 @@ class LiveTable:
         if self._state != "shutting down":
             self._end()
             self._begin(players or self.game.start.players)
+
+    def _correct(self, key: str, correction: Correction, outcome: Future[bool]) -> None:
+        if not outcome.set_running_or_notify_cancel():
+            return
+        try:
+            if key == self.game.key:
+                self._note(self.game.correct(correction, self._now))
+            outcome.set_result(key == self.game.key)
+        except ImpossibleMoveError as error:
+            outcome.set_exception(error)
 
     @property
     def _controls(self) -> frozenset[Control]:
@@ -238,10 +279,9 @@ class LiveTable:
         if self._guide:
             signals = signals or self._guide.signals(self._now)
         elif signals is None:
-            winner = follower.judge.winner
             signals = cues.at_rest(
                 self._now,
-                winner=SEATS[self.game.start.players.index(winner)] if winner else None,
+                winner=next((each.seat for each in self._view.players if each.name == self._view.winner), None),
                 paused=self._state == "paused",
                 asked=follower.asked if self._state == "playing" else (),
                 fault=bool(touches.stuck) or not self._had_picture,
@@ -251,6 +291,7 @@ class LiveTable:
     def _look(self, touches: Touches) -> View:
         notices = list(self._notices.current(touches.stuck, self._state == "playing", self._now))
         for title, problem in (
+            ("Not being saved", self._scribe.problem(self.game.key)),
             ("Could not shut down", self._refusal),
             ("The set-up needs attention", self._choices.problem),
         ):
@@ -267,7 +308,7 @@ class LiveTable:
             countdown=int(beats) + 1 if beats < 3 else None,
             setup=self._guide.view() if self._guide else None,
         )
-        return view_of(self.game.follower, self._match, rig)
+        return view_of(self.game.follower, self._match, rig, self._scribe.id_of(self.game.key))
 
     def view(self, unlike: View | None = None, timeout: float = 0) -> View:
         with self._changed:
@@ -285,6 +326,16 @@ class LiveTable:
 
     def reply(self, seat: Seat, out_of_cards: bool) -> None:
         self._requests.put(lambda: self._replies.append((seat, out_of_cards)))
+
+    def correct(self, key: str, correction: Correction, timeout_s: float) -> bool:
+        """False if that game is not the one in hand. Raises ImpossibleMoveError or TimeoutError."""
+        outcome: Future[bool] = Future()
+        if key == self.game.key:
+            self._requests.put(partial(self._correct, key, correction, outcome))
+        try:
+            return key == self.game.key and outcome.result(timeout_s)
+        finally:
+            outcome.cancel()
 
     def control(self, control: Control) -> None:
         self._requests.put(partial(self._control, control))

@@ -1,38 +1,64 @@
 """One game as it is played: everything reported goes into the log, the follower and the archive."""
 
+import secrets
 from collections.abc import Sequence
 from datetime import datetime
 from math import inf
+from typing import Self
 
+import numpy as np
+
+from cardref.recovery import Interrupted
+from cardref.scribe import Scribe
 from hardware.buttons import SETTLE_S
 from hardware.camera import Frame
 from hardware.debounce import Press
 from referee import log
-from referee.archive import Archive
+from referee.archive import Batch, Opening
+from referee.stress.corrections import Correction
 from referee.stress.follower import LONGEST_WAIT_S, Follower
 from referee.stress.moves import Start
 from referee.stress.rulings import Ruling
 from vision.eyes import Eyes
-from vision.table.layout import Layout, Side
+from vision.table.layout import Layout, Side, Spot
 from vision.table.watcher import TableWatcher
 
 _PROGRESS_EVERY_S = 0.1
+_BREAK_S = 3.0  # What a restart is counted as. No clock that can be trusted says how long it took.
 
 
 class LiveGame:
     """`began` is the clock's reading at the game's t = 0. A game is stored from the first card that is seen."""
 
-    def __init__(self, start: Start, archive: Archive, eyes: Eyes, north: Side, began: float) -> None:
+    def __init__(self, start: Start, scribe: Scribe, eyes: Eyes, north: Side, began: float) -> None:
         self.layout: Layout | None = None  # The zones to start from, if set before the first frame.
         self.start, self.follower = start, Follower(start)
         self.watcher: TableWatcher | None = None
-        self._archive, self._eyes, self._north, self._began = archive, eyes, north, began
+        self._scribe, self._eyes, self._north, self._began = scribe, eyes, north, began
         self._started_at = datetime.now().astimezone()
-        self._id: int | None = None
+        self.key = f"{self._started_at:%Y%m%d-%H%M%S}-{secrets.token_hex(4)}"
+        self._stored = self._was_blind = False
         self._opening: dict[tuple[object, ...], log.Sighting] = {}
         self._shape: tuple[int, ...] = ()
         self._marked_at = self._reported_at = -inf
         self._blind_until, self._stopped = 0.0, False
+
+    @classmethod
+    def resumed(cls, interrupted: Interrupted, scribe: Scribe, eyes: Eyes, north: Side, now: float) -> Self:
+        left_at = max(entry.t for entry in interrupted.log)
+        game = cls(interrupted.game.start, scribe, eyes, north, now - left_at - _BREAK_S)
+        game.key, game.follower, game._stored = interrupted.game.key, interrupted.follower, True
+        seen = [entry for entry in interrupted.log if isinstance(entry, log.Sighting)]
+        corners = {(each.seat, each.place): each.corners_px for each in seen if each.corners_px}
+        spots = [Spot(seat, place, np.array(quad, np.float32)) for (seat, place), quad in corners.items()]
+        game._watch_afresh(tuple(spots), left_at, now)
+        return game
+
+    def _watch_afresh(self, layout: Layout, left_at: float, now: float) -> None:
+        self.layout, self.watcher, self._blind_until = layout, None, self._t(now)
+        self._reported_at = self._blind_until
+        hidden = [log.Sighting(t=left_at, seat=spot.seat, place=spot.place, shows="hidden") for spot in layout]
+        self._record([*hidden, log.Resume(t=self._t(now), clock_offset=self._began)])
 
     def _t(self, stamp: float) -> float:
         return round(stamp - self._began, 6)
@@ -52,9 +78,12 @@ class LiveGame:
         """
         t = self._t(now)
         sightings = self._go_blind(t) if blind else self._see(frame) if frame else []
-        entries: list[log.Entry] = [*(sightings if self._id else self._from_the_first_card(sightings))]
-        if not self.watcher or self.follower.judge.winner or not (entries or self._id):
+        entries: list[log.Entry] = [*(sightings if self._stored else self._from_the_first_card(sightings))]
+        if not self.watcher or self.follower.judge.winner or not (entries or self._stored):
             return []
+        if self._was_blind and frame and not blind:
+            entries.append(log.Resume(t=t, clock_offset=self._began))
+        self._was_blind = blind or (self._was_blind and not frame)
         entries += [self._logged(press) for press in presses if press.t >= self._began]
         entries += [log.Reply(t=t, seat=seat, out_of_cards=out) for seat, out in replies]
         if entries:
@@ -99,16 +128,24 @@ class LiveGame:
         )
 
     def stop(self, now: float) -> list[Ruling]:
-        unfinished, self._stopped = self._id and not (self._stopped or self.follower.judge.winner), True
-        return self._record([log.Stop(t=self._t(now))]) if unfinished else []
+        running, self._stopped = self._stored and not self._stopped, True
+        return self._record([log.Stop(t=self._t(now))]) if running else []
+
+    def correct(self, correction: Correction, now: float) -> list[Ruling]:
+        """Raises ImpossibleMoveError. If it takes a win away, play goes on."""
+        judge = self.follower.judge
+        was_won = judge.winner is not None
+        rulings = self._record([log.Corrected(t=self._t(now), correction=correction.model_copy(update={"t": 0}))])
+        if was_won and not judge.winner and not self._stopped and self.watcher:
+            self._watch_afresh(self.watcher.layout, self._marked_at, now)
+        return rulings
 
     def _record(self, entries: Sequence[log.Entry]) -> list[Ruling]:
-        moves, rulings = self.follower.moves, self.follower.judge.rulings
-        moves_before, rulings_before = len(moves), len(rulings)
-        self._id = self._id or self._archive.begin(self.start, self._started_at, self._began)
-        try:
-            for entry in entries:
-                self.follower.add(entry)
-        finally:
-            self._archive.append(self._id, entries, moves[moves_before:], rulings[rulings_before:])
-        return rulings[rulings_before:]
+        moves, judge = self.follower.moves, self.follower.judge
+        moves_before, rulings_before = len(moves), len(judge.rulings)
+        for entry in entries:
+            self.follower.add(entry)
+        opening, self._stored = None if self._stored else Opening(self.start, self._started_at, self._began), True
+        rulings = judge.rulings[rulings_before:]
+        self._scribe.write(Batch(self.key, entries, moves[moves_before:], rulings, judge.winner, opening))
+        return rulings

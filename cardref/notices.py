@@ -9,13 +9,13 @@ from hardware.feed import Feed
 
 _WINDOW_S = 3.0
 _BEHIND = 0.1  # Of the frames in a window. Skipping one now and then does no harm.
-_BUMP_SHOWN_S = 10.0
+_BUMP_SHOWN_S, _RESUMPTION_SHOWN_S = 10.0, 120.0
 
 
 class Notices:
-    def __init__(self, feed: Feed, panel: Panel) -> None:
-        self._feed, self._panel = feed, panel
-        self._behind, self._bumped_at = False, -inf
+    def __init__(self, feed: Feed, panel: Panel, from_the_start: Notice | None) -> None:
+        self._feed, self._panel, self._from_the_start = feed, panel, from_the_start
+        self._behind, self._bumped_at, self._resumed_at = False, -inf, -inf
         self._window_ends, self._taken, self._dropped_before = -inf, 0, 0
 
     def count_frame(self, now: float) -> None:
@@ -28,7 +28,14 @@ class Notices:
     def note_bump(self, now: float) -> None:
         self._bumped_at = now
 
+    def note_resumption(self, now: float) -> None:
+        self._resumed_at = now
+
     def current(self, stuck: Collection[str], playing: bool, now: float) -> Iterator[Notice]:
+        if self._from_the_start:
+            yield self._from_the_start
+        if now - self._resumed_at < _RESUMPTION_SHOWN_S:
+            yield Notice("The referee was restarted", "The game goes on where it was. Or start a new one.")
         if problem := self._feed.problem:
             yield Notice("No picture: cards are not judged until it is back", problem, fault=True)
         elif self._behind and playing:

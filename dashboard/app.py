@@ -12,6 +12,7 @@ from pydantic import ValidationError
 from werkzeug.exceptions import HTTPException
 
 from dashboard import actions, live_page
+from dashboard.library import Library
 from dashboard.table import Table
 from referee.fields import first_problem
 
@@ -19,7 +20,7 @@ _ACTIONS_A_MINUTE, _QUICK_ACTIONS_A_MINUTE = 60, 600
 _MAX_REQUEST_BYTES = 4096
 
 
-def create_app(table: Table, closing: Event | None = None) -> Flask:
+def create_app(table: Table, library: Library, closing: Event | None = None) -> Flask:
     """Setting `closing` ends the event streams."""
     app = Flask(__name__)
     app.config["MAX_CONTENT_LENGTH"] = _MAX_REQUEST_BYTES
@@ -51,12 +52,12 @@ def create_app(table: Table, closing: Event | None = None) -> Flask:
 
 
 @contextmanager
-def serving(table: Table, host: str, port: int) -> Iterator[int]:
+def serving(table: Table, library: Library, host: str, port: int) -> Iterator[int]:
     """Serve in the background and give the port. Raises OSError if the address cannot be had."""
     closing = Event()
     # Each event stream holds a thread for as long as its page is open.
     server = wsgi.Server(
-        (host, port), create_app(table, closing), numthreads=live_page.MAX_STREAMS + 8, shutdown_timeout=1
+        (host, port), create_app(table, library, closing), numthreads=live_page.MAX_STREAMS + 8, shutdown_timeout=1
     )
     server.prepare()
     Thread(target=server.serve, daemon=True).start()

@@ -48,10 +48,14 @@ class PlayerView:
 
 @dataclass(frozen=True)
 class View:
+    """`game` is its id in the archive. `rulings` are as announced, and `standing` as corrected."""
+
     rig: RigView
+    game: int | None
     players: tuple[PlayerView, ...]
     counts_in_doubt: bool
     rulings: tuple[Ruling, ...]
+    standing: tuple[Ruling, ...]
     leader: str | None
     hint: bool
     best_of: int
@@ -81,7 +85,7 @@ class Table(Protocol):
         """A JPEG of the card that the set-up page's lesson is asking about."""
 
 
-def view_of(follower: Follower, match: Match, rig: RigView) -> View:
+def view_of(follower: Follower, match: Match, rig: RigView, game: int | None = None) -> View:
     judge, table = follower.judge, follower.judge.table
     players = tuple(
         PlayerView(
@@ -97,9 +101,11 @@ def view_of(follower: Follower, match: Match, rig: RigView) -> View:
     )
     return View(
         rig=rig,
+        game=game,
         players=players,
         counts_in_doubt=table.counts_in_doubt,
         rulings=tuple(judge.rulings),
+        standing=tuple(judge.standing),
         leader=follower.leader,
         hint=judge.hint,
         best_of=match.best_of,

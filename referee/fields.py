@@ -6,7 +6,7 @@ from typing import Annotated
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, GetPydanticSchema, ValidationError
 from pydantic_core import core_schema
 
-from referee.cards import Card
+from referee.cards import JOKER, Card
 
 MAX_NAME_LENGTH = 30
 
@@ -39,6 +39,15 @@ Seconds = Annotated[float, Field(ge=0, le=1e10, allow_inf_nan=False), Number]
 CardField = Annotated[
     Card, GetPydanticSchema(lambda *_: core_schema.no_info_after_validator_function(Card, core_schema.str_schema()))
 ]
+
+
+def _no_joker(card: Card) -> Card:
+    if card == JOKER:
+        raise ValueError("Stress is played without jokers")
+    return card
+
+
+StressCard = Annotated[CardField, AfterValidator(_no_joker)]
 
 
 def first_problem(error: ValidationError, *, skip: int = 0) -> str:

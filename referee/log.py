@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field, TypeAdapter
 
 from referee.fields import CardField, Record, Seconds
+from referee.stress.corrections import Correction
 
 Seat = Literal["north", "south"]
 SEATS: tuple[Seat, Seat] = ("north", "south")
@@ -32,6 +33,7 @@ class Sighting(Record):
     card: CardField | None = None
     confidence: float = 1
     reaches: tuple[Reach, ...] = ()
+    corners_px: tuple[tuple[int, int], ...] | None = None
 
 
 class Press(Record):
@@ -63,12 +65,29 @@ class Progress(Record):
     pressed: Seconds
 
 
+class Corrected(Record):
+    kind: Literal["correction"] = "correction"
+    t: Seconds
+    correction: Annotated[Correction, Field(discriminator="event")]
+
+
+class Resume(Record):
+    """The table is watched again after a pause, a lost camera or a restart.
+
+    From here, the monotonic clock reads `clock_offset` + `t`.
+    """
+
+    kind: Literal["resume"] = "resume"
+    t: Seconds
+    clock_offset: float
+
+
 class Stop(Record):
-    """Nothing more will be reported."""
+    """Nothing more will be seen or pressed."""
 
     kind: Literal["stop"] = "stop"
     t: Seconds
 
 
-Entry = Sighting | Press | Reply | Progress | Stop
+Entry = Sighting | Press | Reply | Progress | Corrected | Resume | Stop
 ENTRY: TypeAdapter[Entry] = TypeAdapter(Annotated[Entry, Field(discriminator="kind")])

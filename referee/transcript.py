@@ -16,7 +16,7 @@ MAX_LINES = 20_000
 MAX_LINE_LENGTH = 2_000
 
 LINE: TypeAdapter[Start | Move] = TypeAdapter(Annotated[Start | Move, Field(discriminator="event")])
-_EVENTS = "start, flip, play, slap, row, take_back, pick_up, award, question or answer"
+_EVENTS = "start, flip, play, slap, row, take_back, pick_up, award, question, answer or a correction such as fix"
 _NOT_MOVES = ("#", "//", "```")
 _CURLY_QUOTES = str.maketrans("“”„\u00a0", '""" ')
 

@@ -13,9 +13,9 @@ import numpy as np
 
 from cardref.bench.marking import Marks, mark
 from cardref.bench.trial import Trial, hard_table, play
+from cardref.scribe import Scribe
 from cardref.sim.lens import HEIGHT, WIDTH
 from hardware.video_writer import VideoWriter
-from referee.archive import Archive
 from referee.stress.moves import Slap, Start
 from referee.transcript import format_line
 from vision.eyes import Eyes
@@ -27,16 +27,16 @@ _SCORES = ("games", "games_right", "plays", "plays_right", "fouls", "false_fouls
 def play_games(seeds: range, deck: Deck, fps: float, keep: Path | None) -> Iterator[tuple[dict[str, Any], Marks]]:
     """For each game, what it cost and its marks."""
     eyes = Eyes()
-    with TemporaryDirectory() as folder, Archive(Path(folder)) as archive:
+    with TemporaryDirectory() as folder, Scribe(Path(folder)) as scribe:
         for seed in seeds:
             with ExitStack() as stack:
                 table = stack.enter_context(hard_table(seed, deck, fps))
                 if keep:
                     video = stack.enter_context(VideoWriter(keep / f"game-{seed}.mp4", WIDTH, HEIGHT, fps))
-                    trial = play(table, eyes, archive, video.write)
+                    trial = play(table, eyes, scribe, video.write)
                     _keep_the_truth(trial, keep / f"game-{seed}")
                 else:
-                    trial = play(table, eyes, archive)
+                    trial = play(table, eyes, scribe)
             frame_ms = round(float(np.mean(trial.frame_s)) * 1000, 2)
             yield {"seed": seed, "frame_ms_mean": frame_ms, "peak_mb": _peak_mb()}, mark(trial)
 

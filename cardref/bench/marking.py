@@ -6,11 +6,10 @@ from itertools import pairwise
 
 from cardref.bench.trial import Trial
 from cardref.sim.witness import Exposure
-from referee.stress.rulings import Reason, Ruling
+from referee.stress.rulings import Ruling
 
 _RACES = ("stress", "dead_heat")
 _FOULS = ("illegal", "false_slap")
-_UNSURE_PLAYS = (Reason.CARD_NOT_SEEN, Reason.TOP_NOT_SEEN, Reason.LANDING_NOT_SEEN)
 _RULED_WITHIN_S = 8.0
 _SAME_SLAP_S, _SAME_MARGIN_MS = 0.001, 0.1
 
@@ -29,7 +28,7 @@ class Marks:
 
 
 def _is_play(ruling: Ruling) -> bool:
-    return ruling.ruling in ("legal", "illegal", "sent_back") or ruling.reason in _UNSURE_PLAYS
+    return ruling.about == "play"
 
 
 def mark(trial: Trial) -> Marks:

@@ -17,13 +17,13 @@ from cardref.bench.decks import bench_deck
 from cardref.bench.trial import PINS, hard_table
 from cardref.live_game import LiveGame
 from cardref.preview import Preview
+from cardref.scribe import Scribe
 from cardref.sim.lens import HEIGHT, WIDTH
 from cardref.sim.rig import FPS
 from hardware.buttons import Buttons
 from hardware.debounce import Press
 from hardware.video import VideoFile
 from hardware.video_writer import VideoWriter
-from referee.archive import Archive
 from referee.stress.moves import Start
 from vision.errors import VisionError
 from vision.eyes import Eyes
@@ -47,8 +47,8 @@ def measure(seed: int, seconds: float, folder: Path) -> dict[str, float]:
     presses = _record(seed, seconds, folder / "game.mp4", timed)
     picture = {yardstick.get_inputs()[0].name: np.random.default_rng(seed).random((1, 3, 640, 640), np.float32)}
     yardstick.run(None, picture)
-    with VideoFile(folder / "game.mp4") as video, Archive(folder) as archive:
-        game, preview = LiveGame(Start(watched=True), archive, Eyes(), "left", 0), Preview()
+    with VideoFile(folder / "game.mp4") as video, Scribe(folder, patient=False) as scribe:
+        game, preview = LiveGame(Start(watched=True), scribe, Eyes(), "left", 0), Preview()
         for number, (frame, pressed) in enumerate(zip(video.frames(), presses, strict=True)):
             with timed("frame"):
                 game.step(frame, pressed, [], frame.t)

@@ -5,13 +5,13 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from cardref.live_game import LiveGame
+from cardref.scribe import Scribe
 from cardref.settings import ButtonSettings
 from cardref.sim.conditions import HARD
 from cardref.sim.rig import SimulatedTable
 from cardref.sim.witness import Exposure, Witness
 from hardware.buttons import Buttons
 from hardware.camera import Frame
-from referee.archive import Archive
 from referee.log import SEATS, Seat
 from referee.stress.moves import Move, Start
 from referee.stress.rules import Rules
@@ -43,12 +43,12 @@ def hard_table(seed: int, deck: Deck, fps: float = 30) -> SimulatedTable:
 def play(
     table: SimulatedTable,
     eyes: Eyes,
-    archive: Archive,
+    scribe: Scribe,
     each_frame: Callable[[Frame], None] = lambda _: None,
 ) -> Trial:
     """Work is timed on the thread's processor clock, and a frame waits for the one before it to be finished."""
     trial, witness, done = Trial(), Witness(table.game), 0.0
-    game = LiveGame(Start(watched=True), archive, eyes, "left", 0)
+    game = LiveGame(Start(watched=True), scribe, eyes, "left", 0)
     replies: list[tuple[Seat, bool]] = []
     with Buttons(PINS, table.pins) as buttons:
         for frame in table.frames():

@@ -16,9 +16,12 @@ from cardref.choices import Choices
 from cardref.commands.common import data_option, emit_ruling, json_option, settings_option, tell
 from cardref.commands.seeing import deck_option, eyes_for, letters_option
 from cardref.folders import data_folder
+from cardref.library import GameLibrary
 from cardref.live import LiveTable
 from cardref.panel import Panel
+from cardref.recovery import Recovered, in_charge_of
 from cardref.rig import Rig, power_off
+from cardref.scribe import Scribe
 from cardref.settings import Settings, Setup, load_settings, load_setup
 from cardref.sim.rig import SimulatedTable
 from cardref.text_files import InputError
@@ -27,7 +30,6 @@ from hardware.camera import open_camera
 from hardware.errors import HardwareError
 from hardware.feed import ReconnectingFeed, SimulatedFeed
 from hardware.gpio_chip import open_header
-from referee.archive import Archive
 from referee.log import SEATS
 from referee.stress.rulings import Reason, Ruling
 from vision.errors import VisionError
@@ -37,10 +39,10 @@ _port_option = click.option("--port", type=click.IntRange(0, 65535), default=800
 
 
 @contextmanager
-def _dashboard(table: LiveTable, host: str, port: int) -> Iterator[None]:
+def _dashboard(table: LiveTable, scribe: Scribe, host: str, port: int) -> Iterator[None]:
     with ExitStack() as stack:
         try:
-            port = stack.enter_context(serving(table, host, port))
+            port = stack.enter_context(serving(table, GameLibrary(table, scribe), host, port))
         except (OSError, ValueError) as error:
             cause = "it is in use" if "in use" in str(error) else "it is not this computer's to use"
             raise click.ClickException(
@@ -49,6 +51,17 @@ def _dashboard(table: LiveTable, host: str, port: int) -> Iterator[None]:
         name = f"{socket.gethostname()}.local" if host == "0.0.0.0" else f"[{host}]" if ":" in host else host
         tell(f"The dashboard is at http://{name}:{port}/ (Ctrl+C stops)")
         yield
+
+
+@contextmanager
+def _storage(folder: Path, *, patient: bool) -> Iterator[tuple[Scribe, Recovered]]:
+    with in_charge_of(folder) as recovered:
+        if recovered.notice:
+            tell(f"{recovered.notice.title}: {recovered.notice.text}")
+        with Scribe(folder, patient=patient) as scribe:
+            yield scribe, recovered
+        if problem := scribe.problem(""):
+            tell(f"Not everything was saved: {problem}")
 
 
 def _referee(table: LiveTable, as_json: bool, goes_on: Callable[[Ruling], bool] = lambda _: True) -> None:
@@ -90,6 +103,7 @@ def run(
     choices, eyes = _choices_and_eyes(load_settings(settings_file), letters, deck, data, forgiving=keep_waiting)
     opener = partial(open_camera, **choices.settings.camera.model_dump(exclude={"north"}))
     with ExitStack() as stack:
+        scribe, recovered = stack.enter_context(_storage(choices.data, patient=False))
         panel = stack.enter_context(Panel(open_header, choices.wiring))
         try:
             feed = stack.enter_context(ReconnectingFeed(opener, None if keep_waiting else opener()))
@@ -101,8 +115,8 @@ def run(
             tell("Until there are buttons, the keys A and L on the dashboard stand in for them.")
         # A laptop with a webcam is not for its guests to switch off.
         rig = Rig(feed, panel, time.monotonic, power_off if keep_waiting or panel.has_pins else None)
-        table = LiveTable(rig, stack.enter_context(Archive(choices.data)), eyes, choices)
-        stack.enter_context(_dashboard(table, host, port))
+        table = LiveTable(rig, scribe, eyes, choices, recovered)
+        stack.enter_context(_dashboard(table, scribe, host, port))
         _referee(table, as_json)
 
 
@@ -143,15 +157,15 @@ def demo(
     settings = settings.model_copy(update={"camera": settings.camera.model_copy(update={"north": "left"})})
     seed, pins = secrets.randbelow(10_000) if seed is None else seed, settings.buttons.model_dump()
     with ExitStack() as stack:
-        archive = stack.enter_context(Archive(data_folder(data, demo=True)))
+        scribe, recovered = stack.enter_context(_storage(data_folder(data, demo=True), patient=headless))
         simulated = stack.enter_context(SimulatedTable(seed, settings.rules, pins, headless=headless))
-        choices = Choices(settings, Setup(deck=""), archive.path.parent, stored=False)
+        choices = Choices(settings, Setup(deck=""), scribe.folder, stored=False)
         panel = stack.enter_context(Panel(lambda: nullcontext(simulated.pins), choices.wiring))
         rig = Rig(SimulatedFeed(simulated, paced=not headless), panel, simulated.clock, _no_pi_to_shut_down, simulated)
-        table = LiveTable(rig, archive, Eyes(), choices)
+        table = LiveTable(rig, scribe, Eyes(), choices, Recovered(notice=recovered.notice))  # The bots deal afresh.
         if not headless:
-            stack.enter_context(_dashboard(table, host, port))
-        tell(f"Simulated table, seed {seed}. Its games are stored in {archive.path}.")
+            stack.enter_context(_dashboard(table, scribe, host, port))
+        tell(f"Simulated table, seed {seed}. Its games are stored in {scribe.folder}.")
 
         def goes_on(ruling: Ruling) -> bool:
             if ruling.reason is Reason.COUNT_IN_DOUBT:

@@ -8,6 +8,8 @@ from cardref.commands.common import PATH, data_option, emit, emit_ruling, json_o
 from cardref.folders import data_folder
 from cardref.text_files import InputError, read_text
 from referee.archive import Archive
+from referee.spreadsheet import rulings_csv
+from referee.stress.review import Review
 from referee.transcript import TranscriptError, judge_transcript
 
 _MAX_TRANSCRIPT_BYTES = 4_000_000
@@ -55,15 +57,18 @@ def games(data: Path | None, demo: bool, as_json: bool) -> None:
 
 @click.command()
 @click.argument("game", metavar="ID", type=int)
-@click.option("--format", type=click.Choice(["transcript"]), default="transcript", expose_value=False)
+@click.option("--format", "form", type=click.Choice(["transcript", "csv"], case_sensitive=False), default="transcript")
 @data_option
 @_demo_option
 @click.option("--json", "as_json", is_flag=True, help="Print the rulings as they were announced.")
-def export(game: int, data: Path | None, demo: bool, as_json: bool) -> None:
-    """Print a stored game as a transcript."""
+def export(game: int, form: str, data: Path | None, demo: bool, as_json: bool) -> None:
+    """Write out a stored game."""
     with Archive(data_folder(data, demo=demo), create=False) as archive:
         if as_json:
             for ruling in archive.rulings(game):
                 emit_ruling(ruling, as_json=True)
+        elif form == "csv":
+            review = Review(archive.game(game).start, archive.moves(game), archive.rulings(game))
+            click.echo(rulings_csv(review.calls), nl=False)
         else:
             click.echo("\n".join(archive.transcript(game)).encode())

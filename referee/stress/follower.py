@@ -4,9 +4,10 @@ from collections.abc import Iterable
 from math import inf
 
 from referee.cards import Card
-from referee.log import SEATS, Entry, Press, Progress, Reply, Seat, Sighting, Stop
+from referee.log import SEATS, Corrected, Entry, Press, Progress, Reply, Resume, Seat, Sighting, Stop
 from referee.stress import moves as m
 from referee.stress.changes import Change
+from referee.stress.corrections import Correction
 from referee.stress.judge import Judge
 from referee.stress.landings import PATIENCE_S, Landings
 from referee.stress.rows import Rows
@@ -39,10 +40,15 @@ class Follower:
         self._arrived: list[Sighting | Press | Reply] = []
         self._slaps: list[Press] = []
         self._asked_at = dict.fromkeys(SEATS, -inf)
-        self._judged_to = 0.0
+        self._judged_to = self._resumed_at = 0.0
 
     def add(self, entry: Entry) -> None:
-        if isinstance(entry, Stop):
+        """Raises ImpossibleMoveError for a correction that cannot be, which changes nothing."""
+        if isinstance(entry, Corrected):
+            self._correct(entry.correction)
+        elif isinstance(entry, Resume):
+            self._resumed_at = entry.t
+        elif isinstance(entry, Stop):
             self._progress(
                 Progress(t=entry.t + _SLAP_DEADLINE_S + PATIENCE_S, seen=entry.t, pressed=entry.t), ask=False
             )
@@ -51,6 +57,12 @@ class Follower:
             self._progress(entry, ask=True)
         else:
             self._arrived.append(entry)
+
+    def _correct(self, correction: Correction) -> None:
+        correction = correction.model_copy(update={"t": round(max(correction.t, self._judged_to + _STEP_S), 6)})
+        self.judge.take(correction)
+        self.moves.append(correction)
+        self._judged_to, self.leader = correction.t, None
 
     def _progress(self, mark: Progress, *, ask: bool) -> None:
         arrived, self._arrived = sorted(self._arrived, key=lambda entry: (entry.t, entry.model_dump_json())), []
@@ -96,6 +108,8 @@ class Follower:
             return
         if isinstance(move, m.Flip | m.Play | m.PickUp):
             self._report_rows(move)
+        if isinstance(move, m.Play) and move.after is not None and move.after < self._resumed_at:
+            move = move.model_copy(update={"sure": False})  # Anything may have been played meanwhile.
         t = round(max(m.taken_at(move), self._judged_to + _STEP_S), 6)
         if t != m.taken_at(move):
             move = move.model_copy(update={"held_until" if isinstance(move, m.Slap) else "t": t})

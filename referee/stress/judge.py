@@ -1,12 +1,14 @@
 """The one judge of Stress: moves in, rulings out."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import pairwise
 from math import inf
 
 from referee.stress import moves as m
+from referee.stress.amending import amended, as_far_as_possible
+from referee.stress.corrections import Correction
 from referee.stress.moves import ImpossibleMoveError, Move, Start
 from referee.stress.plays import weigh
 from referee.stress.race import Race
@@ -20,7 +22,11 @@ _MISFITS = (Reason.WRONG_RANK, Reason.MIXED_PLAY, Reason.BEATEN_TO_THE_PILE)
 
 
 def judge(start: Start, moves: Iterable[Move]) -> list[Ruling]:
-    """Rule on a game's moves, given in any order. Raises ImpossibleMoveError."""
+    """The rulings that stand after a game's moves, given in any order. Raises ImpossibleMoveError."""
+    return judged(start, moves).standing
+
+
+def judged(start: Start, moves: Iterable[Move]) -> "Judge":
     referee = Judge(start)
     ordered = sorted(moves, key=m.order)
     for pile in start.players:
@@ -31,24 +37,36 @@ def judge(start: Start, moves: Iterable[Move]) -> list[Ruling]:
     for move in ordered:
         referee.take(move)
     referee.advance(inf)
-    return referee.rulings
+    return referee
 
 
 class Judge:
-    """Takes a game's moves one at a time, in order, and adds to `rulings`, never changing one."""
+    """Takes a game's moves one at a time, in order.
+
+    `rulings` are those announced, and never change. `moves` and `standing` are the game as it has been corrected.
+    """
 
     def __init__(self, start: Start) -> None:
         self.start, self.rules = start, start.rules
         self.table = Table(start)
-        self.tops = Tops(start.players, start.rules)
         self.rulings: list[Ruling] = []
+        self._played: list[Move] = []
+        self._corrections: list[Correction] = []
+        self._advanced_to = 0.0
+        self._deal()
+
+    def _deal(self) -> None:
+        self.table.deal()
+        self.tops = Tops(self.start.players, self.rules)
+        self.moves: list[Move] = []
+        self.standing: list[Ruling] = []
         self.winner: str | None = None
         self.race: Race | None = None
         self.takers: dict[str, str] = {}  # By pile, who has been ruled to pick it up.
         self._last_race: Race | None = None
         self._ruled_at = -inf
         self._half_flip: m.Flip | None = None
-        self._row_faults: dict[str, set[Reason]] = {player: set() for player in start.players}
+        self._row_faults: dict[str, set[Reason]] = {player: set() for player in self.start.players}
 
     def take(self, move: Move) -> None:
         try:
@@ -57,22 +75,62 @@ class Judge:
                     raise ImpossibleMoveError(
                         f"unknown player {name!r}: this game has {' and '.join(self.start.players)}"
                     )
-            self.advance(m.taken_at(move))
-            if self.winner is None:
-                getattr(self, f"_{move.event}")(move)
+            if isinstance(move, Correction):
+                self._correct(move)
+            else:
+                self._witness(move)
         except ImpossibleMoveError as error:
             error.move = move
             raise
 
     def advance(self, t: float) -> None:
         """No move before `t` is still to come."""
+        self._advanced_to = max(self._advanced_to, t)
         if self.race and round(t - self.race.t, 6) > RACE_S + _LATE_PRESS_S * self.start.watched:
             self._close_race()
 
+    def _judge(self, move: Move) -> None:
+        self.advance(m.taken_at(move))
+        if self.winner is None:
+            self.moves.append(move)
+            getattr(self, f"_{move.event}")(move)
+
     def _rule(self, ruling: Ruling) -> None:
         self.rulings.append(ruling)
+        self.standing.append(ruling)
         if ruling.ruling == "win":
             self.winner = ruling.player
+
+    # Corrections
+
+    def _witness(self, move: Move) -> None:
+        """Judge a move, noting what no correction can undo: who really took the piles, and who ran out of cards."""
+        facts, undecided = [move], self.winner is None
+        if isinstance(move, m.PickUp) and not move.player and undecided:
+            self._close_race()
+            piles = [move.pile] if move.pile else self.start.players
+            if self.takers:
+                facts = [move.model_copy(update={"pile": pile, "player": self.takers[pile]}) for pile in piles]
+        self._judge(move)
+        if undecided and self.winner and not isinstance(move, m.Answer):
+            facts.append(m.Answer(t=move.t, player=self.winner, out_of_cards=True))
+        self._played += facts
+
+    def _correct(self, correction: Correction) -> None:
+        moves, new = amended(self._played, [*self._corrections, correction], self.rules)
+        Judge(self.start)._judge_again(moves, new)  # A correction that cannot be must leave everything as it was.
+        self.advance(correction.t)
+        announced, undecided = len(self.rulings), self.winner is None
+        self._corrections.append(correction)
+        self._judge_again(moves, new)
+        self.rulings[announced:] = [ruling for ruling in self.standing if ruling.ruling == "win" and undecided]
+
+    def _judge_again(self, moves: Sequence[Move], new: Sequence[Move]) -> None:
+        self._deal()
+        for move in moves:
+            if possible := move if move in new else as_far_as_possible(move, self.table):
+                self._judge(possible)
+        self.advance(self._advanced_to)
 
     # Flips and rows
 
@@ -220,6 +278,11 @@ class Judge:
             counts[player] += len(self.table.piles[pile])
         return dict(+counts)
 
+    @property
+    def gathering(self) -> bool:
+        """Whether the piles are due to be picked up. In a film, the slaps behind that may be unknown."""
+        return bool(self.takers) or (self.start.filmed and self.tops.awaiting_a_race)
+
     def _award(self, award: m.Award) -> None:
         self._close_race()
         if not self.takers or self._last_race is None or self._last_race.t != self._ruled_at:
@@ -237,6 +300,8 @@ class Judge:
         table = self.table
         if not self.start.watched and (astray := [card for card in move.leaves if not table.pile_holding(card)]):
             raise ImpossibleMoveError(f"{astray[0]} cannot be left behind: it is on neither pile")
+        if self.gathering and not self.takers:
+            self._rule(Ruling(max(pile[-1].t for pile in table.piles.values()), Reason.SLAPS_NOT_KNOWN))
         first_of_the_two = all(table.piles.values())
         unexplained = not move.player and not self.takers and any(map(table.in_hand, self.start.players))
         table.counts_in_doubt |= not move.sure or (self.start.watched and first_of_the_two and unexplained)

@@ -2,21 +2,13 @@
 
 from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import Field, model_validator
 
-from referee.cards import JOKER, Card
-from referee.fields import CardField, Name, Record, Seconds
+from referee.fields import Name, Record, Seconds, StressCard
+from referee.stress.corrections import Correction
 from referee.stress.rules import Rules
 
-
-def _no_joker(card: Card) -> Card:
-    if card == JOKER:
-        raise ValueError("Stress is played without jokers")
-    return card
-
-
-_Card = Annotated[CardField, AfterValidator(_no_joker)]
-_Cards = Annotated[tuple[_Card, ...], Field(max_length=52)]
+_Cards = Annotated[tuple[StressCard, ...], Field(max_length=52)]
 
 
 class _Move(Record):
@@ -31,6 +23,7 @@ class Start(_Move):
     players: tuple[Name, Name] = ("north", "south")
     rules: Rules = Rules()
     watched: bool = False
+    filmed: bool = False
 
     @model_validator(mode="after")
     def _two_people(self) -> Self:
@@ -45,7 +38,7 @@ class Start(_Move):
 class Flip(_Move):
     event: Literal["flip"] = "flip"
     pile: Name
-    card: _Card | None
+    card: StressCard | None
     giver: Name | None = Field(default=None, alias="from")
     after: Seconds | None = None
 
@@ -66,6 +59,7 @@ class Slap(_Move):
     exact: bool = True
     doubtful: bool = False
     sure: bool = True
+    decided: Literal["won", "false"] | None = None
 
 
 class Row(_Move):
@@ -112,7 +106,7 @@ class Answer(_Move):
     out_of_cards: bool
 
 
-Move = Row | TakeBack | PickUp | Flip | Play | Slap | Award | Question | Answer
+Move = Row | TakeBack | PickUp | Flip | Play | Slap | Award | Question | Answer | Correction
 
 _AT_ONE_TIME = ("take_back", "pick_up", "row", "flip", "play", "slap", "award", "question", "answer")
 
@@ -124,6 +118,8 @@ def taken_at(move: Move) -> float:
 
 def order(move: Move) -> tuple[float, int, str, str]:
     """Sorts moves the same way however they arrive, and by their cards before their players so as to favour neither."""
+    if isinstance(move, Correction):  # Those made at one time keep their order, since an undo counts them.
+        return move.t, len(_AT_ONE_TIME), "", ""
     cards = move.model_dump_json(include={"card", "cards", "piles"})
     return taken_at(move), _AT_ONE_TIME.index(move.event), cards, move.model_dump_json()
 

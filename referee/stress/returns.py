@@ -22,12 +22,12 @@ class Returns:
 
     def _due_to_be_gathered(self) -> bool:
         begun = not all(self._table.piles.values())
-        return begun or bool(self._judge.takers) or not any(map(self._unseen.in_hand, self._players.values()))
+        return begun or self._judge.gathering or not any(map(self._unseen.in_hand, self._players.values()))
 
     def left_behind(self, change: Change, card: Card) -> bool:
         """Too deep to have been uncovered by a take-back, and shown too soon to have been shuffled and flipped."""
         pile = self._table.piles[change.pile]
-        if self._table.pile_holding(card) != change.pile or (not self._judge.takers and self._on_top_of(pile, card)):
+        if self._table.pile_holding(card) != change.pile or (not self._judge.gathering and self._on_top_of(pile, card)):
             return False
         return pile[0].card == card or (self._due_to_be_gathered() and not self.picked_up_unseen(change))
 
@@ -64,7 +64,7 @@ class Returns:
                     yield TakeBack(t=change.t, player=player, cards=(), pile=change.pile)
         elif pile and pile[-1].card and pile[-1].card.rank == card.rank:
             return  # The same top card, with its suit misread.
-        elif not self._judge.takers:  # While piles are being gathered up, buried cards come into view.
+        elif not self._judge.gathering:  # While piles are being gathered up, buried cards come into view.
             yield from self.recall([card], change.t)
             self._waiting.shaky.add(change.pile)
             yield Play(t=change.t, player=None, pile=change.pile, cards=(card,), after=change.after, sure=False)

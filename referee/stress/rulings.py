@@ -1,8 +1,9 @@
 """What the referee announces."""
 
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from enum import StrEnum, auto
-from typing import Any
+from typing import Any, Literal, Self
 
 from referee.cards import Card
 
@@ -20,6 +21,8 @@ class Reason(StrEnum):
     MATCH_COVERED = auto()
     BOTH_FALSE = auto()
     MISSING_CALL = auto()
+    AGREED_WON = auto()
+    AGREED_FALSE = auto()
     OUT_OF_CARDS = auto()
     SAYS_OUT_OF_CARDS = auto()
     CARD_NOT_SEEN = auto()
@@ -27,6 +30,7 @@ class Reason(StrEnum):
     LANDING_NOT_SEEN = auto()
     MATCH_NOT_SEEN = auto()
     TIMING_LOST = auto()
+    SLAPS_NOT_KNOWN = auto()
     COUNT_IN_DOUBT = auto()
     LAST_CARD_GOES_BACK = auto()
     FLIPPED_TOO_SOON = auto()
@@ -48,6 +52,8 @@ _WORDING = {
     Reason.MATCH_COVERED: ("false_slap", "{player} slapped after the match was covered"),
     Reason.BOTH_FALSE: ("false_slap", "Both slapped with no match, {margin} ms apart: nobody picks up"),
     Reason.MISSING_CALL: ("awarded", "{player} is given the race for a missing call"),
+    Reason.AGREED_WON: ("stress", "The players give {player} the race"),
+    Reason.AGREED_FALSE: ("false_slap", "The players agree that {player}'s slap was false"),
     Reason.OUT_OF_CARDS: ("win", "{player} is out of cards and wins"),
     Reason.SAYS_OUT_OF_CARDS: ("win", "{player} confirms being out of cards and wins"),
     Reason.CARD_NOT_SEEN: ("unsure", "A card was played unseen"),
@@ -55,6 +61,7 @@ _WORDING = {
     Reason.LANDING_NOT_SEEN: ("unsure", "The camera could not tell how the {rank} was played"),
     Reason.MATCH_NOT_SEEN: ("unsure", "{player} slapped, but the camera could not tell whether the piles matched"),
     Reason.TIMING_LOST: ("unsure", "The buttons could not tell who slapped first"),
+    Reason.SLAPS_NOT_KNOWN: ("unsure", "The piles matched, but it is not known who slapped first"),
     Reason.COUNT_IN_DOUBT: ("unsure", "{player}, are you out of cards?"),
     Reason.LAST_CARD_GOES_BACK: ("noted", "{player}'s last card did not fit: it goes back and does not win"),
     Reason.FLIPPED_TOO_SOON: ("noted", "Flipped although {player} could play the {rank}"),
@@ -64,6 +71,8 @@ _WORDING = {
 }
 _SPOKEN = {"A": "ace", "T": "10", "J": "jack", "Q": "queen", "K": "king"}
 _SLAP_RULINGS = ("stress", "dead_heat", "false_slap")
+_UNSURE_PLAYS = (Reason.CARD_NOT_SEEN, Reason.TOP_NOT_SEEN, Reason.LANDING_NOT_SEEN)
+_UNSURE_RACES = (Reason.MATCH_NOT_SEEN, Reason.TIMING_LOST, Reason.SLAPS_NOT_KNOWN)
 
 
 def _spoken(rank: str) -> str:
@@ -88,6 +97,14 @@ class Ruling:
         return _WORDING[self.reason][0]
 
     @property
+    def about(self) -> Literal["play", "race", "game", "other"]:
+        if self.ruling in ("legal", "illegal", "sent_back") or self.reason in _UNSURE_PLAYS:
+            return "play"
+        if self.ruling in _SLAP_RULINGS or self.reason in _UNSURE_RACES:
+            return "race"
+        return "game" if self.ruling == "win" else "other"
+
+    @property
     def text(self) -> str:
         wording = _WORDING[self.reason][1]
         sentence = wording.format(
@@ -104,6 +121,13 @@ class Ruling:
             sentence += " (timing not exact)"
         takers = (f"{player} picks up {n} card{'s' * (n != 1)}" for player, n in self.picks_up.items())
         return "; ".join([sentence, *takers])
+
+    @classmethod
+    def from_json(cls, stored: Mapping[str, Any]) -> Self:
+        details = {key: stored[key] for key in ("player", "pile", "margin_ms", "picks_up", "exact") if key in stored}
+        cards, top = tuple(map(Card, stored.get("cards", ()))), Card(stored["top"]) if "top" in stored else None
+        needs = tuple(stored.get("needs", ()))
+        return cls(stored["t"], Reason(stored["reason"]), cards=cards, top=top, needs=needs, **details)
 
     def as_json(self) -> dict[str, Any]:
         always = ("margin_ms", "picks_up") if self.ruling in _SLAP_RULINGS else ()

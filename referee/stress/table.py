@@ -25,11 +25,14 @@ class Table:
     """Each centre pile is named after a player. On a watched table, a count that fails is in doubt, not impossible."""
 
     def __init__(self, start: Start) -> None:
-        self._watched = start.watched
-        self.piles: dict[str, list[Laid]] = {player: [] for player in start.players}
-        self.left_behind: dict[str, list[Laid]] = {player: [] for player in start.players}  # Until the next flip.
-        self.cards_left = dict.fromkeys(start.players, CARDS_EACH)
-        self.rows: dict[str, list[Stack] | None] = dict.fromkeys(start.players)
+        self._watched, self._players = start.watched, start.players
+        self.deal()
+
+    def deal(self) -> None:
+        self.piles: dict[str, list[Laid]] = {player: [] for player in self._players}
+        self.left_behind: dict[str, list[Laid]] = {player: [] for player in self._players}  # Until the next flip.
+        self.cards_left = dict.fromkeys(self._players, CARDS_EACH)
+        self.rows: dict[str, list[Stack] | None] = dict.fromkeys(self._players)
         self.counts_in_doubt = False
         self._holders: dict[Card, str] = {}
 

@@ -61,6 +61,10 @@ class Tops:
         ranks = [card.rank for card in tops if card]
         return len(ranks) == 2 and ranks[0] == ranks[1]
 
+    @property
+    def awaiting_a_race(self) -> bool:
+        return self.matching and max(shown[-1].since for shown in self._shown.values()) > self._settled_at
+
     def at(self, t: float) -> Finding:
         findings = {Finding.NO_MATCH}
         for one, other in product(*self._shown.values()):

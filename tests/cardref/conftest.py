@@ -5,14 +5,16 @@ from random import Random
 import pytest
 
 from cardref.choices import Choices
+from cardref.library import GameLibrary
 from cardref.live import LiveTable
 from cardref.panel import Panel
+from cardref.recovery import in_charge_of
 from cardref.rig import Rig
+from cardref.scribe import Scribe
 from cardref.settings import ExtraSettings, Settings, load_setup
 from hardware.errors import HardwareError
 from hardware.frame import Frame
 from hardware.mock import SimulatedPins, bouncing_press
-from referee.archive import Archive
 from vision.eyes import Eyes
 
 FPS = 20
@@ -28,10 +30,13 @@ class Evening:
         self.pins, self._photo, self.eyes = stack.enter_context(SimulatedPins()), photo, Eyes()
         for pin in held:
             self.pins.edge(pin, 0, True)
-        self.choices, self.archive = Choices(settings, load_setup(data), data), stack.enter_context(Archive(data))
+        with in_charge_of(data) as recovered:  # Let go at once, so that another evening can follow a "crash".
+            self.choices, self.scribe = Choices(settings, load_setup(data), data), stack.enter_context(Scribe(data))
         panel = stack.enter_context(Panel(self._open_pins, self.choices.wiring))
         rig = Rig(self, panel, lambda: self.now, lambda: self.power_off())
-        self.table = LiveTable(rig, self.archive, self.eyes, self.choices)
+        self.table = LiveTable(rig, self.scribe, self.eyes, self.choices, recovered)
+        self.library = GameLibrary(self.table, self.scribe)
+        self.archive = stack.enter_context(self.library.archive())
         stack.callback(self.table.stop)
         self.show(size=(320, 240))  # A bare table is searched all over, which is slow.
 

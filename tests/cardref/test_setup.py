@@ -131,7 +131,7 @@ def test_an_odd_deck_is_taught_from_the_page_and_then_read(evening, tmp_path, mo
     ask(table, "teach", name="Odd")
     for number, card in enumerate(cards, 1):
         table.until(lambda number=number: (table.rig.setup.lesson.question or [0])[0] == number)
-        client = create_app(table.table).test_client()
+        client = create_app(table.table, table.library).test_client()
         assert "Which card is this?" in client.get("/setup").text
         assert client.get("/setup/card.jpg").data.startswith(b"\xff\xd8")
         assert client.post("/setup", json={"do": "name_card", "number": number, "card": card}).status_code == 202

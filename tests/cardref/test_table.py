@@ -158,7 +158,6 @@ def test_while_the_camera_is_lost_the_page_says_so_and_buttons_work_and_then_car
     assert replay.judge.rulings == game.rulings
 
 
-@pytest.mark.xfail(reason="the follower judges a row's card against the top from before the gap")
 def test_play_that_went_on_while_the_camera_was_lost_brings_no_foul(evening):
     game = dealt(evening())
     game.problem = "It was unplugged."

@@ -32,7 +32,7 @@ def phone(browser):
 
 @pytest.fixture
 def page(phone, table):
-    with serving(table, "127.0.0.1", 0) as port:
+    with serving(table, None, "127.0.0.1", 0) as port:
         phone.goto(f"http://127.0.0.1:{port}/")
         yield phone
         phone.goto("about:blank")

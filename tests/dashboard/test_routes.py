@@ -9,7 +9,7 @@ from dashboard.table import Notice, RigView
 
 @pytest.fixture
 def client(table):
-    return create_app(table).test_client()
+    return create_app(table, None).test_client()
 
 
 def test_the_page_says_that_only_the_button_counts(client):

@@ -3,7 +3,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from referee.archive import Archive, ArchiveError
+from referee.archive import Archive, ArchiveError, Batch, Opening
 from referee.log import Press, Sighting
 from referee.stress.moves import Slap, Start
 from referee.stress.rulings import Reason, Ruling
@@ -16,8 +16,8 @@ def test_a_game_can_be_read_while_it_is_still_being_played(tmp_path):
     entries = [Sighting(t=1, seat="north", shows="card", card="7H"), Press(t=2, seat="south", edges=[(2, True)])]
     ruling = Ruling(2, Reason.LONE_SLAP, "Bo", picks_up={start.players[0]: 2})
     with Archive(tmp_path) as writing, Archive(tmp_path) as reading:
-        game = writing.begin(start, NOON, 5.0)
-        writing.append(game, entries, [Slap(t=2, player="Bo")], [ruling])
+        batch = Batch("key", entries, [Slap(t=2, player="Bo")], [ruling], opening=Opening(start, NOON, 5.0))
+        game = writing.save([batch])["key"]
         (stored,) = reading.games()
         assert (stored.start, stored.started_at, stored.winner) == (start, NOON, None)
         assert reading.log(game) == entries

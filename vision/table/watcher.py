@@ -207,5 +207,6 @@ class TableWatcher:
                 card=card,
                 confidence=confidence,
                 reaches=tuple(reaches),
+                corners_px=tuple((round(x), round(y)) for x, y in top.corners_px.tolist()) if top else None,
             )
         )

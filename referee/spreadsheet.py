@@ -1,0 +1,37 @@
+"""A game's rulings as CSV."""
+
+import csv
+import io
+from collections.abc import Iterable
+
+from referee.stress.review import Call
+
+_COLUMNS = ("seconds", "ruling", "player", "pile", "cards", "top", "margin_ms", "text", "announced")
+
+
+def _inert(text: str | None) -> str:
+    """A spreadsheet runs a cell that begins like a formula, and players choose their own names."""
+    return f"'{text}" if text and text[0] in "=+-@" else text or ""
+
+
+def rulings_csv(calls: Iterable[Call]) -> bytes:
+    """With a byte-order mark, without which Excel garbles Å, and text quoted, for those that split at semicolons."""
+    sheet = io.StringIO()
+    writer = csv.writer(sheet, quoting=csv.QUOTE_NONNUMERIC)
+    writer.writerow(_COLUMNS)
+    for call in calls:
+        ruling, stands = call.ruling, call.standing is not None
+        announced = (call.announced.text if call.announced else "nothing") if call.changed else ""
+        cells = (
+            round(ruling.t, 3),
+            ruling.ruling if stands else "withdrawn",
+            ruling.player,
+            ruling.pile,
+            " ".join(ruling.cards),
+            ruling.top,
+            ruling.margin_ms,
+            ruling.text if stands else "",
+            announced,
+        )
+        writer.writerow(cell if isinstance(cell, float | int) else _inert(cell) for cell in cells)
+    return sheet.getvalue().encode("utf-8-sig")
