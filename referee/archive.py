@@ -36,6 +36,7 @@ PRAGMA user_version = {FORMAT_VERSION};
 COMMIT;
 """
 _GAMES_TO_NAME_PLAYERS_FROM = 50
+_LATER_S = 10  # A correction made afterwards is stamped beyond every deadline that was running at the end.
 
 
 class ArchiveError(Exception):
@@ -189,7 +190,7 @@ class Archive:
         with self._explained(), self._db:
             self._db.execute("BEGIN IMMEDIATE")
             stored, moves = self.game(game), self.moves(game)
-            t = round(max([*(entry.t for entry in self.log(game)), *map(taken_at, moves)], default=0) + 1, 6)
+            t = round(max([*(entry.t for entry in self.log(game)), *map(taken_at, moves)], default=0) + _LATER_S, 6)
             judge, correction = judged(stored.start, moves), correction.model_copy(update={"t": t})
             before = len(judge.rulings)
             judge.take(correction)

@@ -1,5 +1,5 @@
 import sqlite3
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 
 import pytest
 
@@ -49,3 +49,32 @@ def test_a_damaged_archive_is_named_and_kept(tmp_path):
 def test_a_game_that_does_not_exist_is_named(tmp_path, game):
     with Archive(tmp_path) as archive, pytest.raises(ArchiveError, match=f"no game {game}"):
         archive.rulings(game)
+
+
+@pytest.mark.parametrize(
+    ("query", "found"),
+    [
+        ({}, [3, 2, 1]),
+        ({"player": " åSA"}, [3, 1]),
+        ({"player": "%"}, [2]),
+        ({"since": date(2026, 1, 2)}, [3, 2]),
+        ({"since": date(2026, 1, 2), "until": date(2026, 1, 2)}, [2]),
+        ({"before": 3, "limit": 1}, [2]),
+        ({"before": 10**30, "player": "nobody"}, []),
+    ],
+)
+def test_games_are_found_by_player_and_date(tmp_path, query, found):
+    with Archive(tmp_path) as archive:
+        for day, players in enumerate([("Åsa", "Bo"), ("Bo", "100 %"), ("Cy", "ÅSA")], 1):
+            opening = Opening(Start(players=players), NOON.replace(day=day, hour=23, minute=59), 0)
+            archive.save([Batch(str(day), [], opening=opening)])
+        assert [game.id for game in archive.search(**query)] == found
+        assert archive.players() == ["Cy", "ÅSA", "Bo", "100 %"]
+
+
+def test_a_deleted_game_stays_deleted_and_its_id_is_never_used_again(tmp_path):
+    with Archive(tmp_path) as archive:
+        archive.save([Batch("first", [], opening=Opening(Start(), NOON, 0))])
+        archive.delete(1)
+        later = [Batch("first", [Press(t=2, seat="south")]), Batch("second", [], opening=Opening(Start(), NOON, 0))]
+        assert archive.save(later) == {"second": 2}
