@@ -100,6 +100,7 @@ def cards(decks: str, wanted: int, seed: int, as_json: bool) -> None:
         "cards": score.cards,
         "right": score.right,
         "wrong": score.wrong,
+        "covered": score.covered,
         "king_for_jack": score.king_for_jack,
         "alone": score.alone,
         "alone_right": score.alone_right,

@@ -24,6 +24,11 @@ class Score:
     alone_right: int = 0
 
     @property
+    def covered(self) -> int:
+        """Of the wrong readings, those that name a card rightly, but one that is not wholly on top."""
+        return sum(n for (true, read), n in self.mistakes.items() if true == read)
+
+    @property
     def king_for_jack(self) -> int:
         return sum(n for (true, read), n in self.mistakes.items() if true and {true.rank, read.rank} == {"J", "K"})
 
