@@ -21,7 +21,7 @@ _MODULE_OF = {
     "read": "look",
     "watch": "look",
     "teach": "teach",
-    "judge": "records",
+    "judge": "judge",
     "games": "records",
     "export": "records",
     "train": "train",

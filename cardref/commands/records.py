@@ -1,34 +1,16 @@
-"""`judge`, `games` and `export`."""
+"""`games` and `export`."""
 
 from pathlib import Path
 
 import click
 
-from cardref.commands.common import PATH, data_option, emit, emit_ruling, json_option, tell
+from cardref.commands.common import data_option, emit, emit_ruling, json_option, tell
 from cardref.folders import data_folder
-from cardref.text_files import InputError, read_text
 from referee.archive import Archive
 from referee.spreadsheet import rulings_csv
 from referee.stress.review import Review
-from referee.transcript import TranscriptError, judge_transcript
 
-_MAX_TRANSCRIPT_BYTES = 4_000_000
 _demo_option = click.option("--demo", is_flag=True, help="The demo's games, in place of real ones.")
-
-
-@click.command()
-@click.argument("file", type=PATH)
-@json_option
-def judge(file: Path, as_json: bool) -> None:
-    """Rule on a transcript."""
-    try:
-        rulings = judge_transcript(read_text(file, _MAX_TRANSCRIPT_BYTES).splitlines())
-    except TranscriptError as error:
-        raise InputError(f"{file}: {error}") from None
-    for ruling in rulings:
-        emit_ruling(ruling.as_json(), as_json=as_json)
-    if not rulings:
-        tell("Nothing in it calls for a ruling.")
 
 
 @click.command()
