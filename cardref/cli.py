@@ -2,6 +2,7 @@
 
 import os
 from importlib import import_module
+from keyword import iskeyword
 from typing import Any
 
 import click
@@ -22,6 +23,7 @@ _MODULE_OF = {
     "watch": "look",
     "teach": "teach",
     "judge": "judge",
+    "import": "filmed",
     "games": "records",
     "export": "records",
     "train": "train",
@@ -38,7 +40,8 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in _MODULE_OF:
             return None
-        command: click.Command = getattr(import_module(f"cardref.commands.{_MODULE_OF[cmd_name]}"), cmd_name)
+        module = import_module(f"cardref.commands.{_MODULE_OF[cmd_name]}")
+        command: click.Command = getattr(module, f"{cmd_name}_" if iskeyword(cmd_name) else cmd_name)
         return command
 
     def invoke(self, ctx: click.Context) -> Any:

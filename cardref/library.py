@@ -1,9 +1,14 @@
 """The stored games, as the review pages use them."""
 
+from collections.abc import Sequence
+from typing import IO
+
+from cardref.filmed.uploads import Uploads
 from cardref.live import LiveTable
+from cardref.recording.shelf import Shelf
 from cardref.scribe import Scribe
-from dashboard.library import RefusedError
-from referee.archive import Archive
+from dashboard.library import Import, Reel, RefusedError, Still
+from referee.archive import Archive, StoredGame
 from referee.stress.corrections import Correction
 from referee.stress.moves import ImpossibleMoveError
 
@@ -11,8 +16,8 @@ _WITHIN_S = 10.0
 
 
 class GameLibrary:
-    def __init__(self, table: LiveTable, scribe: Scribe) -> None:
-        self._table, self._scribe = table, scribe
+    def __init__(self, table: LiveTable, scribe: Scribe, uploads: Uploads) -> None:
+        self._table, self._scribe, self._uploads, self._shelf = table, scribe, uploads, Shelf(scribe.folder)
 
     def archive(self) -> Archive:
         return Archive(self._scribe.folder)
@@ -36,4 +41,27 @@ class GameLibrary:
         if view.game == game and view.rig.state in ("playing", "paused"):
             raise RefusedError("This game is being played. End it first.")
         with self.archive() as archive:
+            key = archive.game(game).key
             archive.delete(game)
+        try:
+            self._shelf.delete(key)
+        except OSError as error:
+            raise RefusedError(f"The game is deleted, but not all of its recordings: {error.strerror}.") from error
+
+    def reels(self, game: StoredGame) -> Sequence[Reel]:
+        return self._shelf.reels(game.key)
+
+    def stills(self, game: StoredGame) -> Sequence[Still]:
+        return self._shelf.stills(game.key)
+
+    def clip(self, game: StoredGame, since: float, until: float, into: IO[bytes]) -> None:
+        self._shelf.clip(game.key, since, until, into)
+
+    def upload_file(self, length: int) -> IO[bytes]:
+        return self._uploads.file(length)
+
+    def begin_import(self, video: IO[bytes], slaps: bytes | None, players: tuple[str, str]) -> int:
+        return self._uploads.begin(video, slaps, players)
+
+    def progress(self, number: int) -> Import | None:
+        return self._uploads.progress(number)

@@ -17,6 +17,7 @@ from cardref.live_game import LiveGame
 from cardref.notices import Notices
 from cardref.panel import TABLE, Touches
 from cardref.preview import Preview
+from cardref.recording.recorder import Recorder
 from cardref.recovery import Recovered
 from cardref.rig import Rig
 from cardref.scribe import Scribe
@@ -46,8 +47,10 @@ _CONTROLS: dict[State, frozenset[Control]] = {
 class LiveTable:
     """`rulings` runs the loop. The methods from `view` on are the dashboard's, and may be called from any thread."""
 
-    def __init__(self, rig: Rig, scribe: Scribe, eyes: Eyes, choices: Choices, recovered: Recovered) -> None:
-        self._rig, self._scribe, self._eyes, self._choices = rig, scribe, eyes, choices
+    def __init__(
+        self, rig: Rig, scribe: Scribe, recorder: Recorder, eyes: Eyes, choices: Choices, recovered: Recovered
+    ) -> None:
+        self._rig, self._scribe, self._recorder, self._eyes, self._choices = rig, scribe, recorder, eyes, choices
         self._requests: SimpleQueue[Callable[[], None]] = SimpleQueue()
         self._replies: list[tuple[Seat, bool]] = []
         self._rulings: list[Ruling] = []
@@ -55,7 +58,7 @@ class LiveTable:
         self._winner: str | None = None
         self._preview, self._changed = Preview(), Condition()
         self._keys, self._table_button, self._cues = Keys(), TableButton(), cues.Cues()
-        self._notices = Notices(rig.feed, rig.panel, recovered.notice)
+        self._notices = Notices(rig.feed, rig.panel, recorder, recovered.notice)
         self._guide: Guide | None = None
         self._pixels: Pixels | None = None
         self._refusal: str | None = None
@@ -66,7 +69,8 @@ class LiveTable:
         self._paused: tuple[float, float] = (-inf, -inf)  # From and until.
         self._match = Match(Start().players, choices.settings.rules.best_of)
         if interrupted := recovered.interrupted:
-            self._sit_down_to(LiveGame.resumed(interrupted, scribe, eyes, choices.settings.camera.north, self._now))
+            north = choices.settings.camera.north
+            self._sit_down_to(LiveGame.resumed(interrupted, scribe, eyes, north, self._now, recorder))
             self._notices.note_resumption(self._now)
         else:
             self._begin(Start().players)
@@ -185,7 +189,7 @@ class LiveTable:
             self._rig.players.deal()
         settings = self._choices.settings
         start = Start(players=players, rules=settings.rules, watched=True)
-        self._sit_down_to(LiveGame(start, self._scribe, self._eyes, settings.camera.north, self._now))
+        self._sit_down_to(LiveGame(start, self._scribe, self._eyes, settings.camera.north, self._now, self._recorder))
 
     def _sit_down_to(self, game: LiveGame) -> None:
         self.game, self._match = game, self._match.continued_by(game.start.players)

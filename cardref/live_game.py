@@ -4,12 +4,13 @@ import secrets
 from collections.abc import Sequence
 from datetime import datetime
 from math import inf
-from typing import Self
+from typing import Protocol, Self
 
 import numpy as np
 
+from cardref.recording.recorder import Recorder
+from cardref.recording.recording import Recording
 from cardref.recovery import Interrupted
-from cardref.scribe import Scribe
 from hardware.buttons import SETTLE_S
 from hardware.camera import Frame
 from hardware.debounce import Press
@@ -27,16 +28,23 @@ _PROGRESS_EVERY_S = 0.1
 _BREAK_S = 3.0  # What a restart is counted as. No clock that can be trusted says how long it took.
 
 
+class Writer(Protocol):
+    def write(self, batch: Batch) -> None: ...
+
+
 class LiveGame:
     """`began` is the clock's reading at the game's t = 0. A game is stored from the first card that is seen."""
 
-    def __init__(self, start: Start, scribe: Scribe, eyes: Eyes, north: Side, began: float) -> None:
+    def __init__(
+        self, start: Start, scribe: Writer, eyes: Eyes, north: Side, began: float, recorder: Recorder | None = None
+    ) -> None:
         self.layout: Layout | None = None  # The zones to start from, if set before the first frame.
         self.start, self.follower = start, Follower(start)
         self.watcher: TableWatcher | None = None
         self._scribe, self._eyes, self._north, self._began = scribe, eyes, north, began
         self._started_at = datetime.now().astimezone()
         self.key = f"{self._started_at:%Y%m%d-%H%M%S}-{secrets.token_hex(4)}"
+        self._recording = Recording(recorder, self.key) if recorder else None
         self._stored = self._was_blind = False
         self._opening: dict[tuple[object, ...], log.Sighting] = {}
         self._shape: tuple[int, ...] = ()
@@ -44,10 +52,13 @@ class LiveGame:
         self._blind_until, self._stopped = 0.0, False
 
     @classmethod
-    def resumed(cls, interrupted: Interrupted, scribe: Scribe, eyes: Eyes, north: Side, now: float) -> Self:
+    def resumed(
+        cls, interrupted: Interrupted, scribe: Writer, eyes: Eyes, north: Side, now: float, recorder: Recorder
+    ) -> Self:
         left_at = max(entry.t for entry in interrupted.log)
         game = cls(interrupted.game.start, scribe, eyes, north, now - left_at - _BREAK_S)
         game.key, game.follower, game._stored = interrupted.game.key, interrupted.follower, True
+        game._recording = Recording(recorder, game.key)
         seen = [entry for entry in interrupted.log if isinstance(entry, log.Sighting)]
         corners = {(each.seat, each.place): each.corners_px for each in seen if each.corners_px}
         spots = [Spot(seat, place, np.array(quad, np.float32)) for (seat, place), quad in corners.items()]
@@ -99,11 +110,15 @@ class LiveGame:
         if self.watcher and frame.pixels.shape != self._shape:  # Another camera was plugged in.
             lost, self.watcher, self.layout = self.watcher.blind(t), None, None
         self._shape = frame.pixels.shape
+        if self._recording:
+            self._recording.see(Frame(frame.pixels, t))
         self.watcher = self.watcher or TableWatcher(self._eyes, frame.pixels, self._north, self.layout)
         return [*lost, *self.watcher.see(frame.pixels, t)]
 
     def _go_blind(self, t: float) -> list[log.Sighting]:
         self._blind_until = t
+        if self._recording:
+            self._recording.cut()
         return self.watcher.blind(t) if self.watcher else []
 
     def _from_the_first_card(self, sightings: list[log.Sighting]) -> list[log.Sighting]:
@@ -128,6 +143,8 @@ class LiveGame:
         )
 
     def stop(self, now: float) -> list[Ruling]:
+        if self._recording:
+            self._recording.cut()
         running, self._stopped = self._stored and not self._stopped, True
         return self._record([log.Stop(t=self._t(now))]) if running else []
 
@@ -148,4 +165,6 @@ class LiveGame:
         opening, self._stored = None if self._stored else Opening(self.start, self._started_at, self._began), True
         rulings = judge.rulings[rulings_before:]
         self._scribe.write(Batch(self.key, entries, moves[moves_before:], rulings, judge.winner, opening))
+        if self._recording:
+            self._recording.note(entries, won=judge.winner is not None)
         return rulings

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator
 from math import inf
 
 from cardref.panel import TABLE, Panel
+from cardref.recording.recorder import Recorder
 from dashboard.table import Notice
 from hardware.feed import Feed
 
@@ -13,8 +14,8 @@ _BUMP_SHOWN_S, _RESUMPTION_SHOWN_S = 10.0, 120.0
 
 
 class Notices:
-    def __init__(self, feed: Feed, panel: Panel, from_the_start: Notice | None) -> None:
-        self._feed, self._panel, self._from_the_start = feed, panel, from_the_start
+    def __init__(self, feed: Feed, panel: Panel, recorder: Recorder, from_the_start: Notice | None) -> None:
+        self._feed, self._panel, self._recorder, self._from_the_start = feed, panel, recorder, from_the_start
         self._behind, self._bumped_at, self._resumed_at = False, -inf, -inf
         self._window_ends, self._taken, self._dropped_before = -inf, 0, 0
 
@@ -40,6 +41,7 @@ class Notices:
             yield Notice("No picture: cards are not judged until it is back", problem, fault=True)
         elif self._behind and playing:
             yield Notice("Falling behind", "Pictures are being skipped, so a quick card may be missed. No press is.")
+        yield from self._recorder.notices
         for problem in self._panel.problems:
             if self._panel.has_buttons:
                 yield Notice("A light, the buzzer or the table button is out of use", problem, fault=True)

@@ -9,13 +9,14 @@ from pydantic import Field, ValidationError, model_validator
 
 from cardref.folders import data_folder, settings_file, setup_file
 from cardref.text_files import InputError, read_text
-from referee.fields import AnyCase, Record, first_problem
+from referee.fields import AnyCase, Number, Record, first_problem
 from referee.log import Seat
 from referee.stress.rules import Rules
 from vision.table.layout import Side
 
 _MAX_BYTES = 100_000
 _Pin = Annotated[int, Field(ge=2, le=27)]
+_Megabytes = Annotated[float, Field(gt=0, le=1e8), Number]
 _Coordinate = Annotated[float, Field(ge=-10_000, le=10_000)]
 _Point = tuple[_Coordinate, _Coordinate]
 
@@ -62,12 +63,20 @@ class CardSettings(Record):
     deck: str | None = None
 
 
+class RecordingSettings(Record):
+    video: bool = True
+    video_mb: _Megabytes = 4000
+    stills: bool = True
+    stills_mb: _Megabytes = 1000
+
+
 class Settings(Record):
     version: Literal[1] = 1
     camera: CameraSettings = CameraSettings()
     buttons: ButtonSettings = ButtonSettings()
     extras: ExtraSettings = ExtraSettings()
     cards: CardSettings = CardSettings()
+    recording: RecordingSettings = RecordingSettings()
     rules: Rules = Rules()
 
     @model_validator(mode="after")

@@ -1,12 +1,16 @@
 """Video files, read as fast as they decode."""
 
 from collections.abc import Generator, Iterator
+from math import inf
 from pathlib import Path
+from typing import IO
 
 import av
+import cv2
 import numpy as np
 from av.container import InputContainer
 from av.stream import Disposition
+from av.video.reformatter import VideoReformatter
 from av.video.stream import VideoStream
 
 from hardware.errors import HardwareError
@@ -20,15 +24,22 @@ MAX_HOURS = 12
 _FORMATS = "mov,matroska,avi,mpegts,mpeg,flv,ogg,wav,mp3,flac,aac"
 # Whole files also fall a little short of the length that their header gives.
 _LENGTH_SLACK_S = 0.25
+_EARLY = 0.65  # Of the time between frames, so that an uneven film at the rate asked for loses none.
+_TURNS = {1: cv2.ROTATE_90_COUNTERCLOCKWISE, 2: cv2.ROTATE_180, 3: cv2.ROTATE_90_CLOCKWISE}
 
 
 class VideoFile(Camera):
-    """One pass through a local video. Frames are upright, and `t` counts from the first."""
+    """One pass through a local video. Frames are upright, and `t` counts from the first.
 
-    def __init__(self, path: Path) -> None:
-        self._path = path
+    They are scaled down to `long_side_px`, and thinned to about `most_fps`. Messages call the file `name`.
+    """
+
+    def __init__(
+        self, source: Path | IO[bytes], *, name: str = "", long_side_px: float = inf, most_fps: float = inf
+    ) -> None:
+        self._name, self._long_side_px, self._most_fps = name or str(source), long_side_px, most_fps
         self._t = 0.0
-        self._container = self._open()
+        self._container = self._open(source)
         try:
             self._stream = self._checked_stream()
         except HardwareError:
@@ -43,21 +54,30 @@ class VideoFile(Camera):
         self._frames.close()
         self._container.close()
 
-    def _open(self) -> InputContainer:
+    def _head(self, source: Path | IO[bytes]) -> bytes:
+        if not isinstance(source, Path):
+            source.seek(0)
+            head = source.read(8)
+            source.seek(0)
+            return head
+        if source.is_dir():
+            raise self._error("this is a folder; name a video file inside it")
+        if not source.is_file():
+            raise self._error("no such file; check the name")
+        with source.open("rb") as file:
+            return file.read(8)
+
+    def _open(self, source: Path | IO[bytes]) -> InputContainer:
         try:
-            if self._path.is_dir():
-                raise self._error("this is a folder; name a video file inside it")
-            if not self._path.is_file():
-                raise self._error("no such file; check the name")
-            with self._path.open("rb") as file:
-                head = file.read(8)
+            head = self._head(source)
         except OSError as error:
             raise self._error(f"cannot be read ({error.strerror}); check its name and permissions") from error
         if not head:
             raise self._error("the file is empty; copy it again")
         try:
             # An absolute path cannot be mistaken for an address.
-            return av.open(str(self._path.absolute()), "r", container_options={"format_whitelist": _FORMATS})
+            file = str(source.absolute()) if isinstance(source, Path) else source
+            return av.open(file, "r", container_options={"format_whitelist": _FORMATS})
         except av.FFmpegError as error:
             if head.endswith(b"ftyp"):
                 raise self._error("its index is missing, so the video is cut short; copy it again") from error
@@ -71,7 +91,7 @@ class VideoFile(Camera):
             raise self._error(f"its header lists {cause}; choose a video")
         if films[0].codec_context is None:
             raise self._error("its header names no known video format; convert it to MP4")
-        self._check_limits("its header", films[0].width, films[0].height, self._promised_s())
+        self._check_limits("its header", films[0].width, films[0].height, self.length_s)
         return films[0]
 
     def _check_limits(self, place: str, width: int, height: int, length_s: float) -> None:
@@ -81,11 +101,14 @@ class VideoFile(Camera):
         if length_s > MAX_HOURS * 3600:
             raise self._error(f"{place} makes it longer than the limit of {MAX_HOURS} hours; cut out the game")
 
-    def _promised_s(self) -> float:
+    @property
+    def length_s(self) -> float:
+        """As the header gives it, or 0 if it does not."""
         return (self._container.duration or 0) / av.time_base
 
     def _read(self) -> Generator[Frame, None, None]:
         first_pts: int | None = None
+        given_at, reformatter = -inf, VideoReformatter()
         for picture in self._decode():
             if picture.pts is None or self._stream.time_base is None:
                 raise self._error(f"the frame after {self._t:.2f} s has no time; convert the video to MP4")
@@ -94,8 +117,14 @@ class VideoFile(Camera):
             self._t = max(self._t, float((picture.pts - first_pts) * self._stream.time_base))
             # The header may understate both size and length.
             self._check_limits(f"the frame at {self._t:.2f} s", picture.width, picture.height, self._t)
-            upright = np.rot90(picture.to_ndarray(format="bgr24"), round(picture.rotation / 90))
-            yield Frame(np.ascontiguousarray(upright, dtype=np.uint8), self._t)
+            if self._t - given_at < _EARLY / self._most_fps:
+                continue
+            given_at, scale = self._t, min(self._long_side_px / max(picture.width, picture.height), 1)
+            width, height = (max(round(side * scale), 1) for side in (picture.width, picture.height))
+            pixels = reformatter.reformat(picture, width, height, "bgr24").to_ndarray()
+            if quarters := round(picture.rotation / 90) % 4:
+                pixels = np.asarray(cv2.rotate(pixels, _TURNS[quarters]), np.uint8)  # Many times faster than numpy's.
+            yield Frame(np.ascontiguousarray(pixels, dtype=np.uint8), self._t)
         if first_pts is None:
             raise self._broken_error()
 
@@ -116,11 +145,11 @@ class VideoFile(Camera):
         except av.FFmpegError as error:
             raise self._broken_error() from error
         # To FFmpeg, a file cut between two packets simply ends.
-        if torn or reached_s + _LENGTH_SLACK_S < self._promised_s():
+        if torn or reached_s + _LENGTH_SLACK_S < self.length_s:
             raise self._broken_error()
 
     def _broken_error(self) -> HardwareError:
         return self._error(f"the video breaks off at {self._t:.2f} s, cut short or damaged; copy it again")
 
     def _error(self, problem: str) -> HardwareError:
-        return HardwareError(f"{self._path}: {problem}.")
+        return HardwareError(f"{self._name}: {problem}.")

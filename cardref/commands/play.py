@@ -15,14 +15,16 @@ import cv2
 from cardref.choices import Choices
 from cardref.commands.common import data_option, emit_ruling, json_option, settings_option, tell
 from cardref.commands.seeing import deck_option, eyes_for, letters_option
+from cardref.filmed.uploads import Uploads
 from cardref.folders import data_folder
 from cardref.library import GameLibrary
 from cardref.live import LiveTable
 from cardref.panel import Panel
+from cardref.recording.recorder import Recorder
 from cardref.recovery import Recovered, in_charge_of
 from cardref.rig import Rig, power_off
 from cardref.scribe import Scribe
-from cardref.settings import Settings, Setup, load_settings, load_setup
+from cardref.settings import RecordingSettings, Settings, Setup, load_settings, load_setup
 from cardref.sim.rig import SimulatedTable
 from cardref.text_files import InputError
 from dashboard.app import serving
@@ -39,10 +41,13 @@ _port_option = click.option("--port", type=click.IntRange(0, 65535), default=800
 
 
 @contextmanager
-def _dashboard(table: LiveTable, scribe: Scribe, host: str, port: int) -> Iterator[None]:
+def _dashboard(
+    table: LiveTable, scribe: Scribe, recorder: Recorder, choices: Choices, host: str, port: int
+) -> Iterator[None]:
     with ExitStack() as stack:
+        uploads = stack.enter_context(Uploads(choices, under_way=lambda: recorder.filming))
         try:
-            port = stack.enter_context(serving(table, GameLibrary(table, scribe), host, port))
+            port = stack.enter_context(serving(table, GameLibrary(table, scribe, uploads), host, port))
         except (OSError, ValueError) as error:
             cause = "it is in use" if "in use" in str(error) else "it is not this computer's to use"
             raise click.ClickException(
@@ -54,12 +59,17 @@ def _dashboard(table: LiveTable, scribe: Scribe, host: str, port: int) -> Iterat
 
 
 @contextmanager
-def _storage(folder: Path, *, patient: bool) -> Iterator[tuple[Scribe, Recovered]]:
+def _storage(
+    folder: Path, settings: RecordingSettings, *, patient: bool
+) -> Iterator[tuple[Scribe, Recorder, Recovered]]:
     with in_charge_of(folder) as recovered:
         if recovered.notice:
             tell(f"{recovered.notice.title}: {recovered.notice.text}")
-        with Scribe(folder, patient=patient) as scribe:
-            yield scribe, recovered
+        with Scribe(folder, patient=patient) as scribe, Recorder(folder, settings, patient=patient) as recorder:
+            recorder.mend()
+            yield scribe, recorder, recovered
+        for notice in recorder.notices:
+            tell(f"{notice.title}: {notice.text}")
         if problem := scribe.problem(""):
             tell(f"Not everything was saved: {problem}")
 
@@ -103,7 +113,8 @@ def run(
     choices, eyes = _choices_and_eyes(load_settings(settings_file), letters, deck, data, forgiving=keep_waiting)
     opener = partial(open_camera, **choices.settings.camera.model_dump(exclude={"north"}))
     with ExitStack() as stack:
-        scribe, recovered = stack.enter_context(_storage(choices.data, patient=False))
+        storage = _storage(choices.data, choices.settings.recording, patient=False)
+        scribe, recorder, recovered = stack.enter_context(storage)
         panel = stack.enter_context(Panel(open_header, choices.wiring))
         try:
             feed = stack.enter_context(ReconnectingFeed(opener, None if keep_waiting else opener()))
@@ -115,8 +126,8 @@ def run(
             tell("Until there are buttons, the keys A and L on the dashboard stand in for them.")
         # A laptop with a webcam is not for its guests to switch off.
         rig = Rig(feed, panel, time.monotonic, power_off if keep_waiting or panel.has_pins else None)
-        table = LiveTable(rig, scribe, eyes, choices, recovered)
-        stack.enter_context(_dashboard(table, scribe, host, port))
+        table = LiveTable(rig, scribe, recorder, eyes, choices, recovered)
+        stack.enter_context(_dashboard(table, scribe, recorder, choices, host, port))
         _referee(table, as_json)
 
 
@@ -157,14 +168,16 @@ def demo(
     settings = settings.model_copy(update={"camera": settings.camera.model_copy(update={"north": "left"})})
     seed, pins = secrets.randbelow(10_000) if seed is None else seed, settings.buttons.model_dump()
     with ExitStack() as stack:
-        scribe, recovered = stack.enter_context(_storage(data_folder(data, demo=True), patient=headless))
+        storage = _storage(data_folder(data, demo=True), settings.recording, patient=headless)
+        scribe, recorder, recovered = stack.enter_context(storage)
         simulated = stack.enter_context(SimulatedTable(seed, settings.rules, pins, headless=headless))
         choices = Choices(settings, Setup(deck=""), scribe.folder, stored=False)
         panel = stack.enter_context(Panel(lambda: nullcontext(simulated.pins), choices.wiring))
         rig = Rig(SimulatedFeed(simulated, paced=not headless), panel, simulated.clock, _no_pi_to_shut_down, simulated)
-        table = LiveTable(rig, scribe, Eyes(), choices, Recovered(notice=recovered.notice))  # The bots deal afresh.
+        afresh = Recovered(notice=recovered.notice)  # The bots cannot take up a game where it was left.
+        table = LiveTable(rig, scribe, recorder, Eyes(), choices, afresh)
         if not headless:
-            stack.enter_context(_dashboard(table, scribe, host, port))
+            stack.enter_context(_dashboard(table, scribe, recorder, choices, host, port))
         tell(f"Simulated table, seed {seed}. Its games are stored in {scribe.folder}.")
 
         def goes_on(ruling: Ruling) -> bool:

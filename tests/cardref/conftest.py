@@ -5,9 +5,11 @@ from random import Random
 import pytest
 
 from cardref.choices import Choices
+from cardref.filmed.uploads import Uploads
 from cardref.library import GameLibrary
 from cardref.live import LiveTable
 from cardref.panel import Panel
+from cardref.recording.recorder import Recorder
 from cardref.recovery import in_charge_of
 from cardref.rig import Rig
 from cardref.scribe import Scribe
@@ -34,8 +36,10 @@ class Evening:
             self.choices, self.scribe = Choices(settings, load_setup(data), data), stack.enter_context(Scribe(data))
         panel = stack.enter_context(Panel(self._open_pins, self.choices.wiring))
         rig = Rig(self, panel, lambda: self.now, lambda: self.power_off())
-        self.table = LiveTable(rig, self.scribe, self.eyes, self.choices, recovered)
-        self.library = GameLibrary(self.table, self.scribe)
+        self.recorder = stack.enter_context(Recorder(data, settings.recording, patient=True))
+        self.table = LiveTable(rig, self.scribe, self.recorder, self.eyes, self.choices, recovered)
+        uploads = stack.enter_context(Uploads(self.choices, under_way=lambda: self.recorder.filming))
+        self.library = GameLibrary(self.table, self.scribe, uploads)
         self.archive = stack.enter_context(self.library.archive())
         stack.callback(self.table.stop)
         self.show(size=(320, 240))  # A bare table is searched all over, which is slow.

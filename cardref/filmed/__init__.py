@@ -1,0 +1,1 @@
+"""Referees a game that was filmed with a phone."""

@@ -1,0 +1,145 @@
+"""Imports a filmed game. It is refereed and recorded to one side, and stored only once all of it has been."""
+
+import shutil
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, field
+from itertools import chain
+from pathlib import Path
+from typing import Protocol
+
+from filelock import FileLock, Timeout
+from pydantic import ValidationError
+
+from cardref.filmed.film import SURVEY_MINUTES, Film, play
+from cardref.live_game import LiveGame
+from cardref.recording.caps import keep_within_caps
+from cardref.recording.disk import make_folder, sync_folder
+from cardref.recording.recorder import Recorder
+from cardref.recording.shelf import Shelf
+from cardref.settings import RecordingSettings
+from cardref.text_files import InputError
+from referee.archive import Archive, Batch
+from referee.fields import first_problem
+from referee.stress.moves import Flip, Play, Start
+from referee.stress.rules import Rules
+from referee.stress.rulings import Reason, Ruling
+from vision.eyes import Eyes
+from vision.table.layout import Side
+
+_AT: dict[Side, str] = {"left": "on the left", "right": "on the right", "top": "at the top", "bottom": "at the bottom"}
+_WORTH_MENTIONING_S = 30.0
+
+
+class Audience(Protocol):
+    def advance(self, done: float) -> None:
+        """Called for every frame, with 0 to 1. It may take its time, or raise."""
+
+    def rule(self, ruling: Ruling) -> None: ...
+
+    def remark(self, text: str) -> None: ...
+
+
+@dataclass
+class _Draft:
+    batches: list[Batch] = field(default_factory=list)
+
+    def write(self, batch: Batch) -> None:
+        self.batches.append(batch)
+
+
+def filmed_start(players: tuple[str, str], rules: Rules) -> Start:
+    try:
+        return Start(players=players, rules=rules, watched=True, filmed=True)
+    except ValidationError as error:
+        raise InputError(first_problem(error)) from None
+
+
+def import_film(
+    film: Film, start: Start, north: Side | None, eyes: Eyes, data: Path, settings: RecordingSettings, to: Audience
+) -> int:
+    """Gives the stored game's id."""
+    length_s, draft = film.checked_length_s(), _Draft()
+    try:
+        with Archive(data) as archive, workbench(data) as bench:
+            with Recorder(bench, settings, patient=True) as recorder:
+                game = _referee(film, length_s, start, north, eyes, draft, recorder, to)
+            for notice in recorder.notices:
+                to.remark(f"{notice.title}: {notice.text}")
+            number = archive.save(draft.batches)[game.key]
+            _shelve(Shelf(bench), Shelf(data), game.key, settings, to)
+    except OSError as error:
+        raise InputError(f"{error.filename or data}: {error.strerror}") from None
+    return number
+
+
+@contextmanager
+def workbench(data: Path) -> Iterator[Path]:
+    """An empty folder on the data folder's disk. Whoever gets it clears away what a killed import left there."""
+    bench = data / "importing"
+    try:
+        with FileLock(data / "import.lock", timeout=0):
+            shutil.rmtree(bench, ignore_errors=True)
+            bench.mkdir()
+            try:
+                yield bench
+            finally:
+                shutil.rmtree(bench, ignore_errors=True)
+    except Timeout:
+        raise InputError(f"{data}: another film is being imported; try again when it is done") from None
+
+
+def _referee(
+    film: Film,
+    length_s: float,
+    start: Start,
+    north: Side | None,
+    eyes: Eyes,
+    draft: _Draft,
+    recorder: Recorder,
+    to: Audience,
+) -> LiveGame:
+    rows = film.survey(eyes, lambda: to.advance(0))
+    with closing(film.frames(rows)) as frames:
+        first = next(frames)
+        height, width = first.pixels.shape[:2]
+        if north and rows and not rows.lie_at(north):
+            lie = "left and right" if rows.first == "left" else "top and bottom"
+            raise InputError(f"{film.name}: the rows lie at the {lie} of the picture, so north is not {_AT[north]}")
+        north = north or (rows.first if rows else "left" if width >= height else "top")
+        if not rows:
+            to.remark(
+                f"No two rows of cards were found in the first {SURVEY_MINUTES} minutes, so the sides are a guess."
+            )
+        to.remark(f"The player {_AT[north]} of the picture is taken as north ({start.players[0]}).")
+        game = LiveGame(start, draft, eyes, north, 0, recorder)
+        game.layout = rows.layout_if_needed(north, width) if rows else None
+        for t, rulings in play(game, chain([first], frames), film.slaps):
+            for ruling in rulings:
+                to.rule(ruling)
+            to.advance(min(t / length_s, 1) if length_s else 0)
+    if not any(isinstance(move, Flip | Play) for move in game.follower.moves):
+        raise InputError(f"{film.name}: no game was seen in it; film from above, with both rows and both piles in view")
+    _sum_up(game, length_s - t, to)
+    return game
+
+
+def _sum_up(game: LiveGame, unwatched_s: float, to: Audience) -> None:
+    judge = game.follower.judge
+    if any(ruling.reason is Reason.SAYS_OUT_OF_CARDS for ruling in judge.rulings):
+        to.remark(f"The count was in doubt. {judge.winner} is taken to be out of cards, since the row stayed empty.")
+    if not judge.winner:
+        to.remark("The film shows no winner. One can be named on the game's page.")
+    if unwatched_s > _WORTH_MENTIONING_S:
+        to.remark(f"The last {unwatched_s:.0f} s come after the win, and were left out. A film holds one game.")
+
+
+def _shelve(bench: Shelf, shelf: Shelf, key: str, settings: RecordingSettings, to: Audience) -> None:
+    try:
+        if (bench.root / key).exists():
+            make_folder(shelf.root)
+            shutil.move(bench.root / key, shelf.root / key)
+            sync_folder(shelf.root)
+        keep_within_caps(shelf, settings, key)
+    except OSError as error:
+        to.remark(f"The game is stored, but its recordings may not be: {error.strerror}.")

@@ -1,0 +1,122 @@
+"""Films sent from the dashboard, imported one at a time beside the live game."""
+
+import logging
+import os
+import tempfile
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from threading import Event, Lock, Thread
+from typing import IO, Self
+
+from cardref.choices import Choices
+from cardref.commands.seeing import eyes_for
+from cardref.filmed import slaps as slaps_csv
+from cardref.filmed.film import Film
+from cardref.filmed.importing import filmed_start, import_film, workbench
+from cardref.recording.disk import MB, VIDEO_LEAVES_MB, free_mb
+from cardref.text_files import InputError, decoded
+from dashboard.library import MAX_UPLOAD_BYTES, Import, RefusedError
+from hardware.errors import HardwareError
+from referee.archive import ArchiveError
+from referee.stress.moves import Start
+from referee.stress.rulings import Ruling
+from vision.errors import VisionError
+
+_REST_FOR_EACH_SECOND_S, _LONGEST_REST_S = 1.0, 0.5
+_STOP_WITHIN_S = 10.0
+_BUSY = "Another film is being imported. Try again when it is done."
+
+
+class Uploads:
+    """While a game is `under_way`, an import rests as long as it works, since the two share an interpreter."""
+
+    def __init__(self, choices: Choices, under_way: Callable[[], bool]) -> None:
+        self._choices, self._under_way = choices, under_way
+        self._imports: list[Import] = []
+        self._beginning, self._closing = Lock(), Event()
+        self._thread: Thread | None = None
+        self._working_since = 0.0
+        if (choices.data / "importing").exists():
+            with suppress(InputError, OSError), workbench(choices.data):
+                pass
+
+    @property
+    def _busy(self) -> bool:
+        return any(each.game is None and each.problem is None for each in self._imports[-1:])
+
+    def file(self, length: int) -> IO[bytes]:
+        """It has no name, so nothing is left of it even after a power cut."""
+        if length > MAX_UPLOAD_BYTES:
+            raise RefusedError(
+                f"That is over the limit of {MAX_UPLOAD_BYTES / 1e9:g} GB. Cut the film down to the game."
+            )
+        if self._busy:
+            raise RefusedError(_BUSY)
+        try:
+            if (room_mb := free_mb(self._choices.data) - VIDEO_LEAVES_MB) < length / MB:
+                raise RefusedError(f"There is room for only {max(room_mb, 0):.0f} MB. Delete some games first.")
+            return tempfile.TemporaryFile(dir=self._choices.data)
+        except OSError as error:
+            raise RefusedError(f"The film cannot be stored: {error.strerror}.") from error
+
+    def begin(self, video: IO[bytes], slaps: bytes | None, players: tuple[str, str]) -> int:
+        with video, self._beginning:
+            if self._busy:
+                raise RefusedError(_BUSY)
+            try:
+                start = filmed_start(players, self._choices.settings.rules)
+                text = decoded(slaps or b"", "The slaps", slaps_csv.MAX_BYTES)
+                marked = slaps_csv.read_slaps(text, "The slaps", start.players)
+                video.flush()
+                Film(video, "The film", marked).checked_length_s()
+                # A handle of our own, since a web server closes its own when the request ends.
+                own = os.fdopen(os.dup(video.fileno()), "rb")
+            except (HardwareError, InputError) as error:
+                raise RefusedError(str(error)) from error
+            except OSError as error:
+                raise RefusedError(f"The film cannot be stored: {error.strerror}.") from error
+            self._imports.append(Import(0))
+            film = Film(own, "The film", marked)
+        self._thread = Thread(target=self._run, args=(own, film, start), name="import", daemon=True)
+        self._thread.start()
+        return len(self._imports)
+
+    def progress(self, number: int) -> Import | None:
+        return self._imports[number - 1] if 0 < number <= len(self._imports) else None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._closing.set()
+        if self._thread:
+            self._thread.join(_STOP_WITHIN_S)
+
+    # On the import's thread
+
+    def _run(self, file: IO[bytes], film: Film, start: Start) -> None:
+        choices, self._working_since = self._choices, time.monotonic()
+        try:
+            with file:
+                eyes = eyes_for(choices.settings, None, choices.deck, choices.data)
+                ended = Import(1, import_film(film, start, None, eyes, choices.data, choices.settings.recording, self))
+        except (ArchiveError, HardwareError, InputError, VisionError) as error:
+            ended = Import(1, problem=str(error))
+        except Exception:  # Otherwise the page would wait for ever, and no other film would be taken.
+            logging.exception("An import failed")
+            ended = Import(1, problem="The film could not be imported, through a fault in cardref.")
+        self._imports[-1] = ended
+
+    def advance(self, done: float) -> None:
+        self._imports[-1] = Import(done)
+        rest_s = (time.monotonic() - self._working_since) * _REST_FOR_EACH_SECOND_S if self._under_way() else 0
+        if self._closing.wait(min(rest_s, _LONGEST_REST_S)):
+            raise InputError("The referee was stopped before the film had been imported.")
+        self._working_since = time.monotonic()
+
+    def rule(self, ruling: Ruling) -> None:
+        """The game's page has them all."""
+
+    def remark(self, text: str) -> None:
+        """The pages say how the sides are taken, and show who won."""
