@@ -53,6 +53,21 @@ def test_a_live_match_shows_no_light_and_makes_no_sound_and_then_the_slower_play
     assert game.calls == [("legal", "north"), ("stress", "north")]
 
 
+def test_a_game_is_recorded_from_its_first_card_but_not_while_it_is_paused(evening):
+    game = dealt(evening())
+    for control in ("pause", "resume"):
+        game.table.control(control)
+        game.wait(1.5)
+    stored = game.archive.game(1)
+    game.until(lambda: len(game.library.reels(stored)) == 2)
+    before, after = game.library.reels(stored)
+    cards = [entry for entry in game.archive.log(1) if getattr(entry, "card", None)]
+    assert 0 < before.t <= cards[0].t
+    assert after.t - (before.t + before.frames_s[-1]) == pytest.approx(1.5, abs=0.1)
+    pictured = {(each.t, each.seat) for each in cards if each.place is None}
+    game.until(lambda: {(still.t, still.of) for still in game.library.stills(stored)} == pictured)
+
+
 def test_a_foul_flashes_the_offenders_light(evening):
     game = dealt(evening(), ("3H", "JC"))
     assert set().union(*north_plays(game)) == {"north_light", "buzzer"}
