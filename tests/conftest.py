@@ -1,12 +1,16 @@
+import shutil
 from pathlib import Path
 from random import Random
 
 import cv2
 import pytest
 from click.testing import CliRunner
+from playwright.sync_api import expect, sync_playwright
 
 from cardref.cli import main
 from referee.cards import Card
+from referee.log import SEATS, Press, Sighting
+from referee.stress.moves import Flip, Play, Slap, Start
 from vision.eyes import Eyes
 from vision.geometry import turned_rectangle
 from vision.synth.decks import Style, drawn_deck
@@ -58,3 +62,63 @@ def photo():
         return cv2.cvtColor(canvas, cv2.COLOR_BGRA2BGR)
 
     return draw
+
+
+@pytest.fixture(scope="module")
+def browser():
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+    if not chromium:
+        pytest.skip("needs Chromium on the PATH")
+    expect.set_options(timeout=40_000)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)
+
+
+@pytest.fixture
+def phone(browser):
+    page, errors = browser.new_page(viewport={"width": 360, "height": 740}, has_touch=True), []
+    page.on("pageerror", errors.append)
+    page.on("console", lambda message: "Content Security Policy" in message.text and errors.append(message.text))
+    yield page
+    page.close()
+    assert errors == []
+
+
+class Script:
+    """A game's log and moves, written side by side. A hand hides a pile for 0.2 s before each card shows."""
+
+    def __init__(self, players=("Åsa", "Bo"), **options):
+        self.start, self.log, self.moves = Start(players=players, watched=True, **options), [], []
+
+    def _show(self, t, seat, card, confidence=0.99):
+        left, after = 40 + 100 * SEATS.index(seat), round(t - 0.2, 6)
+        zone = {"seat": seat, "corners_px": [(left, 70), (left + 40, 70), (left + 40, 126), (left, 126)]}
+        self.log += [Sighting(t=after, shows="hidden", **zone)]
+        self.log += [Sighting(t=t, shows="card", card=card, confidence=confidence, **zone)]
+        return {"t": t, "after": after, "pile": self.name(seat)}
+
+    def name(self, seat):
+        return self.start.players[SEATS.index(seat)]
+
+    def flip(self, t, north, south):
+        self.moves += [Flip(card=north, **self._show(t, "north", north))]
+        self.moves += [Flip(card=south, **self._show(round(t + 0.05, 6), "south", south))]
+        return self
+
+    def play(self, t, by, on, card, confidence=0.99, **options):
+        self.moves += [Play(player=self.name(by), cards=[card], **self._show(t, on, card, confidence), **options)]
+        return self
+
+    def slap(self, t, seat, **options):
+        self.log += [Press(t=t, seat=seat, edges=[(t, True), (t + 0.001, False), (t + 0.002, True)], **options)]
+        self.moves += [Slap(t=t, player=self.name(seat), **options)]
+        return self
+
+    def then(self, *moves):
+        self.moves += moves
+        return self
+
+
+@pytest.fixture
+def script():
+    return Script
