@@ -1,1 +1,1 @@
-"""The live page. It shows and asks, and never judges."""
+"""The pages. They show and ask, and never judge."""

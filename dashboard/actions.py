@@ -1,17 +1,17 @@
-"""What a page can ask for. Only JSON is taken, which a browser will not send from another site."""
+"""What a page can ask of the table."""
 
-from typing import Self, TypeVar
+from typing import Self
 
-from flask import Blueprint, abort, request
-from pydantic import BaseModel, Field, model_validator
+from flask import Blueprint, abort
+from pydantic import Field, model_validator
 
+from dashboard.asked import body
 from dashboard.setup import Act, AnyRequest
 from dashboard.table import Control, Table
 from referee.fields import Name, Record
 from referee.log import Seat
 from referee.stress.moves import Start
 
-R = TypeVar("R", bound=BaseModel)
 _LONGEST_KEY_DELAY_MS = 2000
 
 
@@ -41,24 +41,18 @@ class _Key(Record):
         return self
 
 
-def _body(shape: type[R]) -> R:
-    if not request.is_json:
-        abort(415, "Send JSON.")
-    return shape.model_validate_json(request.get_data())
-
-
 def blueprint(table: Table) -> Blueprint:
     actions = Blueprint("actions", __name__)
 
     @actions.post("/games")
     def new_game() -> tuple[dict[str, str], int]:
-        names = _body(_NewGame)
+        names = body(_NewGame)
         table.new_game(Start(players=(names.north, names.south)).players)
         return {}, 202
 
     @actions.post("/replies")
     def reply() -> tuple[dict[str, str], int]:
-        answer = _body(_Reply)
+        answer = body(_Reply)
         if not any(player.asked for player in table.view().players if player.seat == answer.seat):
             abort(409, "That player has not been asked anything.")
         table.reply(answer.seat, answer.out_of_cards)
@@ -66,7 +60,7 @@ def blueprint(table: Table) -> Blueprint:
 
     @actions.post("/controls")
     def control() -> tuple[dict[str, str], int]:
-        wanted, rig = _body(_Control).do, table.view().rig
+        wanted, rig = body(_Control).do, table.view().rig
         if wanted not in rig.controls:
             abort(409, f"That cannot be done now: the table takes {', '.join(sorted(rig.controls)) or 'nothing'}.")
         table.control(wanted)
@@ -81,7 +75,7 @@ def quick_blueprint(table: Table) -> Blueprint:
 
     @actions.post("/keys")
     def key() -> tuple[dict[str, str], int]:
-        pressed = _body(_Key)
+        pressed = body(_Key)
         if not table.view().rig.keys:
             abort(409, "This table has buttons, so keys do not count.")
         table.key(pressed.seat, pressed.pressed_ms / 1000, pressed.sent_ms / 1000)
@@ -89,7 +83,7 @@ def quick_blueprint(table: Table) -> Blueprint:
 
     @actions.post("/setup")
     def set_up() -> tuple[dict[str, str], int]:
-        wanted = _body(AnyRequest).root
+        wanted = body(AnyRequest).root
         if not table.view().rig.setup and wanted != Act(do="begin"):
             abort(409, "The table is not being set up.")
         table.set_up(wanted)

@@ -3,21 +3,25 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from threading import Event, Thread
+from typing import Any
 
 from cheroot import wsgi
-from flask import Flask, Response, jsonify
+from flask import Flask, Response
 from flask_limiter import Limiter
 from flask_limiter.util import get_remote_address
-from pydantic import ValidationError
-from werkzeug.exceptions import HTTPException
 
-from dashboard import actions, live_page
+from dashboard import actions, archive_page, changes, evidence_page, files, game_page, live_page, upload_page
+from dashboard.errors import explain_errors
 from dashboard.library import Library
 from dashboard.table import Table
-from referee.fields import first_problem
+from referee.cards import RANKS
+from referee.fields import MAX_NAME_LENGTH
+from referee.log import SEATS
 
 _ACTIONS_A_MINUTE, _QUICK_ACTIONS_A_MINUTE = 60, 600
+_PAGES_A_MINUTE, _FILES_A_MINUTE, _VIDEOS_A_MINUTE = 240, 1200, 12
 _MAX_REQUEST_BYTES = 4096
+_SPARE_THREADS = 16
 
 
 def create_app(table: Table, library: Library, closing: Event | None = None) -> Flask:
@@ -25,22 +29,26 @@ def create_app(table: Table, library: Library, closing: Event | None = None) -> 
     app = Flask(__name__)
     app.config["MAX_CONTENT_LENGTH"] = _MAX_REQUEST_BYTES
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
-    limiter = app.extensions["rate"] = Limiter(get_remote_address, app=app, storage_uri="memory://")
-    for asking, most in (
+    app.jinja_env.globals.update(ranks=RANKS, seats=SEATS, longest_name=MAX_NAME_LENGTH)
+    limited = [
         (actions.blueprint(table), _ACTIONS_A_MINUTE),
         (actions.quick_blueprint(table), _QUICK_ACTIONS_A_MINUTE),
-    ):
-        limiter.limit(f"{most}/minute", error_message="Too many requests: wait a minute.")(asking)
-        app.register_blueprint(asking)
+        (archive_page.blueprint(library), _PAGES_A_MINUTE),
+        (game_page.blueprint(library), _PAGES_A_MINUTE),
+        (evidence_page.blueprint(library), _PAGES_A_MINUTE),
+        (changes.blueprint(library), _ACTIONS_A_MINUTE),
+        (files.recordings_blueprint(library), _FILES_A_MINUTE),
+        (files.texts_blueprint(library), _ACTIONS_A_MINUTE),
+        (files.videos_blueprint(library), _VIDEOS_A_MINUTE),
+        (upload_page.blueprint(library), _FILES_A_MINUTE),
+        (upload_page.sending_blueprint(library), _ACTIONS_A_MINUTE),
+    ]
+    limiter = app.extensions["rate"] = Limiter(get_remote_address, app=app, storage_uri="memory://")
+    for blueprint, most in limited:
+        limiter.limit(f"{most}/minute", error_message="Too many requests: wait a minute.")(blueprint)
+        app.register_blueprint(blueprint)
     app.register_blueprint(live_page.blueprint(table, closing or Event()))
-
-    @app.errorhandler(HTTPException)
-    def explain(error: HTTPException) -> tuple[Response, int]:
-        return jsonify(error=error.description), error.code or 500
-
-    @app.errorhandler(ValidationError)
-    def refuse(error: ValidationError) -> tuple[Response, int]:
-        return jsonify(error=first_problem(error)), 400
+    explain_errors(app)
 
     @app.after_request
     def confine(response: Response) -> Response:
@@ -51,14 +59,22 @@ def create_app(table: Table, library: Library, closing: Event | None = None) -> 
     return app
 
 
+class _Gateway(wsgi.Gateway_10):
+    def start_response(self, *arguments: Any, **options: Any) -> Any:
+        # To keep the connection, cheroot would first read the rest of a refused upload, all of it into memory.
+        if getattr(self.req.rfile, "remaining", 0) > _MAX_REQUEST_BYTES:
+            self.req.close_connection = True
+        return super().start_response(*arguments, **options)
+
+
 @contextmanager
 def serving(table: Table, library: Library, host: str, port: int) -> Iterator[int]:
     """Serve in the background and give the port. Raises OSError if the address cannot be had."""
     closing = Event()
-    # Each event stream holds a thread for as long as its page is open.
-    server = wsgi.Server(
-        (host, port), create_app(table, library, closing), numthreads=live_page.MAX_STREAMS + 8, shutdown_timeout=1
-    )
+    # Each event stream holds a thread for as long as its page is open, and each video while it loads.
+    threads = live_page.MAX_STREAMS + _SPARE_THREADS
+    server = wsgi.Server((host, port), create_app(table, library, closing), numthreads=threads, shutdown_timeout=1)
+    server.gateway = _Gateway
     server.prepare()
     Thread(target=server.serve, daemon=True).start()
     try:

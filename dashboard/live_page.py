@@ -7,14 +7,12 @@ from threading import BoundedSemaphore, Event
 from flask import Blueprint, Response, abort, render_template, stream_with_context
 
 from dashboard.table import Table, View
-from referee.cards import RANKS
-from referee.fields import MAX_NAME_LENGTH
 
 MAX_STREAMS = 24
 _HEARTBEAT_S = 1.0  # Only a write shows that a page has gone and its thread is free.
 _NEVER_CACHED = {"Cache-Control": "no-store"}
 _PARTS = {
-    "live": ("notices", "call", "questions", "controls", "choices", "countdown", "players", "rulings"),
+    "live": ("notices", "call", "questions", "controls", "choices", "countdown", "players", "additions", "rulings"),
     "setup": ("notices", "steps", "step", "zones", "findings", "question", "onward"),
 }
 
@@ -25,15 +23,11 @@ def blueprint(table: Table, closing: Event) -> Blueprint:
 
     @pages.get("/")
     def page() -> str:
-        return render_template("live.html", view=table.view(), longest_name=MAX_NAME_LENGTH)
+        return render_template("live.html", view=table.view())
 
     @pages.get("/setup")
     def setup_page() -> str:
         return render_template("setup.html", view=table.view())
-
-    @pages.context_processor
-    def ranks() -> dict[str, str]:
-        return {"ranks": RANKS}
 
     @pages.get("/picture.jpg")
     def picture() -> Response:

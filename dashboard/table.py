@@ -4,11 +4,12 @@ from dataclasses import dataclass
 from typing import Literal, Protocol
 
 from dashboard.setup import Request, SetupView
-from referee.cards import Card
 from referee.log import SEATS, Seat
 from referee.stress.follower import Follower
 from referee.stress.match import Match
+from referee.stress.review import Call, calls_of
 from referee.stress.rulings import Ruling
+from referee.stress.table import Laid
 
 Control = Literal["pause", "resume", "countdown", "abandon", "swap", "shut_down"]
 State = Literal["playing", "paused", "won", "abandoned", "set-up", "shutting down"]
@@ -39,8 +40,7 @@ class RigView:
 class PlayerView:
     seat: Seat
     name: str
-    top: Card | None
-    pile_size: int
+    top: Laid | None
     cards_left: int
     games_won: int
     asked: bool
@@ -61,6 +61,10 @@ class View:
     best_of: int
     winner: str | None
     match_winner: str | None
+
+    @property
+    def calls(self) -> list[Call]:
+        return calls_of(self.rulings, self.standing)
 
 
 class Table(Protocol):
@@ -91,8 +95,7 @@ def view_of(follower: Follower, match: Match, rig: RigView, game: int | None = N
         PlayerView(
             seat=seat,
             name=name,
-            top=table.top(name),
-            pile_size=len(table.piles[name]),
+            top=table.piles[name][-1] if table.piles[name] else None,
             cards_left=table.cards_left[name],
             games_won=match.games_won[name],
             asked=seat in follower.asked and rig.state == "playing",

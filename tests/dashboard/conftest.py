@@ -1,9 +1,24 @@
+import secrets
 import time
+from datetime import datetime
 
+import numpy as np
 import pytest
 
+from cardref.choices import Choices
+from cardref.filmed.uploads import Uploads
+from cardref.library import GameLibrary
+from cardref.recording import stills
+from cardref.recording.reels import ReelWriter
+from cardref.recording.shelf import Shelf
+from cardref.scribe import Scribe
+from cardref.settings import Settings, Setup
+from dashboard.app import create_app
 from dashboard.table import RigView, view_of
+from hardware.frame import Frame
+from referee.archive import Batch, Opening
 from referee.stress.follower import Follower
+from referee.stress.judge import judged
 from referee.stress.match import Match
 from referee.stress.moves import Start
 
@@ -39,6 +54,9 @@ class StagedTable:
     def set_up(self, request):
         self.asked_for.append(request)
 
+    def correct(self, key, correction, timeout_s):
+        return False
+
     def take(self, *moves):
         for move in moves:
             self.follower.judge.take(move)
@@ -47,3 +65,58 @@ class StagedTable:
 @pytest.fixture
 def table():
     return StagedTable()
+
+
+@pytest.fixture
+def library(table, tmp_path):
+    with Scribe(tmp_path) as scribe, Uploads(Choices(Settings(), Setup(), tmp_path), lambda: False) as uploads:
+        yield GameLibrary(table, scribe, uploads)
+
+
+@pytest.fixture
+def client(table, library):
+    return create_app(table, library).test_client()
+
+
+@pytest.fixture
+def race(script):
+    return script().flip(1, "7H", "6C").play(2, "north", "south", "7S").slap(2.4, "south").slap(2.4125, "north")
+
+
+@pytest.fixture
+def store(library):
+    def store(script, started_at=datetime(2026, 3, 1, 19)):
+        judge, key = judged(script.start, script.moves), secrets.token_hex(4)
+        batch = Batch(key, script.log, script.moves, judge.rulings, judge.winner, Opening(script.start, started_at, 0))
+        with library.archive() as archive:
+            return archive.game(archive.save([batch], durably=False)[key])
+
+    return store
+
+
+def numbered(number):
+    """A frame that shows its number in binary, as bars from the left."""
+    pixels = np.full((144, 256, 3), 60, np.uint8)
+    for bit in range(12):
+        pixels[:32, 16 * bit : 16 * bit + 16] = 255 * (number >> bit & 1)
+    return pixels
+
+
+@pytest.fixture
+def film(tmp_path):
+    """Records reels, each given as its frames' times. The frames are numbered on through all of them."""
+
+    def film(game, *reels):
+        for n, times in enumerate(reels):
+            frames = [Frame(numbered(number), t) for number, t in enumerate(times, sum(map(len, reels[:n])))]
+            reel = ReelWriter(Shelf(tmp_path).folder(game.key, "video"), frames[0])
+            for frame in frames:
+                reel.write(frame)
+            reel.close()
+
+    return film
+
+
+@pytest.fixture
+def picture(tmp_path):
+    return lambda game, t, of: stills.save(Shelf(tmp_path).folder(game.key, "stills"), t, of, numbered(0))

@@ -1,38 +1,18 @@
 import re
-import shutil
 import subprocess
 import sys
 from dataclasses import replace
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from dashboard.app import serving
 from referee.stress.moves import Flip, Play, Slap
 
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
-pytestmark = pytest.mark.skipif(not CHROMIUM, reason="needs Chromium on the PATH")
-expect.set_options(timeout=40_000)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM)
-
 
 @pytest.fixture
-def phone(browser):
-    page, errors = browser.new_page(viewport={"width": 360, "height": 740}, has_touch=True), []
-    page.on("pageerror", errors.append)
-    yield page
-    page.close()
-    assert errors == []
-
-
-@pytest.fixture
-def page(phone, table):
-    with serving(table, None, "127.0.0.1", 0) as port:
+def page(phone, table, library):
+    with serving(table, library, "127.0.0.1", 0) as port:
         phone.goto(f"http://127.0.0.1:{port}/")
         yield phone
         phone.goto("about:blank")

@@ -2,14 +2,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from dashboard.app import create_app
 from dashboard.live_page import MAX_STREAMS
 from dashboard.table import Notice, RigView
-
-
-@pytest.fixture
-def client(table):
-    return create_app(table, None).test_client()
 
 
 def test_the_page_says_that_only_the_button_counts(client):

@@ -1,0 +1,53 @@
+"""Finds the video frame or the picture that shows something."""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from dashboard.library import Reel, Still
+from referee.log import Seat
+from referee.stress.evidence import Landing, PhotoFinish
+from referee.stress.rulings import Ruling
+
+_ROUNDING_S = 0.001
+_NEXT_FRAME_WITHIN_S = 0.5
+_SAME_CARD_S = 0.1
+_BESIDE_A_PRESS_S = 0.5
+
+
+@dataclass(frozen=True)
+class Footage:
+    reels: Sequence[Reel]
+    stills: Sequence[Still]
+
+    def widened(self, begins: float, ends: float) -> tuple[float, float]:
+        """To take in all the video."""
+        times = [begins, ends, *(reel.t + reel.frames_s[end] for reel in self.reels for end in (0, -1))]
+        return min(times), max(times)
+
+    def films(self, t: float) -> bool:
+        return any(
+            reel.frames_s[0] - _ROUNDING_S <= t - reel.t <= reel.frames_s[-1] + _ROUNDING_S for reel in self.reels
+        )
+
+    def shown_at(self, ruling: Ruling) -> float:
+        """A race is shown as it stood at the slap. A card is not there until its own frame, or a later one."""
+        return ruling.t if ruling.about == "race" and ruling.reason != "slaps_not_known" else self.frame_from(ruling.t)
+
+    def frame_from(self, t: float) -> float:
+        for reel in self.reels:
+            at = bisect_left(reel.frames_s, t - reel.t - _ROUNDING_S)
+            if at < len(reel.frames_s) and reel.t + reel.frames_s[at] < t + _NEXT_FRAME_WITHIN_S:
+                return max(round(reel.t + reel.frames_s[at], 6), t)
+        return t
+
+    def of_a_card(self, seat: Seat, landing: Landing) -> Still | None:
+        """The picture from which it was read, and never one of another card."""
+        if not landing.read:
+            return None
+        since, until = landing.read.t - _ROUNDING_S, landing.read.t + _SAME_CARD_S
+        return next((still for still in self.stills if still.of == seat and since <= still.t <= until), None)
+
+    def of_a_race(self, race: PhotoFinish) -> list[Still]:
+        until = max((slapper.t for slapper in race.slappers), default=race.t) + _BESIDE_A_PRESS_S
+        return [still for still in self.stills if still.of == "both" and race.t - _BESIDE_A_PRESS_S <= still.t <= until]

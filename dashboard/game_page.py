@@ -1,0 +1,66 @@
+"""A game's page, and the film that it plays: reels, and whatever changes with the clock, rendered beforehand."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import Any
+
+from flask import Blueprint, get_template_attribute, render_template, url_for
+
+from dashboard.footage import Footage
+from dashboard.library import Library
+from dashboard.stored import Stored, opened, stored_game
+from referee.cards import Card
+from referee.log import SEATS, Entry, Sighting
+from referee.stress.positions import sides
+
+Track = list[tuple[float, str]]
+"""From each time on, a part of the page holds this."""
+
+_PARTS = ("result", "rulings", "marks", "corrections")
+
+
+def blueprint(library: Library) -> Blueprint:
+    pages = Blueprint("game", __name__, url_prefix="/games/<int:game>")
+
+    @pages.get("")
+    def page(game: int) -> str:
+        found = stored_game(library, game)
+        return render_template("game.html", game=found, has_video=bool(library.reels(found)))
+
+    @pages.get("/film")
+    def film(game: int) -> dict[str, Any]:
+        stored = opened(library, game)
+        footage = Footage(library.reels(stored.game), ())
+        begins, ends = footage.widened(*stored.span)
+        shown = {"game": stored.game, "stored": stored, "footage": footage, "begins": begins, "ends": ends}
+        return {
+            "begins": begins,
+            "ends": ends,
+            "reels": [
+                vars(reel) | {"path": url_for("files.reel", game=game, name=reel.path.name)} for reel in footage.reels
+            ],
+            "parts": {part: render_template(f"game/_{part}.html", **shown) for part in _PARTS},
+            "tracks": {"sides": _sides(stored), "readings": _readings(stored.log) if footage.reels else []},
+        }
+
+    return pages
+
+
+def _sides(stored: Stored) -> list[Track]:
+    draw, game = get_template_attribute("game/_tracks.html", "side"), stored.game
+    return [
+        [(t, draw(game.id, seat, name, side)) for t, side in sides(game.start, stored.log, stored.review.moves, seat)]
+        for seat, name in zip(SEATS, game.start.players, strict=True)
+    ]
+
+
+def _readings(log: Iterable[Entry]) -> list[Track]:
+    """One for each zone. A hidden zone is marked with the card that it showed last, as on the live page."""
+    draw = get_template_attribute("game/_tracks.html", "reading")
+    tracks: defaultdict[object, Track] = defaultdict(list)
+    cards: dict[object, Card | None] = {}
+    for seen in (entry for entry in log if isinstance(entry, Sighting)):
+        zone, hidden = (seen.seat, seen.place), seen.shows == "hidden"
+        card = cards[zone] = cards.get(zone) if hidden else seen.card
+        tracks[zone].append((seen.t, draw(card, seen.corners_px, hidden) if card and seen.corners_px else ""))
+    return list(tracks.values())

@@ -1,0 +1,37 @@
+import { byId, get, pause, post, postFiles } from "./page.js";
+
+const ASK_EVERY_MS = 500;
+
+const form = byId("upload");
+
+function showProgress(shown) {
+  [form.hidden, byId("progress").hidden] = [shown, !shown];
+}
+
+async function followImport(path) {
+  showProgress(true);
+  byId("sent").value = 1;
+  history.replaceState(null, "", path); // So that a reload, or a phone that has slept, finds it again.
+  for (;;) {
+    const progress = await get(path);
+    if (progress?.game) return location.replace(progress.game);
+    if (progress?.problem) return location.reload();
+    if (progress) byId("refereed").value = progress.done;
+    await pause(ASK_EVERY_MS);
+  }
+}
+
+form.onsubmit = async (event) => {
+  event.preventDefault();
+  const { north, south, video, slaps } = form.elements;
+  const files = [...slaps.files, video.files[0]];
+  const upload = { north: north.value, south: south.value, slaps_bytes: slaps.files[0]?.size ?? 0, video_bytes: video.files[0].size };
+  // A browser shows no answer until it has sent everything, so ask first.
+  if (!(await post(form.dataset.check, upload)) || form.hidden) return;
+  showProgress(true);
+  const begun = await postFiles(`${form.action}?${new URLSearchParams(upload)}`, files, (share) => (byId("sent").value = share));
+  if (begun) followImport(begun.progress);
+  else showProgress(false);
+};
+
+if (form.dataset.progress) followImport(form.dataset.progress);
