@@ -8,6 +8,7 @@ from tempfile import TemporaryDirectory
 import click
 import cv2
 
+from cardref.bench.archive import FEW, PAGES, time_pages
 from cardref.bench.cards import read_cards
 from cardref.bench.decks import bench_deck
 from cardref.bench.games import delays_ms, play_games, scores, table_rates
@@ -111,3 +112,23 @@ def cards(decks: str, wanted: int, seed: int, as_json: bool) -> None:
         f"Of cards touching nothing: {score.alone_right} of {score.alone}."
     )
     emit(record, report, as_json=as_json)
+
+
+@bench.command()
+@click.option("--games", "many", type=click.IntRange(FEW, 100_000), default=5000, show_default=True)
+@click.option("--seed", default=1, show_default=True)
+@click.option("--seconds", type=click.IntRange(min=1), help="Stop the game after so long.")
+@json_option
+def archive(many: int, seed: int, seconds: int | None, as_json: bool) -> None:
+    """Time the review pages with 50 games stored and with many. 5,000 take 3 GB of the temporary folder."""
+    with TemporaryDirectory() as folder:
+        try:
+            figures = time_pages(seed, seconds or inf, many, Path(folder))
+        except OSError as error:
+            raise click.ClickException(f"{folder}: {error.strerror}. Set TMPDIR, or ask for fewer --games.") from None
+    if not as_json:
+        click.echo("Simulated games of {lines_a_game} lines; {many} of them take {archive_mb} MB.".format(**figures))
+        for page in PAGES:
+            few_ms, many_ms, ratio = (figures[f"{page}_{key}"] for key in ("ms_few", "ms_many", "ratio"))
+            click.echo(f"{page:8} {few_ms} ms with {FEW} games, {many_ms} ms with {many}: {ratio} times as long")
+    click.echo(json.dumps({"simulated": True, **figures}))

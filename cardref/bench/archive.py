@@ -1,0 +1,105 @@
+"""Times the archive page and a game's page with few games stored, and with many."""
+
+import shutil
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, nullcontext
+from dataclasses import replace
+from datetime import timedelta
+from pathlib import Path
+from statistics import median
+from time import perf_counter
+
+from flask.testing import FlaskClient
+
+from cardref.bench.trial import PINS
+from cardref.choices import Choices
+from cardref.filmed.uploads import Uploads
+from cardref.library import GameLibrary
+from cardref.live import LiveTable
+from cardref.panel import Panel
+from cardref.recording.disk import MB, check_room
+from cardref.recording.recorder import Recorder
+from cardref.recording.shelf import Shelf
+from cardref.recovery import Recovered
+from cardref.rig import Rig
+from cardref.scribe import Scribe
+from cardref.settings import Settings, Setup
+from cardref.sim.rig import SimulatedTable
+from dashboard.app import create_app
+from hardware.feed import SimulatedFeed
+from referee.archive import Archive, Batch, Opening
+from referee.stress.rulings import Ruling
+from vision.eyes import Eyes
+
+FEW = 50
+PAGES = ("archive", "search", "game")
+
+_ROUNDS = 25
+_GAMES_A_DAY = 5
+_SPARE_MB = 500
+
+
+def time_pages(seed: int, seconds: float, many: int, folder: Path) -> dict[str, float]:
+    """Every stored game is a copy of one demo game, and the middle one has its recordings."""
+    choices = Choices(Settings(), Setup(deck=""), folder / "played", stored=False)
+    with ExitStack() as stack:
+        table = stack.enter_context(_played(seed, seconds, choices))
+        uploads, visits = stack.enter_context(Uploads(choices, under_way=lambda: False)), {}
+        for name, count in (("few", FEW), ("many", many)):
+            lines = _fill(choices.data, folder / name, count)
+            library = GameLibrary(table, stack.enter_context(Scribe(folder / name)), uploads)
+            client, game = create_app(table, library).test_client(), f"/games/{count // 2 + 1}"
+            # Nobody has that name, so the search goes through every game.
+            for page, addresses in zip(PAGES, (["/games"], ["/games?player=x"], [game, f"{game}/film"]), strict=True):
+                visits[f"{page}_ms_{name}"] = client, addresses
+        # They take turns, so that a busy machine slows all alike.
+        rounds = [{name: _visit_ms(*visit) for name, visit in visits.items()} for _ in range(_ROUNDS)]
+    ms = {name: round(median(each[name] for each in rounds), 2) for name in visits}
+    ratios = {f"{page}_ratio": round(ms[f"{page}_ms_many"] / ms[f"{page}_ms_few"], 2) for page in PAGES}
+    return {"few": FEW, "many": many, "lines_a_game": lines, "archive_mb": _size_mb(folder / "many"), **ms, **ratios}
+
+
+@contextmanager
+def _played(seed: int, seconds: float, choices: Choices) -> Iterator[LiveTable]:
+    settings = choices.settings
+    with (
+        Scribe(choices.data) as scribe,
+        SimulatedTable(seed, settings.rules, PINS, headless=True) as simulated,
+        Panel(lambda: nullcontext(simulated.pins), choices.wiring) as panel,
+    ):
+        with Recorder(choices.data, settings.recording, patient=True) as recorder:
+            rig = Rig(SimulatedFeed(simulated, paced=False), panel, simulated.clock, None, simulated)
+            table = LiveTable(rig, scribe, recorder, Eyes(), choices, Recovered())
+            for ruling in table.rulings():
+                if ruling.t > seconds or simulated.game.winner:
+                    break
+            table.stop()
+        yield table
+
+
+def _fill(played: Path, folder: Path, count: int) -> int:
+    """Gives the number of lines that each game has."""
+    with Archive(played) as archive:
+        (game,) = archive.games()
+        rulings = [Ruling.from_json(ruling) for ruling in archive.rulings(game.id)]
+        whole = Batch(game.key, archive.log(game.id), archive.moves(game.id), rulings, game.winner)
+    shutil.copytree(Shelf(played).root, Shelf(folder).root)
+    with Archive(folder) as archive:
+        for n in range(count):
+            check_room(folder, _SPARE_MB)
+            opening = Opening(game.start, game.started_at - timedelta(days=(count - n) / _GAMES_A_DAY), 0)
+            key = game.key if n == count // 2 else f"{game.key}-{n}"
+            archive.save([replace(whole, key=key, opening=opening)], durably=False)
+    return len(whole.entries) + len(whole.moves) + len(whole.rulings)
+
+
+def _visit_ms(client: FlaskClient, addresses: list[str]) -> float:
+    began = perf_counter()
+    for address in addresses:
+        if (response := client.get(address)).status_code != 200:
+            raise RuntimeError(f"{address} answered {response.status}")
+    return (perf_counter() - began) * 1000
+
+
+def _size_mb(folder: Path) -> int:
+    return round(sum(path.stat().st_size for path in folder.iterdir() if path.is_file()) / MB)
