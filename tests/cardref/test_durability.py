@@ -1,6 +1,11 @@
+import json
+import shutil
 import sqlite3
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime, timedelta
+from itertools import islice
 from threading import Event
 from unittest.mock import Mock
 
@@ -11,6 +16,7 @@ from dashboard.library import RefusedError
 from referee.archive import Archive, ArchiveError
 from referee.stress.corrections import DecideGame, Fix, Undo
 from referee.stress.follower import Follower
+from tests import kills
 from tests.cardref.test_table import NORTH, SOUTH, SOUTHS, SPARE, dealt, north_plays
 
 
@@ -183,3 +189,24 @@ def test_a_file_is_no_data_folder(tmp_path):
     (tmp_path / "notes").touch()
     with pytest.raises(ArchiveError, match="is not a folder"), in_charge_of(tmp_path / "notes"):
         pass
+
+
+def test_kills_in_mid_game_lose_no_announced_ruling_and_the_game_resumes(tmp_path):
+    counts, _ = kills.kill_a_game(list(kills.film(tmp_path, 3)), tmp_path / "data", [6.4, 6.1, 3.3])
+    assert (counts["kills"], counts["lost"], counts["not_resumed"]) == (3, 0, 0)
+    assert counts["announced"] > 0 and counts["resumed"] > 0
+
+
+def test_play_goes_on_with_a_disk_that_really_is_full(tmp_path):
+    """The disk is a 100 kB tmpfs that only this process can see."""
+    mount = f"mount -t tmpfs -o size=100k none {tmp_path}"
+    if not shutil.which("unshare") or subprocess.run(["unshare", "-rm", "sh", "-c", mount]).returncode:
+        pytest.skip("needs Linux user namespaces")
+    demo = f"{sys.executable} -m cardref demo --seed 1 --headless --json --data {tmp_path}"
+    command = ["unshare", "-rm", "sh", "-c", f"{mount} && exec {demo}"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
+        rulings = [json.loads(line)["ruling"] for line in islice(process.stdout, 3)]
+        process.terminate()
+        _, errors = process.communicate()
+    assert len(rulings) == 3
+    assert "Not everything was saved" in errors and "Video has stopped" in errors and "Traceback" not in errors
