@@ -1,22 +1,24 @@
 """Transcripts: a game's moves as JSON Lines."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from itertools import dropwhile
-from typing import Annotated, Any
+from typing import Any
 
-from pydantic import Field, TypeAdapter, ValidationError
+from pydantic import ValidationError
 
-from referee.fields import first_problem
-from referee.stress.judge import judge
-from referee.stress.moves import ImpossibleMoveError, Move, Start
-from referee.stress.rulings import Ruling
+from referee.fields import Record, first_problem
+from referee.game import Game, ImpossibleMoveError, Ruling
+from referee.stress.game import STRESS
+from referee.tecken.game import TECKEN
 
 MAX_LINES = 20_000
 MAX_LINE_LENGTH = 2_000
 
-LINE: TypeAdapter[Start | Move] = TypeAdapter(Annotated[Start | Move, Field(discriminator="event")])
-_EVENTS = "start, flip, play, slap, row, take_back, pick_up, award, question, answer or a correction such as fix"
+LINE = STRESS.line  # The archive holds games of Stress only.
+
+_GAMES: dict[str, Game[Any, Any]] = {"stress": STRESS, "tecken": TECKEN}
 _NOT_MOVES = ("#", "//", "```")
 _CURLY_QUOTES = str.maketrans("“”„\u00a0", '""" ')
 
@@ -25,9 +27,10 @@ class TranscriptError(ValueError):
     """The message names the line and the cause."""
 
 
-def format_line(move: Start | Move) -> str:
-    fields = move.model_dump(mode="json", by_alias=True, exclude_defaults=not isinstance(move, Start))
-    return json.dumps({"t": move.t, "event": move.event, **fields}, ensure_ascii=False)
+def format_line(move: Record) -> str:
+    first = move.model_dump(include={"t", "event"})
+    fields = move.model_dump(mode="json", by_alias=True, exclude_defaults=first["event"] != "start")
+    return json.dumps(first | fields, ensure_ascii=False)
 
 
 def _loaded(line: str) -> Any:
@@ -37,7 +40,7 @@ def _loaded(line: str) -> Any:
         return json.loads(line.translate(_CURLY_QUOTES))  # Phones and word processors curl the quotes.
 
 
-def _parse(line: str, players: tuple[str, ...]) -> Start | Move:
+def _fields(line: str) -> dict[str, Any]:
     """People capitalise as they please, so only the spelling of keys, events and names counts."""
     if len(line) > MAX_LINE_LENGTH or line.count("[") + line.count("{") > 100:
         raise ValueError(f"too long: a line has at most {MAX_LINE_LENGTH} characters and 100 brackets")
@@ -48,17 +51,37 @@ def _parse(line: str, players: tuple[str, ...]) -> Start | Move:
     if not isinstance(typed, dict):
         raise ValueError('should be one move, such as {"t": 2, "event": "slap", "player": "north"}')
     fields = {key.strip().lower(): value for key, value in typed.items()}
-    known = {player.casefold(): player for player in players}
-    for key, value in fields.items():
-        if isinstance(value, str) and key in ("event", "game"):
-            fields[key] = value.strip().lower()
-        elif isinstance(value, str) and key in ("player", "pile", "from"):
-            fields[key] = known.get(value.strip().casefold(), value)
+    for key in ("event", "game"):
+        if isinstance(fields.get(key), str):
+            fields[key] = fields[key].strip().lower()
+    return fields
+
+
+def _game(numbered: Iterable[tuple[int, str]]) -> Game[Any, Any]:
+    """The game that the start line names, or else Stress."""
+    for number, line in numbered:
+        fields = {}
+        with suppress(ValueError):  # A bad line is reported later, in its turn.
+            fields = _fields(line)
+        if fields.get("event") == "start" and "game" in fields:
+            if game := _GAMES.get(str(fields["game"])):
+                return game
+            known = " or ".join(map(repr, _GAMES))
+            raise TranscriptError(f"line {number}: game: should be {known}, not {fields['game']!r:.40}")
+    return STRESS
+
+
+def _parse(line: str, game: Game[Any, Any], names: Sequence[str]) -> Any:
+    fields = _fields(line)
+    known = {name.casefold(): name for name in names}
+    for key in game.name_keys:
+        if isinstance(fields.get(key), str):
+            fields[key] = known.get(fields[key].strip().casefold(), fields[key])
     try:
-        return LINE.validate_python(fields)
+        return game.line.validate_python(fields)
     except ValidationError as error:
         if error.errors()[0]["type"].startswith("union_tag"):
-            raise ValueError(f"event: should be {_EVENTS}, not {fields.get('event')!r:.40}") from None
+            raise ValueError(f"event: should be {game.events}, not {fields.get('event')!r:.40}") from None
         raise ValueError(first_problem(error, skip=1)) from None
 
 
@@ -71,25 +94,26 @@ def judge_transcript(lines: Iterable[str]) -> list[Ruling]:
     numbered = list(dropwhile(lambda title: "{" not in title[1], numbered))
     if not numbered:
         raise TranscriptError("has no moves: a transcript has one JSON object on each line")
+    game = _game(numbered)
 
-    def parsed(players: tuple[str, ...]) -> list[tuple[int, Start | Move]]:
+    def parsed(names: Sequence[str]) -> list[tuple[int, Any]]:
         moves = []
         for number, line in numbered:
             try:
-                moves.append((number, _parse(line, players)))
+                moves.append((number, _parse(line, game, names)))
             except ValueError as error:
                 raise TranscriptError(f"line {number}: {error}") from None
         return moves
 
-    starts = [(number, move) for number, move in parsed(()) if isinstance(move, Start)]
+    starts = [(number, move) for number, move in parsed(()) if move.event == "start"]
     if not starts:
         raise TranscriptError(f"line {numbered[0][0]}: no start line names the players")
     if len(starts) > 1:
         raise TranscriptError(f"line {starts[1][0]}: a second start; a transcript holds one game")
     start = starts[0][1]
-    moves = [(number, move) for number, move in parsed(start.players) if not isinstance(move, Start)]
+    moves = [(number, move) for number, move in parsed(game.names(start)) if move.event != "start"]
     try:
-        return judge(start, [move for _, move in moves])
+        return list(game.judge(start, [move for _, move in moves]))
     except ImpossibleMoveError as error:
         number = next(number for number, move in moves if move is error.move)
         raise TranscriptError(f"line {number}: {error}") from None

@@ -1,0 +1,1 @@
+"""The rules of Tecken, with no I/O or clock."""
