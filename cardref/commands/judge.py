@@ -4,18 +4,27 @@ from pathlib import Path
 
 import click
 
-from cardref.commands.common import PATH, emit_ruling, json_option, tell
+from cardref.commands.common import PATH, emit, emit_ruling, json_option, tell
 from cardref.text_files import InputError, read_text
+from referee.bridge.pbn.judge import judge_pbn
 from referee.transcript import TranscriptError, judge_transcript
 
 _MAX_TRANSCRIPT_BYTES = 4_000_000
+_MAX_PBN_BYTES = 10_000_000
 
 
 @click.command()
 @click.argument("file", type=PATH)
 @json_option
 def judge(file: Path, as_json: bool) -> None:
-    """Rule on a transcript."""
+    """Rule on a transcript of Stress or Tecken, or on the bridge boards in a .pbn file."""
+    if file.suffix.lower() == ".pbn":
+        _judge_boards(file, as_json)
+    else:
+        _judge_moves(file, as_json)
+
+
+def _judge_moves(file: Path, as_json: bool) -> None:
     try:
         rulings = judge_transcript(read_text(file, _MAX_TRANSCRIPT_BYTES).splitlines())
     except TranscriptError as error:
@@ -24,3 +33,18 @@ def judge(file: Path, as_json: bool) -> None:
         emit_ruling(ruling.as_json(), as_json=as_json)
     if not rulings:
         tell("Nothing in it calls for a ruling.")
+
+
+def _judge_boards(file: Path, as_json: bool) -> None:
+    boards = failed = 0
+    # Older files are Latin-1, but only in names and comments: all that is judged is ASCII.
+    for verdict in judge_pbn(read_text(file, _MAX_PBN_BYTES, errors="replace")):
+        boards += 1
+        emit(verdict.as_json(), verdict.text, as_json=as_json)
+        if verdict.error:
+            failed += 1
+            tell(f"Error: {file}: {verdict.error}")
+    if not boards:
+        raise InputError(f'{file}: has no boards: PBN is UTF-8 or Latin-1 text with tags such as [Board "1"]')
+    if failed:
+        raise click.exceptions.Exit(1)

@@ -1,0 +1,60 @@
+"""The auction, one call at a time."""
+
+from referee.bridge.calls import Bid, Call, Contract, Word
+from referee.bridge.irregularities import Irregularity, Kind
+from referee.bridge.seats import Seat
+
+
+class Auction:
+    """An insufficient bid or a call out of turn stands, as it does when the next player accepts it.
+
+    Nobody can accept an inadmissible double or redouble, or a call after the end: those change no contract.
+    """
+
+    def __init__(self, dealer: Seat) -> None:
+        self.turn = dealer
+        self.contract: Contract | None = None  # As things stand. If the auction is over, None means passed out.
+        self._calls: list[Call] = []
+        self._bids: list[tuple[Seat, Bid]] = []
+        self._last_to_act: Seat | None = None  # Who made the last call other than a pass.
+
+    @property
+    def over(self) -> bool:
+        """Three passes in a row end it, except that after three opening passes the fourth player still calls."""
+        return len(self._calls) > 3 and self._calls[-3:] == [Word.PASS] * 3
+
+    @property
+    def declarer(self) -> Seat | None:
+        """Whoever, in the partnership that made the last bid, first bid its strain."""
+        if not self._bids:
+            return None
+        bidder, last = self._bids[-1]
+        return next(seat for seat, bid in self._bids if seat.side == bidder.side and bid.strain == last.strain)
+
+    def call(self, player: Seat, call: Call) -> list[Irregularity]:
+        if self.over:
+            return [Irregularity(Kind.CALL_AFTER_THE_AUCTION, player, call)]
+        out_of_turn = Kind.CALL_OUT_OF_TURN if player is not self.turn else None
+        fault = self._fault(player, call)
+        self._calls.append(call)
+        self.turn = player.clockwise()
+        if isinstance(call, Bid):
+            self._bids.append((player, call))
+            self.contract, self._last_to_act = Contract(call), player
+        elif self.contract and call is not Word.PASS and not fault:
+            self.contract, self._last_to_act = Contract(self.contract.bid, self.contract.doubles + 1), player
+        return [Irregularity(kind, player, call) for kind in (out_of_turn, fault) if kind]
+
+    def _fault(self, player: Seat, call: Call) -> Kind | None:
+        if isinstance(call, Bid) and self.contract and not call.higher_than(self.contract.bid):
+            return Kind.INSUFFICIENT_BID
+        if call is Word.DOUBLE and not self._follows_an_opponent(player, doubles=0):
+            return Kind.INADMISSIBLE_DOUBLE
+        if call is Word.REDOUBLE and not self._follows_an_opponent(player, doubles=1):
+            return Kind.INADMISSIBLE_REDOUBLE
+        return None
+
+    def _follows_an_opponent(self, player: Seat, *, doubles: int) -> bool:
+        if not self.contract or not self._last_to_act:
+            return False
+        return self._last_to_act.side != player.side and self.contract.doubles == doubles

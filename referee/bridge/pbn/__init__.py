@@ -1,0 +1,1 @@
+"""Portable Bridge Notation, as programs and people really write it."""

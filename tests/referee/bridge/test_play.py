@@ -1,0 +1,102 @@
+from random import Random
+
+import pytest
+
+from referee.bridge.calls import STRAINS, Bid, Contract
+from referee.bridge.hands import Hands
+from referee.bridge.irregularities import ImpossibleCardError
+from referee.bridge.play import Play
+from referee.bridge.seats import Seat
+from referee.cards import DECK, Card
+
+NORTH, EAST, SOUTH, WEST = Seat
+
+
+def by_south(strain="S"):
+    return Play(Contract(Bid(4, strain)), SOUTH, Hands())
+
+
+def trick(play, cards, leader=None):
+    leader = leader or play.leader
+    return [each for at, card in enumerate(cards.split()) for each in play.play(leader.clockwise(at), Card(card))]
+
+
+@pytest.mark.parametrize(
+    ("strain", "cards", "winner"),
+    [("NT", "2H KH AH 3H", EAST), ("NT", "2H AS AD AC", WEST), ("S", "AH 2S KH 3S", SOUTH)],
+)
+def test_the_highest_trump_wins_or_else_the_highest_card_of_the_suit_led(strain, cards, winner):
+    play = by_south(strain)
+    trick(play, cards)
+    assert play.winners == [winner]
+
+
+def test_a_lead_out_of_turn_is_reported_at_once_and_sets_the_suit():
+    play = by_south()
+    assert [each.text for each in play.play(EAST, Card("2H"))] == ["East led 2♥ to trick 1 out of turn"]
+    trick(play, "AD KD QD", SOUTH)
+    assert play.winners == [EAST]
+
+
+def test_with_hidden_hands_a_revoke_is_reported_by_the_card_that_proves_it():
+    play = by_south()
+    assert trick(play, "AH 2H 2C 3H") + trick(play, "KH 4H") == []
+    assert [each.text for each in play.play(EAST, Card("5H"))] == [
+        "East revoked in trick 1, playing 2♣ while holding 5♥"
+    ]
+
+
+def test_cards_shown_after_a_claim_can_prove_a_revoke():
+    play = by_south()
+    trick(play, "AH 2H 2C 3H")
+    assert play.show(EAST, [Card("3C")]) == []
+    assert [each.trick for each in play.show(EAST, [Card("5H"), Card("6H")])] == [1]
+
+
+def test_three_whole_hands_give_away_the_fourth():
+    play, rest = by_south(), [card for card in DECK if card not in ("AH", "2H", "2C", "3H", "4H")]
+    trick(play, "AH 2H 2C 3H")
+    assert play.show(WEST, rest[:12]) + play.show(NORTH, rest[12:24]) == []
+    assert [each.player for each in play.show(SOUTH, rest[24:36])] == [EAST]
+
+
+@pytest.mark.parametrize(
+    ("player", "card", "cause"),
+    [(WEST, "2D", "already played to trick 1"), (NORTH, "AH", "already played in trick 1"), (NORTH, "JK", "jokers")],
+)
+def test_an_impossible_card_is_refused_and_changes_nothing(player, card, cause):
+    play = by_south()
+    trick(play, "AH")
+    with pytest.raises(ImpossibleCardError, match=cause):
+        play.play(player, Card(card))
+    assert trick(play, "2H 3H 4H", NORTH) == []
+    assert play.winners == [WEST]
+
+
+def test_every_revoke_and_no_other_is_found_as_early_as_can_be_whether_or_not_the_deal_is_known():
+    for seed in range(150):
+        rng = Random(seed)
+        deck, strain = rng.sample(DECK, 52), rng.choice(STRAINS)
+        held = {seat: deck[at::4] for at, seat in enumerate(Seat)}
+        known, hidden = by_south(strain), by_south(strain)
+        for seat in Seat:
+            known.show(seat, held[seat])
+        unproven = set()
+        for number in range(1, rng.randint(1, 13) + 1):
+            led = None
+            for player in map(known.leader.clockwise, range(4)):
+                following = [card for card in held[player] if card.suit == led]
+                card = rng.choice(following if following and rng.random() > 0.05 else held[player])
+                held[player].remove(card)
+                led = led or card.suit
+                revoked = bool(following) and card.suit != led
+                assert [each.trick for each in known.play(player, card)] == [number] * revoked, seed
+                unproven |= {(player, number, led)} if revoked else set()
+                proven = {each for each in unproven if each[::2] == (player, card.suit)}
+                found = {(each.player, each.trick, each.held.suit) for each in hidden.play(player, card)}
+                assert proven <= found <= unproven, seed
+                assert found == proven or number == 13, seed  # The last card of all is known before it is played.
+                unproven -= found
+        shown = [each for seat in Seat for each in hidden.show(seat, held[seat])]
+        assert {(each.player, each.trick, each.held.suit) for each in shown} == unproven, seed
+        assert hidden.winners == known.winners
