@@ -4,7 +4,6 @@ import csv
 import resource
 import sys
 from collections.abc import Iterator
-from contextlib import ExitStack
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -15,6 +14,7 @@ from cardref.bench.marking import Marks, mark
 from cardref.bench.trial import Trial, hard_table, play
 from cardref.scribe import Scribe
 from cardref.sim.lens import HEIGHT, WIDTH
+from cardref.sim.rig import SimulatedTable
 from hardware.video_writer import VideoWriter
 from referee.stress.moves import Slap, Start
 from referee.transcript import format_line
@@ -29,14 +29,12 @@ def play_games(seeds: range, deck: Deck, fps: float, keep: Path | None) -> Itera
     eyes = Eyes()
     with TemporaryDirectory() as folder, Scribe(Path(folder)) as scribe:
         for seed in seeds:
-            with ExitStack() as stack:
-                table = stack.enter_context(hard_table(seed, deck, fps))
-                if keep:
-                    video = stack.enter_context(VideoWriter(keep / f"game-{seed}.mp4", WIDTH, HEIGHT, fps))
-                    trial = play(table, eyes, scribe, video.write)
-                    _keep_the_truth(trial, keep / f"game-{seed}")
-                else:
-                    trial = play(table, eyes, scribe)
+            with hard_table(seed, deck, fps) as table:
+                trial = (
+                    play_and_keep(table, eyes, scribe, keep / f"game-{seed}", fps)
+                    if keep
+                    else play(table, eyes, scribe)
+                )
             frame_ms = round(float(np.mean(trial.frame_s)) * 1000, 2)
             yield {"seed": seed, "frame_ms_mean": frame_ms, "peak_mb": _peak_mb()}, mark(trial)
 
@@ -45,12 +43,15 @@ def _peak_mb() -> int:
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // (2**20 if sys.platform == "darwin" else 2**10)
 
 
-def _keep_the_truth(trial: Trial, stem: Path) -> None:
+def play_and_keep(table: SimulatedTable, eyes: Eyes, scribe: Scribe, stem: Path, fps: float) -> Trial:
+    with VideoWriter(stem.with_suffix(".mp4"), WIDTH, HEIGHT, fps) as video:
+        trial = play(table, eyes, scribe, video.write)
     lines = [format_line(Start()), *map(format_line, trial.moves)]
     stem.with_suffix(".jsonl").write_text("".join(f"{line}\n" for line in lines), encoding="utf-8")
     slaps = [(f"{move.t:.6f}", move.player) for move in trial.moves if isinstance(move, Slap)]
     with stem.with_suffix(".csv").open("w", newline="", encoding="utf-8") as file:
         csv.writer(file).writerows([("t", "player"), *slaps])
+    return trial
 
 
 def scores(marks: Marks) -> dict[str, int]:

@@ -12,6 +12,7 @@ from cardref.bench.archive import FEW, PAGES, time_pages
 from cardref.bench.cards import read_cards
 from cardref.bench.decks import bench_deck
 from cardref.bench.games import delays_ms, play_games, scores, table_rates
+from cardref.bench.imports import import_games
 from cardref.bench.marking import Marks
 from cardref.bench.speed import measure
 from cardref.commands.common import PATH, emit, json_option, tell
@@ -62,6 +63,20 @@ def games(deck: Path | None, seed: int, count: int, fps: int, keep: Path | None,
     summary = {"simulated": True, **scores(total), **table_rates(total), **delays_ms(total)}
     tell(f"{_TABLE}\nSimulated: {{games_right}} of {{games}} games right; {_SCORES}.".format(**summary))
     click.echo(json.dumps(summary))
+
+
+@bench.command()
+@click.option("--seed", default=0, show_default=True, help="The first game's. The others count on from it.")
+@click.option("--games", "count", type=click.IntRange(1, 1000), default=3, show_default=True)
+@json_option
+def imports(seed: int, count: int, as_json: bool) -> None:
+    """Film games on the hard table, import the films, and compare the rulings."""
+    for record in import_games(range(seed, seed + count), bench_deck(None)):
+        line = (
+            "Simulated, seed {seed}: {same} of {rulings} rulings the same, {within_two_frames} of them within two "
+            "frames; {film_s} s of film took {import_s} s."
+        ).format(**record)
+        emit({"simulated": True, **record}, "\n  ".join([line, *record["differences"]]), as_json=as_json)
 
 
 @bench.command()
