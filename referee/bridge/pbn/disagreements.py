@@ -13,7 +13,7 @@ _JUDGED = ("Dealer", "Vulnerable", "Contract", "Declarer", "Result", "Score")
 
 def disagreements(record: Record, tags: Tags, verdict: Verdict) -> list[Disagreement]:
     found = [*_repeats(record), *_with_the_number(tags), *_with_the_auction(tags, verdict)]
-    found += [*_with_the_play(tags, verdict), *_with_the_score(tags, verdict)]
+    found += [*_with_the_play(tags, verdict), *_with_the_score(record, tags, verdict)]
     return [Disagreement(name, f"The {name} tag says {record.value(name)!r}, but {fact}") for name, fact in found]
 
 
@@ -48,9 +48,9 @@ def _with_the_play(tags: Tags, verdict: Verdict) -> Iterator[tuple[str, str]]:
             yield "Result", f"{side} won {won} of the {played} tricks played"
 
 
-def _with_the_score(tags: Tags, verdict: Verdict) -> Iterator[tuple[str, str]]:
-    if tags.score and verdict.score_ns is not None:
-        side = tags.score.side or (verdict.declarer.side if verdict.declarer else "NS")
+def _with_the_score(record: Record, tags: Tags, verdict: Verdict) -> Iterator[tuple[str, str]]:
+    if record.value("Score") not in (None, "-") and verdict.score_ns is not None:
+        side = (tags.score and tags.score.side) or (verdict.declarer.side if verdict.declarer else "NS")
         score = verdict.score_ns if side == "NS" else -verdict.score_ns
-        if tags.score.number != score:
+        if not tags.score or tags.score.number != score:
             yield "Score", f"{side} score {score}"

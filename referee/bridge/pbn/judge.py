@@ -36,12 +36,12 @@ def _judge(record: Record) -> Verdict:
     contract, declarer = tags.contract, tags.declarer
     if (auction := _auction(record, tags, verdict)) and auction.over:
         contract, declarer, verdict.from_auction = auction.contract or Word.PASS, auction.declarer, True
-    if contract:
-        verdict.contract, verdict.declarer = str(contract), declarer
     if contract is Word.PASS:
-        verdict.score_ns = 0
-    elif contract and declarer:
-        _play(record, tags, verdict, contract, declarer)
+        verdict.contract, verdict.score_ns = str(contract), 0
+    elif contract:
+        verdict.contract, verdict.declarer = str(contract), declarer
+        if declarer:
+            _play(record, tags, verdict, contract, declarer)
     whole = {seat: hand for seat, hand in tags.hands.dealt.items() if len(hand) == CARDS_EACH}
     verdict.points = {seat: high_card_points(hand) for seat, hand in whole.items()}
     verdict.disagreements = disagreements(record, tags, verdict)

@@ -20,6 +20,7 @@ _TOKEN = re.compile(
 _ONCE_A_RECORD = ("Event", "Board", "Deal", "Auction", "Play")
 _INHERITED = ("Board", "Room", "Dealer", "Vulnerable", "Deal", "Declarer", "Contract")
 _UNKNOWN = ("", "?")
+_LEFTOVERS = str.maketrans("\r", "\n", "\ufeff\x1a")  # Files that were joined keep their marks of start and end.
 
 
 class PbnError(ValueError):
@@ -56,7 +57,7 @@ class Record:
 def records(text: str) -> Iterator[Record]:
     latest: dict[str, str] = {}
     for_all: dict[str, Tag] = {}
-    for record in _joined(_paragraphs(text.replace("\r\n", "\n").replace("\r", "\n"))):
+    for record in _joined(_paragraphs(text.replace("\r\n", "\n").translate(_LEFTOVERS))):
         for tag in chain(record.tags.values(), record.repeats):
             if tag.value.startswith("##"):  # This value holds for every later record without the tag.
                 tag.value, for_all[tag.name] = tag.value[2:], tag

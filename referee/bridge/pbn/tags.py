@@ -39,7 +39,7 @@ class Figure:
 
 @dataclass(frozen=True)
 class Tags:
-    """None stands for a tag that is missing or empty."""
+    """None stands for a tag that is missing or empty, or a score that is no number, as a director may award."""
 
     board: int | None
     dealer: Seat | None
@@ -53,22 +53,20 @@ class Tags:
 
 def read_tags(record: Record) -> Tags:
     """Raises PbnError."""
-    contract = read_tag(record, "Contract", _contract)
-    played = contract is not Word.PASS  # Programs put all sorts in the tags of a board that nobody played.
     return Tags(
         board=read_tag(record, "Board", _board),
         dealer=read_tag(record, "Dealer", read_seat),
         vulnerability=read_tag(record, "Vulnerable", _vulnerability),
         hands=read_tag(record, "Deal", _deal) or Hands(),
-        contract=contract,
-        declarer=read_tag(record, "Declarer", read_seat) if played else None,
-        result=read_tag(record, "Result", _result) if played else None,
+        contract=read_tag(record, "Contract", _contract),
+        declarer=read_tag(record, "Declarer", read_seat),
+        result=read_tag(record, "Result", _result),
         score=read_tag(record, "Score", _figure),
     )
 
 
 def read_tag(record: Record, name: str, read: Callable[[str], _T]) -> _T | None:
-    if (value := record.value(name)) is None:
+    if (value := record.value(name)) is None or (value == "-" and name != "Vulnerable"):
         return None
     try:
         return read(value.upper().removeprefix("^"))  # The caret marks a value that follows from an irregularity.
@@ -106,18 +104,20 @@ def _contract(value: str) -> Contract | Literal[Word.PASS]:
     return Contract(read_bid(found), len(found[3]))
 
 
-def _figure(value: str) -> Figure:
+def _figure(value: str) -> Figure | None:
     """Where both sides are given, the first says it all."""
     found = re.fullmatch(r"(NS|EW)?\s*([+-]?\d{1,5})(\s+(NS|EW)\s*[+-]?\d+)?", value.replace("\N{MINUS SIGN}", "-"))
     if not found:
-        raise ValueError("should be a number, perhaps after NS or EW")
+        return None
     side: Side | None = read_seat(found[1][0]).side if found[1] else None
     return Figure(side, int(found[2]))
 
 
-def _result(value: str) -> Figure:
+def _result(value: str) -> Figure | None:
+    if value == "PASS":
+        return None
     result = _figure(value)
-    if "+" in value or not 0 <= result.number <= TRICKS:
+    if not result or "+" in value or not 0 <= result.number <= TRICKS:
         raise ValueError(f"should be the number of tricks taken, from 0 to {TRICKS}")
     return result
 

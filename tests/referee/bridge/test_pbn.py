@@ -55,11 +55,12 @@ def test_a_board_as_programs_and_people_write_it_is_judged_like_a_clean_one(text
     assert one(text) == one(BOARD)
 
 
-@pytest.mark.parametrize("gap", ["", "\n", " \n\n"])
+@pytest.mark.parametrize("gap", ["", "\n", " \n\n", "\x1a\ufeff% PBN 2.1\n"])
 def test_a_record_can_take_values_from_those_before_it(gap):
     first = BOARD.replace('"NS"', '"##All"').replace("NS 680", "")
     second = re.sub('Deal ".*"', 'Deal "#"', without(REVOKE, "Vulnerable"))
-    _, verdict = judge_pbn(first + gap + second)
+    before, verdict = judge_pbn(first + gap + second)
+    assert before.error is None
     assert (verdict.vulnerability, len(verdict.irregularities)) == ("All", 2)
 
 
@@ -100,7 +101,7 @@ def test_without_a_complete_auction_there_is_no_contract_and_the_tags_give_the_s
 
 
 def test_a_board_that_is_passed_out_scores_nothing():
-    verdict = one('[Board "1"]\n[Auction "N"]\nAP')
+    verdict = one('[Board "1"]\n[Declarer "N"]\n[Result "-"]\n[Auction "N"]\nAP')
     assert (verdict["contract"], verdict["declarer"], verdict["score_ns"]) == ("Pass", None, 0)
 
 
@@ -111,6 +112,7 @@ def test_a_board_that_is_passed_out_scores_nothing():
         ('Declarer "S"', 'Declarer "N"', "The Declarer tag says 'N', but the auction gives South"),
         ('"12"', '"11"', "The Result tag says '11', but NS won 12 of the 13 tricks played"),
         ("NS 680", "EW 680", "The Score tag says 'EW 680', but EW score -680"),
+        ("NS 680", "60%", "The Score tag says '60%', but NS score 680"),
         ('"NS"', '"Both"', "The Vulnerable tag says 'Both', but board 2 has NS"),
         ('"2"', '"5"', "The Dealer tag says 'E', but North deals board 5"),
         ("[Score", '[Result "9"]\n[Score', "The Result tag says '12', but another on line 9 says '9'"),
