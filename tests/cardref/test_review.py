@@ -97,7 +97,9 @@ def test_a_filmed_game_is_uploaded_with_its_slaps_whatever_the_files_are_called(
             video.write(Frame(pixels, n / 10))
 
     def upload(video):
-        phone.get_by_label("Video One game").set_input_files({"name": "../games.sqlite3", "mimeType": "", "buffer": video})
+        phone.get_by_label("Video One game").set_input_files(
+            {"name": "../games.sqlite3", "mimeType": "", "buffer": video}
+        )
         phone.get_by_role("button", name="Upload and referee").tap()
 
     with watched(phone, evening(), "upload"):
