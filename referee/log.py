@@ -12,11 +12,17 @@ SEATS: tuple[Seat, Seat] = ("north", "south")
 
 
 class Reach(Record):
-    """A hand from one side of the table was on a centre pile."""
+    """A hand from one side of the table was on a centre pile.
+
+    Whether it held a card on the way there and back is None if that was not seen. With `two_hands`, whether either did.
+    """
 
     seat: Seat
     since: Seconds
     until: Seconds
+    two_hands: bool = False
+    came_with_a_card: bool | None = None
+    left_with_a_card: bool | None = None
 
 
 class Sighting(Record):

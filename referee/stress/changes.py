@@ -2,10 +2,20 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from math import inf
 
 from referee.cards import Card
 from referee.log import Reach, Seat
+from referee.stress.reaches import (
+    brought_nothing_back,
+    laid_a_card,
+    laid_nothing,
+    lingered,
+    may_have_taken_a_card,
+    middle,
+    one_hand,
+)
 
 CLEARLY_READ = 0.8
 _SWEEP_S = 0.05
@@ -22,9 +32,33 @@ class Change:
     confidence: float = 1
     reaches: tuple[Reach, ...] = ()
 
+    @cached_property
+    def layings(self) -> tuple[Reach, ...]:
+        """The reaches that may have left a card here."""
+        return tuple(reach for reach in self.reaches if not laid_nothing(reach)) or self.reaches
+
     @property
     def reached_from(self) -> set[Seat]:
-        return {reach.seat for reach in self.reaches}
+        return {reach.seat for reach in self.layings}
+
+    @property
+    def one_card_only(self) -> bool:
+        """One hand came, once and briefly."""
+        return len(self.layings) == 1 and one_hand(self.layings[0]) and not lingered(self.layings[0])
+
+    def _by(self, seat: Seat) -> list[Reach]:
+        return [reach for reach in self.layings if reach.seat == seat]
+
+    def cards_laid_by(self, seat: Seat) -> int:
+        """At the least."""
+        return sum(map(laid_a_card, self._by(seat)))
+
+    def most_cards_by(self, seat: Seat) -> float:
+        return sum(1 if one_hand(reach) and not lingered(reach) else inf for reach in self._by(seat))
+
+    def delivered(self, seat: Seat) -> bool:
+        """Whatever this player's hands brought seems to have stayed here."""
+        return bool(self._by(seat)) and all(map(brought_nothing_back, self._by(seat)))
 
     def may_have_reached(self, seat: Seat) -> bool:
         """Where no hand at all was noticed, that says nothing about either player."""
@@ -32,18 +66,24 @@ class Change:
 
     def may_have_laid(self, seat: Seat) -> bool:
         """A hand that only swept across the pile left nothing on it."""
-        stays = (reach.until - reach.since for reach in self.reaches if reach.seat == seat)
-        return not self.reaches or max(stays, default=0) > _SWEEP_S
+        return not self.reaches or any(reach.until - reach.since > _SWEEP_S for reach in self._by(seat))
+
+    def may_have_taken(self, seat: Seat) -> bool:
+        return not self.reaches or any(may_have_taken_a_card(reach) for reach in self.reaches if reach.seat == seat)
 
     def first_reach(self, seat: Seat) -> float:
-        return min((reach.since for reach in self.reaches if reach.seat == seat), default=inf)
+        return min((reach.since for reach in self._by(seat)), default=inf)
 
     def last_reach(self, seat: Seat) -> float:
-        return max((reach.since for reach in self.reaches if reach.seat == seat), default=-inf)
+        return max((reach.since for reach in self._by(seat)), default=-inf)
+
+    def last_laid(self, seat: Seat) -> float:
+        """About when this player's hand last came to a stop here."""
+        return max(map(middle, self._by(seat)), default=-inf)
 
     def last_left(self, seat: Seat) -> float:
         """The latest that this player can have let go of a card here."""
-        return max((reach.until for reach in self.reaches if reach.seat == seat), default=self.t)
+        return max((reach.until for reach in self._by(seat)), default=self.t)
 
 
 class Changes(list[Change]):

@@ -10,6 +10,7 @@ from referee.stress.changes import Change
 from referee.stress.corrections import Correction
 from referee.stress.judge import Judge
 from referee.stress.landings import PATIENCE_S, Landings
+from referee.stress.reaches import Trust
 from referee.stress.rows import Rows
 from referee.stress.rules import COVERED_MATCH_S
 from referee.stress.tops import Finding
@@ -33,7 +34,7 @@ class Follower:
         self.asked: set[Seat] = set()
         self.leader: str | None = None
         self._players = dict(zip(SEATS, start.players, strict=True))
-        self._rows = Rows()
+        self._rows, self._trust = Rows(), Trust()
         self._landings = Landings(self.judge, self._rows)
         self._changes = self._landings.waiting
         self._showing: dict[str, Card | None] = dict.fromkeys(start.players)
@@ -98,8 +99,10 @@ class Follower:
         self._changes.hidden_since[pile] = after if sighting.shows == "hidden" else None
         if sighting.shows != "hidden" and sighting.card != self._showing[pile]:
             self._showing[pile] = sighting.card
-            change = Change(pile, sighting.card, after, sighting.t, sighting.confidence, sighting.reaches)
-            self._changes.append(change)
+            if sighting.card and (layer := self._rows.seat_of(sighting.card)):
+                self._trust.test(layer, sighting.reaches)
+            reaches = self._trust.believed(sighting.reaches)
+            self._changes.append(Change(pile, sighting.card, after, sighting.t, sighting.confidence, reaches))
             if sighting.card:
                 self._rows.turned_up(sighting.card, sighting.t)
 

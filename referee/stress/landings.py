@@ -73,7 +73,11 @@ class Landings:
                 return None
             if flipped:
                 return self._flips.flip(change, card)
-        patient &= waited_s < _PATIENCE_IF_IT_FITS_S or not self._fits(change, card)
+        patient &= (
+            waited_s < _PATIENCE_IF_IT_FITS_S
+            or not self._fits(change, card)
+            or bool(self._unseen.owing(change, card, ()))
+        )
         if patient and self._worth_waiting(change, card):
             return None
         return self._play(change, card)
@@ -103,17 +107,21 @@ class Landings:
         """No ruling is given while a card that is out of sight may yet change it."""
         unseen = self._unseen
         unaccounted = unseen.unaccounted(change)
+        if unseen.counted(change, card):
+            return False
         if self._fits(change, card):
-            if unseen.bridge(change, card, unseen.departed(change)):
+            if not change.one_card_only and unseen.bridge(change, card, unseen.departed(change)):
                 return True
             if self.waiting.following(change):
                 return False
             rival = unseen.rival(change, card) if change.reaches else None
+            if rival and change.cards_laid_by(rival):
+                return True
             drawn_unseen = rival is not None and unseen.could_have_refilled(change, rival)
             drawn_unseen |= bool(change.reaches) and unseen.layer(change, card) is None
-            return drawn_unseen or bool(
-                unseen.rivals(change, card, unaccounted) + self._twins(change, card, unaccounted)
-            )
+            elsewhere = self.waiting.hidden_since[self._judge.start.other(change.pile)] is not None
+            twins = [gone for gone in self._twins(change, card, unaccounted) if gone.by == inf or elsewhere]
+            return drawn_unseen or bool(unseen.rivals(change, card, unaccounted) + twins)
         if self._top_is_back_in_a_row(change.pile):
             return False
         bridges = unseen.bridges(change, card, unaccounted)
@@ -125,7 +133,12 @@ class Landings:
     def _beneath(self, change: Change, card: Card) -> Sequence[Departure]:
         """The stacks that were played unseen before this card."""
         unseen = self._unseen
-        if bridges := unseen.bridges(change, card, unseen.departed(change)):
+        if counted := unseen.counted(change, card):
+            return counted
+        if change.one_card_only and self._fits(change, card):
+            return ()
+        bridges = unseen.bridges(change, card, unseen.departed(change))
+        if bridges := [chain for chain in bridges if not unseen.owing(change, card, chain)]:
             return bridges[-1]  # There was time for any that went elsewhere to turn up.
         if not self._fits(change, card):
             return ()
@@ -149,11 +162,14 @@ class Landings:
         unseen, layer = self._unseen, self._unseen.layer(change, card)
         twins = self._twins(change, card, unseen.departed(change))
         fitted = self._fits(change, card)
-        for gone in self._beneath(change, card):
+        beneath = self._beneath(change, card)
+        owing = unseen.owing(change, card, beneath)
+        for gone in beneath:
             yield from self._laid(change, (rows.claim(gone.stack[-1], change.t) or gone).stack, gone.seat, sure=True)
         fitted |= self._fits(change, card)
         doubted = unseen.may_be_taken_back(change, card) or unseen.bridge(change, card, unseen.unaccounted(change))
-        if not fitted and not doubted and change.reaches and (seats := unseen.refiller(change, card)):
+        refillers = unseen.refiller(change, card) if not fitted and not doubted and change.reaches else []
+        if seats := owing or refillers:
             yield from self._laid(change, (), seats[0] if len(seats) == 1 else None, sure=True)
         sure = not seen_twice and (fitted or self._clearly_wrong(change, card, layer))
         origin = None if seen_twice or taken_back else rows.claim(card, change.t)

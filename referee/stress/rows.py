@@ -1,8 +1,8 @@
 """The two rows, as their sightings tell: what is stacked where, and what has left."""
 
 from collections.abc import Set
-from dataclasses import dataclass, field
-from math import inf
+from dataclasses import dataclass, field, replace
+from math import dist, inf
 
 from referee.cards import Card
 from referee.log import Seat, Sighting
@@ -15,6 +15,8 @@ _TO_A_PILE_S = 0.25
 _PASSING_OVER_S = 0.11  # An arm hides a place so long just by crossing it.
 _BACK_TO_THE_ROW_S = 0.32  # Too soon to have drawn another card.
 _ALREADY_DEALT_S = 0.5
+_EXACTLY_ON = 0.02  # Of a card's diagonal.
+_BEYOND_DOUBT = 0.95
 
 
 @dataclass(eq=False)
@@ -24,6 +26,7 @@ class Place:
     seen_at: float = 0  # When its top card was last recognised.
     hidden_since: float | None = None
     vacated_at: float = -inf
+    last_read: Sighting | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,12 +39,21 @@ class Departure:
     by: float
 
 
+def _one_card_read_twice(one: Sighting, other: Sighting) -> bool:
+    """Nobody stacks a card exactly on another."""
+    if not one.corners_px or not other.corners_px or min(one.confidence, other.confidence) >= _BEYOND_DOUBT:
+        return False
+    apart = max(min(dist(corner, each) for each in other.corners_px) for corner in one.corners_px)
+    return apart < _EXACTLY_ON * dist(one.corners_px[0], one.corners_px[2])
+
+
 @dataclass
 class Rows:
     places: dict[tuple[Seat, int], Place] = field(default_factory=dict)
     departures: list[Departure] = field(default_factory=list)
     depths_known: bool = True
     _taken_back: dict[Card, Stack] = field(default_factory=dict)  # What lies under it.
+    _unproven: dict[Card, Stack] = field(default_factory=dict)  # First seen where these lay, so perhaps misread.
     _blind_spans: list[tuple[Seat, float, float]] = field(default_factory=list)
     _filled_at: dict[Seat, list[float]] = field(default_factory=dict)
 
@@ -60,6 +72,8 @@ class Rows:
         if card and not place.stack:
             self._filled_at[seat] = [*self._filled_at.get(seat, [])[-4:], t]
         self.depths_known &= card is None or t > _ALREADY_DEALT_S
+        if card:
+            self._correct(place, sighting, card)
         if card in place.stack:
             staying = place.stack[: place.stack.index(card) + 1]
             leaving = place.stack[len(staying) :]
@@ -71,8 +85,26 @@ class Rows:
             self.departures.append(Departure(seat, leaving, after, t))
         place.stack, place.hidden_since, place.seen_at = staying, None, t
 
+    def _correct(self, place: Place, sighting: Sighting, card: Card) -> None:
+        """Forget a card that was only a misreading of another in the same place."""
+        last, place.last_read = place.last_read, sighting
+        if not place.stack or place.stack[-1] == card:
+            return
+        top = place.stack[-1]
+        if card in self._unproven.get(top, ()):
+            place.stack = place.stack[:-1]
+        elif not self.knows(card):
+            if last and last.card == top and top.rank == card.rank and _one_card_read_twice(last, sighting):
+                place.stack = place.stack[:-1]
+            self._unproven[card] = place.stack
+
     def turned_up(self, card: Card, t: float) -> None:
         """A card that shows on a pile has left its place, even if that has been out of sight since."""
+        self._unproven.pop(card, None)
+        if (place := self.place_of(card)) and card in self._unproven.get(place.stack[-1], ()):
+            place.stack = place.stack[:-1]
+        if (gone := self.departure_of(card)) and card in self._unproven.get(gone.stack[-1], ()):
+            self.departures[self.departures.index(gone)] = replace(gone, stack=gone.stack[:-1])
         if (place := self.place_of(card)) and place.hidden_since is not None and (gone := self.claim(card, t)):
             self.departures.append(Departure(gone.seat, gone.stack, place.hidden_since, t))
 

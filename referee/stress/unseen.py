@@ -9,11 +9,13 @@ from referee.stress.changes import Change, Changes
 from referee.stress.judge import Judge
 from referee.stress.moves import Move, Play
 from referee.stress.plays import weigh
+from referee.stress.reaches import lingered, one_hand
 from referee.stress.rows import Departure, Rows
 from referee.stress.rulings import Reason
 
 _MOST_UNSEEN = 3
-_TIME_TO_LAY_TWO_S = 0.32  # With a hand on the pile throughout.
+_TIME_TO_LAY_TWO_S = 0.47  # From the pile being hidden, where no hand was noticed.
+_PLAINLY_LATER_S = 0.05
 _NECK_AND_NECK_S = 0.08
 _ROW_TO_PILE_S = 0.12  # No hand is quicker.
 
@@ -77,19 +79,54 @@ class Unseen:
         lengths = range(1, _MOST_UNSEEN + 1 if top else 0)
         return [chain for length in lengths for chain in permutations(stacks[-8:], length) if leads(chain)]
 
+    def owing(self, change: Change, card: Card, beneath: Sequence[Departure]) -> list[Seat]:
+        """Who was seen to leave more cards on the pile than this one and those `beneath` it."""
+        layer = self.layer(change, card)
+        laid = [layer, *(gone.seat for gone in beneath)]
+        return [seat for seat in SEATS if layer and change.cards_laid_by(seat) > laid.count(seat)]
+
+    def _accounts(self, change: Change, card: Card, stacks: Sequence[Departure]) -> list[tuple[Departure, ...]]:
+        """The runs of these stacks that could lie under this card, given how many each player's hands left."""
+        chains = self.bridges(change, card, stacks)
+        if self.fits(change, card):
+            chains[:0] = [(gone,) for gone in self.rivals(change, card, stacks)]
+        layer = self.layer(change, card)
+        return [
+            chain
+            for chain in chains
+            if all([layer, *(gone.seat for gone in chain)].count(seat) <= change.most_cards_by(seat) for seat in SEATS)
+            if not self.owing(change, card, chain)
+        ]
+
+    def counted(self, change: Change, card: Card) -> tuple[Departure, ...]:
+        """The stacks under this card, if the hands that came and the stacks that left the rows allow only them."""
+        accounts = self._accounts(change, card, self.departed(change))
+        if not accounts or any(
+            len(other) > len(accounts[-1]) for other in self._accounts(change, card, self.unaccounted(change))
+        ):
+            return ()
+        longest = accounts[-1]
+        agreed = all(set(other) <= set(longest) for other in accounts)
+        return longest if agreed and all(change.delivered(gone.seat) for gone in longest) else ()
+
     def layer(self, change: Change, card: Card) -> Seat | None:
         """Who laid a card: the owner of the row it left, or else the player whose hand was there."""
         if seat := self._rows.seat_of(card):
             return seat
-        seats = sorted(change.reached_from, key=change.last_reach)
+        seats = sorted(change.reached_from, key=change.last_laid)
         if len(seats) < 2:
             return seats[0] if seats else None
+        if (
+            change.cards_laid_by(seats[1])
+            and change.last_laid(seats[1]) - change.last_laid(seats[0]) > _PLAINLY_LATER_S
+        ):
+            return seats[1]
         able = [seat for seat in seats if self.could_have_refilled(change, seat)]
         if len(able) == 2:
             able = [seat for seat in able if not self._carried_another(change, seat)]
         if len(able) == 1:
             return able[0]
-        return None if self.fits(change, card) else seats[-1]
+        return None if self.fits(change, card) and not change.cards_laid_by(seats[1]) else seats[1]
 
     def _carried_another(self, change: Change, seat: Seat) -> bool:
         """The hand went straight back to put a card in the row, or had just taken one from there."""
@@ -131,14 +168,15 @@ class Unseen:
 
     def refiller(self, change: Change, card: Card) -> list[Seat]:
         """Who could have laid a card that bridges the gap to this one, having drawn it out of the camera's sight."""
-        top, own, reaches = self._table.top(change.pile), self.layer(change, card), change.reaches
+        top, own, reaches = self._table.top(change.pile), self.layer(change, card), change.layings
         if not top or not any(self._rules.fits(rank, top.rank) and self._rules.fits(card.rank, rank) for rank in RANKS):
             return []
         if self._beaten_to_it(change, card):
             return []
-        longest = max((reach.until - reach.since for reach in reaches), default=change.t - change.after - 0.15)
-        twice = longest > _TIME_TO_LAY_TWO_S or sum(reach.seat == own for reach in reaches) > 1
-        twice |= own is not None and self._rows.may_hold_an_unread_card(own, change.after)  # One in each hand.
+        twice = any(map(lingered, reaches)) if reaches else change.t - change.after > _TIME_TO_LAY_TWO_S
+        twice |= sum(reach.seat == own for reach in reaches) > 1
+        if own and not any(map(one_hand, reaches)):
+            twice |= self._rows.may_hold_an_unread_card(own, change.after)  # One in each hand.
         seats = [seat for seat in SEATS if change.may_have_laid(seat) and (twice or (reaches and seat != own))]
         return [seat for seat in seats if self.could_have_refilled(change, seat)]
 
@@ -156,7 +194,7 @@ class Unseen:
         if not pile or not pile[-1].played:
             return False
         last = pile[-1]
-        if not any(change.may_have_reached(seat) for seat in SEATS if last.player in (self._players[seat], None)):
+        if not any(change.may_have_taken(seat) for seat in SEATS if last.player in (self._players[seat], None)):
             return False
         under = next((laid.card for laid in reversed(pile) if laid.t < last.t), None)
         own = self._rows.seat_of(card)

@@ -13,10 +13,25 @@ SEAT = {"n": "north", "s": "south"}
 DEALT = "1 n0=8S n1=JD n2=KC n3=4H s0=5D s1=9C s2=QH s3=AS, 4 N=7H S=2C,"
 
 
+def reach(t, word):
+    since, _, held = word[1:].partition(":")
+    came, left = ({"C": True, "o": False}.get(each) for each in (held or "??")[:2])
+    return Reach(
+        seat=SEAT[word[0]],
+        since=float(since),
+        until=min(t - 0.05, float(since) + 0.2) if held else t - 0.05,
+        two_hands=held.endswith("2"),
+        came_with_a_card=came,
+        left_with_a_card=left,
+    )
+
+
 def entry(t, word):
     """`N=7H` is north's centre pile, `s2=?` south's third place hidden, `n0=-` empty, and `n!` a press.
 
     `7H~` is a doubtful reading, and `7H/s6.2` a card that shows after south's hand was there from 6.2 s.
+    After that, `:Co` says that the hand came with a card and left empty, `:C?` that its way back was not seen, and
+    `:Co2` that there were two hands.
     """
     if word[1] == "!":
         return Press(t=t, seat=SEAT[word[0]])
@@ -32,7 +47,7 @@ def entry(t, word):
         shows=shows,
         card=seen if shows == "card" else None,
         confidence=0.7 if word[-1] == "~" else 1,
-        reaches=[Reach(seat=SEAT[reach[0]], since=float(reach[1:]), until=t - 0.05) for reach in reaches],
+        reaches=[reach(t, each) for each in reaches],
     )
 
 
@@ -144,6 +159,57 @@ def test_of_two_cards_that_could_bridge_a_gap_it_was_the_one_that_never_came_bac
 def test_two_cards_can_lie_unseen_under_one_that_fits_anyway():
     script = DEALT.replace("s0=5D", "s0=8D") + "6 n0=? s0=? s1=?, 6.2 s0=- s1=-, 6.3 N=?, 6.8 N=8S/s6.35/n6.6 n0=-"
     assert [call[2] for call in calls(script)] == ["8D", "9C", "8S"]
+
+
+A_FREE_PLACE_HIDDEN = DEALT + "5.6 n1=?, 5.7 n1=-, 5.9 n1=? s1=?, 6.3 N=?,"
+
+
+def test_a_hand_that_took_its_card_back_with_it_hides_no_foul():
+    script = A_FREE_PLACE_HIDDEN + "6.6 N=9C/n6.3:{}/s6.4:Co s1=-, 6.9 n1=JD"
+    assert calls(script.format("CC")) == [("illegal", "south", "9C")]
+    assert calls(script.format("Co")) == [("unsure", "north"), ("unsure", "south", "9C")]
+
+
+def test_hands_are_not_believed_for_a_while_after_they_were_seen_wrongly():
+    script = "4.4 s3=?, 4.5 S=?, 4.8 S=AS/s4.5:Co s3=-, 5 n2=?, 5.1 S=?, 5.4 S=KC/n5.1:CC n2=-,"
+    script = A_FREE_PLACE_HIDDEN + script + "6.6 N=9C/n6.3:CC/s6.4:Co s1=-, 6.9 n1=JD"
+    assert [call[0] for call in calls(script)] == ["legal", "legal", "unsure", "unsure"]
+
+
+def test_a_card_is_no_foul_on_one_that_a_hand_left_but_nobody_saw():
+    rulings = calls(DEALT + "6 s2=?, 6.1 N=?, 6.6 N=QH/n6.1:Co/s6.4:Co s2=-")
+    assert rulings == [("unsure", "north"), ("unsure", "south", "QH")]
+
+
+@pytest.mark.parametrize(
+    ("norths_hand", "rulings"),
+    [("Co", [("legal", "north", "8S"), ("sent_back", "south", "6D")]), ("CC", [("legal", "south", "6D")])],
+)
+def test_what_the_other_hand_left_with_settles_a_collision_at_once(norths_hand, rulings):
+    script = DEALT.replace("s0=5D", "s0=6D") + "6 n0=? s0=?, 6.3 N=? n0=- s0=-, 6.6 N=6D/n6.3:{}/s6.38:Co"
+    assert calls(script.format(norths_hand), until=6.7) == rulings
+
+
+def test_two_cards_laid_with_both_hands_under_the_other_players_are_ruled_at_once():
+    script = DEALT.replace("s0=5D", "s0=8D") + "6 n0=? s0=? s1=?, 6.2 s0=- s1=-, 6.3 N=?, 6.8 N=8S/s6.35:Co2/n6.6:Co"
+    assert [call[2] for call in calls(script, until=6.9)] == ["8D", "9C", "8S"]
+
+
+def test_of_two_cards_from_no_row_the_later_hand_laid_the_upper():
+    script = DEALT + "5 n0=? s0=?, 5.2 n0=- s0=-, 5.3 n0=8S s0=5D, 5.4 n1=? s1=?, 5.5 n1=- s1=-, 5.7 n1=? s1=?,"
+    script += "6.3 N=?, 6.6 N=6D/n6.3:Co/s6.4:Co, 7 N=?, 7.4 N=6H/s7.1:oC, 7.7 s1=6D n1=JD, 8 s1=?, 8.2 s1=9C"
+    assert calls(script)[:2] == [("legal", "north", "6H"), ("sent_back", "south", "6D")]
+
+
+def test_a_card_on_the_other_players_pile_is_no_half_of_a_flip_though_their_hand_came_too():
+    script = DEALT + "7.5 s1=?, 7.6 s1=-, 7.7 s1=?, 8 N=?, 8.4 N=6D/s8:Co/n8.2:CC, 9 S=?, 9.3 S=3D/s9:Co"
+    assert calls(script)[:2] == [("legal", "south", "6D"), ("legal", "south", "3D")]
+
+
+@pytest.mark.parametrize("afterwards", ["5.5 n0=?, 5.6 n0=8S,", ""])
+def test_a_misread_suit_in_a_row_adds_no_card_to_the_stack(afterwards):
+    script = DEALT + "5 n0=?, 5.2 n0=8C~," + afterwards + "6 n0=?, 6.3 N=?, 6.6 N=8S n0=-"
+    assert calls(script) == [("legal", "north", "8S")]
 
 
 def test_a_bottom_card_that_shows_again_was_left_behind_in_a_pick_up():

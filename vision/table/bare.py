@@ -18,23 +18,23 @@ _SAME = 22  # Colour levels.
 class BareTable:
     def __init__(self, small: Pixels) -> None:
         self._samples = deque([small.copy()], _SAMPLES)
-        self._usual, self._picture = small.copy(), small.copy()  # The second is the first in the present light.
+        self._usual, self.picture = small.copy(), small.copy()  # The second is the first in the present light.
         self._sampled_at = self._relit_at = -np.inf
 
     def learn(self, small: Pixels, occupied: Iterable[Patch], t: float) -> None:
         """Hands come and go, so the median of some seconds is the table."""
         if t - self._relit_at > _RELIGHT_EVERY_S:
-            self._picture, self._relit_at = _relit(self._usual, small), t
+            self.picture, self._relit_at = _relit(self._usual, small), t
         elif t - self._sampled_at > _SAMPLE_EVERY_S:
             sample = small.copy()
             for patch in occupied:
-                sample[patch.window] = self._picture[patch.window]
+                sample[patch.window] = self.picture[patch.window]
             self._samples.append(sample)
             self._usual, self._sampled_at = _median(list(self._samples)), t
 
     def accept(self, small: Pixels, patch: Patch) -> None:
         """This patch is known to be bare now."""
-        for picture in (self._usual, self._picture, *self._samples):
+        for picture in (self._usual, self.picture, *self._samples):
             np.copyto(picture[patch.window], small[patch.window], where=patch.mask[..., None])
 
     def is_not(self, small: Pixels, card: Patch) -> None:
@@ -45,25 +45,25 @@ class BareTable:
         mask[card.window] = card.mask
         mask = np.asarray(cv2.dilate(mask, np.ones((7, 7), np.uint8)), np.uint8)
         whole = Patch(np.s_[:, :], mask > 0, cv2.countNonZero(mask))
-        self.accept(cv2.inpaint(self._picture, mask, 2, cv2.INPAINT_TELEA), whole)
+        self.accept(cv2.inpaint(self.picture, mask, 2, cv2.INPAINT_TELEA), whole)
 
     def follow(self, bump: Pixels) -> None:
         """The camera has moved by this affine matrix, in the small picture's pixels."""
-        size = self._picture.shape[1::-1]
-        self._usual = self._picture = cv2.warpAffine(self._picture, bump, size, borderMode=cv2.BORDER_REPLICATE)
-        self._samples = deque([self._picture] * (_SAMPLES // 2), _SAMPLES)
+        size = self.picture.shape[1::-1]
+        self._usual = self.picture = cv2.warpAffine(self.picture, bump, size, borderMode=cv2.BORDER_REPLICATE)
+        self._samples = deque([self.picture] * (_SAMPLES // 2), _SAMPLES)
 
     def hidden_in(self, small: Pixels, patch: Patch) -> Pixels:
         """The pixels in a patch's window where something lies on the table, or casts a deep shadow."""
-        difference = cv2.absdiff(small[patch.window], self._picture[patch.window])
+        difference = cv2.absdiff(small[patch.window], self.picture[patch.window])
         return np.asarray(cv2.inRange(difference, (0, 0, 0), (_SAME,) * 3) == 0)
 
     def continues_in(self, small: Pixels, patch: Patch, around: Patch) -> bool:
         """For a card that lay there from the start: its place has the colours of the table round it."""
         inside = small[patch.window][patch.mask]
-        ring = np.zeros(self._picture.shape[:2], bool)
+        ring = np.zeros(self.picture.shape[:2], bool)
         ring[around.window], ring[patch.window] = around.mask, False
-        outside = self._picture[ring]
+        outside = self.picture[ring]
         if not len(outside) or not len(inside):
             return False
         low, middle, high = np.percentile(inside, (4, 50, 96), axis=0)

@@ -12,19 +12,24 @@ from vision.geometry import Pixels, Quad, moved, overlap, share_inside, sides
 from vision.naming import SURE, Reading
 from vision.reader import Look, averaged
 from vision.table.motion import Motion
+from vision.table.old_print import OldPrint
 from vision.table.zone import Candidate, Zone
 from vision.table.zones import Zones
 
 _AT_REST = 0.03  # Of a card's length, between two readings.
 _FRAMES_TO_AGREE, _FRAMES_IF_COVERED, _FRAMES_TO_OVERRULE, _MOST_FRAMES = 2, 3, 5, 6
 _WORTH_FOLLOWING = 0.3
+_LIKELY, _ONE_LOOK_WILL_DO = 0.55, 0.85
 _COVERED_COUNTS = 0.85
 _CONFIRM_WITHIN_S = 0.3
 _SAME_SIZE, _NEAR_ROW_TO_FAR = 1.33, 2  # Under a tilted camera one row looks larger than the other.
 
 
 class Spotter:
-    """`work` counts the runs of either network in this frame. A card that becomes known is added to `known`."""
+    """`work` counts the runs of either network in this frame.
+
+    A card that becomes known is added to `known`, or to `glimpsed` if it is already being covered again.
+    """
 
     def __init__(self, eyes: Eyes, motion: Motion, zones: Zones) -> None:
         self._eyes, self._namer, self._motion, self._zones = eyes, eyes.namer(), motion, zones
@@ -32,6 +37,7 @@ class Spotter:
     def begin(self, pixels: Pixels, t: float) -> None:
         self._pixels, self._t, self.work = pixels, t, 0
         self.known: list[tuple[Zone, Reading, float]] = []
+        self.glimpsed: list[tuple[Zone, Reading, float]] = []
 
     def read_in_place(self, zone: Zone) -> bool:
         return self._consider(self._close_in(zone.corners_px)) is zone
@@ -45,6 +51,14 @@ class Spotter:
         outlines = (np.asarray(box.corners_px + np.array([x, y]), np.float32) for box in boxes)
         fresh = [outline for outline in outlines if not self._followed(outline)]
         return [zone for outline in fresh[:most] if (zone := self._consider(self._close_in(outline)))]
+
+    def search_without(self, old_print: OldPrint, card_px: float) -> None:
+        """The doctored picture only says where a card lies. It is read from the real one."""
+        part = old_print.painted_out_of(self._pixels)
+        self.work += 3
+        for box in self._eyes.finder.find(part, BEST_CARD_PX / card_px, 0.15)[:1]:
+            look = self._eyes.reader.close_in(part, box.corners_px)
+            self._consider(self._close_in(look.corners_px + old_print.origin_px))
 
     def _followed(self, corners_px: Quad) -> bool:
         outlines = [zone.corners_px for zone in self._zones.all if zone.shows == "card"]
@@ -87,6 +101,8 @@ class Spotter:
         plain = self._plain(look)
         if not (zone := self._zones.zone_for(look.corners_px, self._t, may_be_new=plain)):
             return None
+        if zone.buries(reading):
+            return None
         top, apart = zone.top, share_inside(zone.corners_px, look.corners_px) < 0.2
         if top and top.card == reading.card and (plain or moved(zone.corners_px, look.corners_px) < _AT_REST):
             if look.face_up < _WORTH_FOLLOWING and zone.place is None:
@@ -103,8 +119,15 @@ class Spotter:
         corners = candidate.looks[-1].corners_px
         look = self._look(corners[[2, 3, 0, 1]])
         reading = self._plausible(look)
-        if not reading or moved(corners, look.corners_px) > _AT_REST:
+        if reading and zone.buries(reading):
+            reading = None
+        covered_since = candidate.covered and reading is not None and reading.card != candidate.card
+        if not reading or covered_since or moved(corners, look.corners_px) > _AT_REST:
+            if (not reading or covered_since) and (glimpse := self._vouched_for(zone, candidate)):
+                self.glimpsed.append((zone, glimpse, candidate.since))
+                return
             if not reading and zone.hand_on and self._t - candidate.since < _CONFIRM_WITHIN_S:
+                candidate.covered = True
                 return
             zone.candidate = None
             if not reading and look.kinds[Kind.NOT_A_CARD] < 0.5:
@@ -119,5 +142,16 @@ class Spotter:
             needs = _FRAMES_TO_OVERRULE  # Exactly where another card lay, a misreading is likelier than a play.
         if frames >= needs and reading.confidence >= SURE:
             self.known.append((zone, self._name(together, covered_counts=1), candidate.since))
+        elif frames >= _MOST_FRAMES and (doubtful := self._vouched_for(zone, candidate)):
+            self.known.append((zone, doubtful, candidate.since))
         elif frames >= _MOST_FRAMES:
             zone.candidate, zone.when_tried = None, self._motion.snapshot(zone.patch)
+
+    def _vouched_for(self, zone: Zone, candidate: Candidate) -> Reading | None:
+        """Where a hand was seen to leave a card, a brief or a doubtful reading is better than none."""
+        looks = [look for look in candidate.looks if look.face_up > 0.5] or candidate.looks
+        reading = self._namer.name(averaged(looks[::-1]))
+        least = _ONE_LOOK_WILL_DO if len(looks) == 1 else _LIKELY
+        if zone.laid_at > candidate.since or reading.card in zone.beneath or reading.confidence < least:
+            return None
+        return replace(reading, confidence=min(reading.confidence, SURE))

@@ -6,14 +6,17 @@ import numpy as np
 from referee.log import Sighting
 from vision.eyes import Eyes
 from vision.finder import BEST_CARD_PX
-from vision.geometry import Pixels, enlarged, sides
+from vision.geometry import Pixels, enlarged
 from vision.markup import Mark
 from vision.naming import Reading
 from vision.table.bare import BareTable
 from vision.table.bumps import Bumps
+from vision.table.hands import Hands
+from vision.table.lanes import Lanes
 from vision.table.layout import Layout, Side, Spot
 from vision.table.likeness import Likeness
 from vision.table.motion import Motion
+from vision.table.old_print import OldPrint
 from vision.table.spotter import Spotter
 from vision.table.zone import Shows, Zone
 from vision.table.zones import Zones
@@ -22,7 +25,9 @@ _STILL, _WORTH_ANOTHER_TRY = 0.03, 0.05  # Shares of a card's area.
 _BARE, _MOSTLY_BARE = 0.05, 0.4
 _FRAMES_TO_BE_EMPTY = 2
 _SURROUNDINGS = 1.7  # This far round a card, the bare table is remembered, so that a resting hand never becomes it.
-_RETRY_AT_FRAMES, _RETRY_EVERY_FRAMES = (6, 14), 40
+_RETRY_AT_FRAMES, _RETRY_EVERY_FRAMES = (6, 15), 41
+_KEEP_TRYING_S = 0.4  # After a hand has left a card.
+_OTHER_SIZES = (1, 1, 0.87, 1.15)  # The finder that misses a card at one size may see it at another.
 _WORK_BEFORE_ROWS_WAIT = 4
 _NEAR, _FAR = 1.77, 2.66  # Card lengths across a search; they make 128 and 192 px for the finder.
 _SEARCH_EVERY_S = 0.4
@@ -39,6 +44,7 @@ class TableWatcher:
         self._bare, self._knocks = BareTable(self._motion.small), Bumps()
         self._zones = Zones(self._motion, north, layout or ())
         self._spotter = Spotter(eyes, self._motion, self._zones)
+        self._lanes, self._hands = Lanes(self._motion, self._bare, self._zones), Hands()
         self._searched_at = self._surveyed_at = self._middle_stirred_at = -np.inf
         self._guesses = 0
         self._sightings: list[Sighting] = []
@@ -46,7 +52,8 @@ class TableWatcher:
     @property
     def reported_to(self) -> float:
         """No sighting still to come will be stamped before this."""
-        return min([self._t, *(zone.candidate.since for zone in self._zones.all if zone.candidate)])
+        candidates = (zone.candidate.since for zone in self._zones.all if zone.candidate)
+        return min([self._t, self._hands.held_since, *candidates])
 
     @property
     def marks(self) -> list[Mark]:
@@ -66,7 +73,8 @@ class TableWatcher:
         for zone in self._zones.all:
             zone.candidate = zone.when_tried = None
             self._report(zone, "hidden", min(t, self._t))
-        return self._sightings
+        self._hands.see({}, self._t)
+        return self._hands.complete(self._sightings)
 
     def see(self, pixels: Pixels, t: float) -> list[Sighting]:
         self._before, self._t, self._sightings = self._t, t, []
@@ -78,9 +86,13 @@ class TableWatcher:
             self.bumps += 1
             self._zones.follow(bump)
             self._bare.follow(bump)
+            self._lanes.lay_out()
         if self._knocks.shaking:
             return self.blind(self._before)
+        self._hands.see(self._lanes.glances(t), t)
         for zone, (untouched, in_place) in found.items():
+            if zone.place is None:
+                zone.laid_on, zone.laid_at = self._hands.laid_a_card(zone.seat)
             self._watch(zone, untouched=untouched, in_place=in_place)
         self._await_the_first_flip()
         self._search_the_rest()
@@ -89,10 +101,15 @@ class TableWatcher:
                 corners = zone.candidate.looks[0].corners_px if zone.candidate else zone.corners_px
                 self._bare.is_not(self._motion.small, self._motion.patch(corners))
         for zone, reading, since in self._spotter.known:
-            self._settle(zone, reading, since)
+            self._settle(zone, reading, since, pixels)
+        for zone, reading, since in self._spotter.glimpsed:
+            zone.move_to(reading.corners_px)
+            zone.put_on_top(reading)
+            self._report(zone, "card", since)
+            self._report(zone, "hidden", self._before)
         outlines = (corners for zone in self._zones.all for corners in zone.beneath.values())
         self._bare.learn(self._motion.small, (self._motion.patch(enlarged(c, _SURROUNDINGS)) for c in outlines), t)
-        return self._sightings
+        return self._hands.complete(self._sightings)
 
     def _watch(self, zone: Zone, *, untouched: bool, in_place: bool) -> None:
         motion, is_pile = self._motion, zone.place is None
@@ -140,6 +157,8 @@ class TableWatcher:
             return True
         if zone.hand_on or (zone.top is None and self._mostly_bare(zone)):
             return False
+        if zone.laid_at < self._t < zone.laid_at + _KEEP_TRYING_S:
+            return True
         return zone.still_frames == 1 or self._motion.changed(zone.patch, zone.when_tried) > _WORTH_ANOTHER_TRY
 
     def _mostly_bare(self, zone: Zone) -> bool:
@@ -151,11 +170,14 @@ class TableWatcher:
         if (in_place or not is_pile) and spotter.read_in_place(zone):
             return
         if is_pile or zone.still_frames:
-            (x, y), length = zone.centre, sides(zone.corners_px)[1]
+            (x, y), length = zone.centre, zone.length_px
             side = length * (_FAR if zone.still_frames > 1 else _NEAR)
+            length *= _OTHER_SIZES[zone.still_frames % len(_OTHER_SIZES)]
             found = spotter.search(x - side / 2, y - side / 2, side, side, length, 2 if zone.still_frames else 1)
-            if zone not in found and is_pile and not in_place and zone.still_frames:
-                spotter.read_in_place(zone)
+            if zone in found or not is_pile or not zone.still_frames:
+                return
+            if (in_place or not spotter.read_in_place(zone)) and zone.laid_on and zone.old_print:
+                spotter.search_without(zone.old_print, length)
 
     def _await_the_first_flip(self) -> None:
         """A flipped card may be covered within half a second, too soon to wait for the general search."""
@@ -182,13 +204,19 @@ class TableWatcher:
             self._surveyed_at, self._guesses = self._t, self._guesses + 1
             self._motion.search_again()
 
-    def _settle(self, zone: Zone, reading: Reading, since: float) -> None:
+    def _settle(self, zone: Zone, reading: Reading, since: float, pixels: Pixels) -> None:
         zone.move_to(reading.corners_px)
         zone.likeness = Likeness(self._motion, reading.corners_px)
-        if zone.top is None or zone.top.card != reading.card:
+        zone.old_print = OldPrint(pixels, reading.corners_px) if zone.place is None else None
+        if is_new := zone.top is None or zone.top.card != reading.card:
             self._report(zone, "hidden", self._before)
-        zone.top, zone.beneath[reading.card] = reading, reading.corners_px
+        zone.put_on_top(reading)
+        for pile in self._zones.all:
+            if pile.place is None and zone.place is not None and pile.top and pile.top.card != reading.card:
+                pile.beneath.pop(reading.card, None)
         self._motion.accounted_for(zone.patch)
+        if is_new:
+            self._lanes.note_a_card(zone)
         self._report(zone, "card", since)
 
     def _report(self, zone: Zone, shows: Shows, t: float) -> None:

@@ -28,7 +28,7 @@ class Zones:
 
     @property
     def card_px(self) -> float | None:
-        lengths = sorted(sides(zone.corners_px)[1] for zone in self.all)
+        lengths = sorted(zone.length_px for zone in self.all)
         return lengths[len(lengths) // 2] if lengths else None
 
     @property
@@ -54,8 +54,7 @@ class Zones:
 
     def awaited_piles(self) -> Quad | None:
         """Where the first flip is due, from the deal until both centre piles have been found."""
-        between, card_px = self._between_the_rows(), self.card_px
-        if not between or not card_px or self._piles:
+        if self._piles or not (between := self._between_the_rows()) or not (card_px := self.card_px):
             return None
         x, y = between[0]
         return turned_rectangle(x, y, 2 * card_px, 3.4 * card_px, float(np.arctan2(*self.southwards[::-1])))
