@@ -69,3 +69,5 @@ for package in "${missing[@]}"; do
   echo "Missing: $package, which only Raspberry Pi OS offers. Camera modules need Picamera2, and buttons need lgpio."
 done
 echo "$outcome"
+echo "Pair the first phone with this code. \`cardref pair\` prints another."
+runuser -u cardref -- /opt/cardref/current/bin/cardref pair --port 80 --data /var/lib/cardref

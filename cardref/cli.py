@@ -18,6 +18,7 @@ os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 _MODULE_OF = {
     "demo": "play",
     "run": "play",
+    "pair": "pair",
     "doctor": "doctor",
     "read": "look",
     "watch": "look",

@@ -21,6 +21,7 @@ from cardref.recording.recorder import Recorder
 from cardref.recovery import Recovered
 from cardref.rig import Rig
 from cardref.scribe import Scribe
+from dashboard.access.knocking import Knocking
 from dashboard.setup import Act, Request
 from dashboard.table import Control, Notice, RigView, State, View, view_of
 from hardware.errors import HardwareError
@@ -52,6 +53,7 @@ class LiveTable:
     ) -> None:
         self._rig, self._scribe, self._recorder, self._eyes, self._choices = rig, scribe, recorder, eyes, choices
         self._requests: SimpleQueue[Callable[[], None]] = SimpleQueue()
+        self.knocking = Knocking(rig.clock)
         self._replies: list[tuple[Seat, bool]] = []
         self._rulings: list[Ruling] = []
         self._unsaid: deque[tuple[int, list[Ruling], View]] = deque()
@@ -263,6 +265,9 @@ class LiveTable:
     def _obey_the_buttons(self, touches: Touches) -> None:
         presses = sum(press.button == TABLE for press in touches.presses)
         gesture = self._table_button.gesture(presses, touches.held.get(TABLE), self._now)
+        both_held_s = min(touches.held.get(seat, 0) for seat in SEATS)
+        if both_held_s and self._between_games and self.knocking.both_held(both_held_s):
+            self._cues.play(cues.CHIRP, self._now, at_once=True)
         if gesture is Gesture.LONG_PRESS:
             self._control("shut_down")
         elif gesture and self._state == "playing":
@@ -273,8 +278,15 @@ class LiveTable:
             self._new_game()
 
     def _held_afresh(self, touches: Touches) -> bool:
-        """The hold that answered "out of cards?" must not start the next game as well."""
-        return any(HOLD_S <= touches.held.get(seat, 0) < self._now - self._state_since for seat in SEATS)
+        """The hold that answered "out of cards?" must not start the next game as well, and two holds pair a phone."""
+        held = [touches.held[seat] for seat in SEATS if seat in touches.held]
+        if len(held) == 2:
+            self._state_since = self._now  # Nor must the button that is let go last.
+        return len(held) == 1 and HOLD_S <= held[0] < self._now - self._state_since
+
+    @property
+    def _between_games(self) -> bool:
+        return self._state not in ("playing", "paused") or not self.game.follower.moves
 
     # What the players are shown
 

@@ -11,6 +11,8 @@ from flask_limiter import Limiter
 from flask_limiter.util import get_remote_address
 
 from dashboard import actions, archive_page, changes, evidence_page, files, game_page, live_page, upload_page
+from dashboard.access.guard import Access, guard
+from dashboard.access.pages import devices_blueprint, pairing_blueprint
 from dashboard.errors import explain_errors
 from dashboard.library import Library
 from dashboard.table import Table
@@ -22,9 +24,10 @@ _ACTIONS_A_MINUTE, _QUICK_ACTIONS_A_MINUTE = 60, 600
 _PAGES_A_MINUTE, _FILES_A_MINUTE, _VIDEOS_A_MINUTE = 240, 1200, 12
 _MAX_REQUEST_BYTES = 4096
 _SPARE_THREADS = 16
+_POLICY = "default-src 'self'; object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
 
 
-def create_app(table: Table, library: Library, closing: Event | None = None) -> Flask:
+def create_app(table: Table, library: Library, access: Access, closing: Event | None = None) -> Flask:
     """Setting `closing` ends the event streams."""
     app = Flask(__name__)
     app.config["MAX_CONTENT_LENGTH"] = _MAX_REQUEST_BYTES
@@ -36,6 +39,7 @@ def create_app(table: Table, library: Library, closing: Event | None = None) -> 
         (archive_page.blueprint(library), _PAGES_A_MINUTE),
         (game_page.blueprint(library), _PAGES_A_MINUTE),
         (evidence_page.blueprint(library), _PAGES_A_MINUTE),
+        (devices_blueprint(access), _PAGES_A_MINUTE),
         (changes.blueprint(library), _ACTIONS_A_MINUTE),
         (files.recordings_blueprint(library), _FILES_A_MINUTE),
         (files.texts_blueprint(library), _ACTIONS_A_MINUTE),
@@ -48,12 +52,15 @@ def create_app(table: Table, library: Library, closing: Event | None = None) -> 
         limiter.limit(f"{most}/minute", error_message="Too many requests: wait a minute.")(blueprint)
         app.register_blueprint(blueprint)
     app.register_blueprint(live_page.blueprint(table, closing or Event()))
+    app.register_blueprint(pairing_blueprint(access, limiter))
+    guard(app, access)
     explain_errors(app)
 
     @app.after_request
     def confine(response: Response) -> Response:
-        response.headers["Content-Security-Policy"] = "default-src 'self'; frame-ancestors 'none'"
+        response.headers["Content-Security-Policy"] = _POLICY
         response.headers["X-Content-Type-Options"] = "nosniff"
+        response.headers["Cross-Origin-Resource-Policy"] = response.headers["Referrer-Policy"] = "same-origin"
         return response
 
     return app
@@ -68,12 +75,13 @@ class _Gateway(wsgi.Gateway_10):
 
 
 @contextmanager
-def serving(table: Table, library: Library, host: str, port: int) -> Iterator[int]:
+def serving(table: Table, library: Library, access: Access, port: int) -> Iterator[int]:
     """Serve in the background and give the port. Raises OSError if the address cannot be had."""
     closing = Event()
     # Each event stream holds a thread for as long as its page is open, and each video while it loads.
     threads = live_page.MAX_STREAMS + _SPARE_THREADS
-    server = wsgi.Server((host, port), create_app(table, library, closing), numthreads=threads, shutdown_timeout=1)
+    app = create_app(table, library, access, closing)
+    server = wsgi.Server((access.host, port), app, numthreads=threads, shutdown_timeout=1)
     server.gateway = _Gateway
     server.prepare()
     Thread(target=server.serve, daemon=True).start()

@@ -1,3 +1,4 @@
+import re
 import shutil
 from pathlib import Path
 from random import Random
@@ -8,6 +9,9 @@ from click.testing import CliRunner
 from playwright.sync_api import expect, sync_playwright
 
 from cardref.cli import main
+from dashboard.access.devices import Devices
+from dashboard.access.guard import Access
+from dashboard.app import create_app
 from referee.cards import Card
 from referee.log import SEATS, Press, Sighting
 from referee.stress.moves import Flip, Play, Slap, Start
@@ -62,6 +66,23 @@ def photo():
         return cv2.cvtColor(canvas, cv2.COLOR_BGRA2BGR)
 
     return draw
+
+
+@pytest.fixture
+def access(tmp_path):
+    return Access(Devices(tmp_path), "127.0.0.1")
+
+
+@pytest.fixture
+def visitor(access):
+    """Makes a client that sends the CSRF token, as a page does."""
+
+    def visitor(table, library, access=access, app=None):
+        client = (app or create_app(table, library, access)).test_client()
+        client.environ_base["HTTP_X_CSRFTOKEN"] = re.search('csrf-token" content="(.*?)"', client.get("/pair").text)[1]
+        return client
+
+    return visitor
 
 
 @pytest.fixture(scope="module")

@@ -25,6 +25,8 @@ from cardref.rig import Rig
 from cardref.scribe import Scribe
 from cardref.settings import Settings, Setup
 from cardref.sim.rig import SimulatedTable
+from dashboard.access.devices import Devices
+from dashboard.access.guard import Access
 from dashboard.app import create_app
 from hardware.feed import SimulatedFeed
 from referee.archive import Archive, Batch, Opening
@@ -48,7 +50,8 @@ def time_pages(seed: int, seconds: float, many: int, folder: Path) -> dict[str, 
         for name, count in (("few", FEW), ("many", many)):
             lines = _fill(choices.data, folder / name, count)
             library = GameLibrary(table, stack.enter_context(Scribe(folder / name)), uploads)
-            client, game = create_app(table, library).test_client(), f"/games/{count // 2 + 1}"
+            app = create_app(table, library, Access(Devices(folder), "127.0.0.1"))
+            client, game = app.test_client(), f"/games/{count // 2 + 1}"
             # Nobody has that name, so the search goes through every game.
             for page, addresses in zip(PAGES, (["/games"], ["/games?player=x"], [game, f"{game}/film"]), strict=True):
                 visits[f"{page}_ms_{name}"] = client, addresses

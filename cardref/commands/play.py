@@ -14,6 +14,7 @@ import cv2
 
 from cardref.choices import Choices
 from cardref.commands.common import data_option, emit_ruling, json_option, settings_option, tell
+from cardref.commands.pair import welcome
 from cardref.commands.seeing import deck_option, eyes_for, letters_option
 from cardref.filmed.uploads import Uploads
 from cardref.folders import data_folder
@@ -27,6 +28,8 @@ from cardref.scribe import Scribe
 from cardref.settings import RecordingSettings, Settings, Setup, load_settings, load_setup
 from cardref.sim.rig import SimulatedTable
 from cardref.text_files import InputError
+from dashboard.access.devices import Devices
+from dashboard.access.guard import Access
 from dashboard.app import serving
 from hardware.camera import open_camera
 from hardware.errors import HardwareError
@@ -46,8 +49,9 @@ def _dashboard(
 ) -> Iterator[None]:
     with ExitStack() as stack:
         uploads = stack.enter_context(Uploads(choices, under_way=lambda: recorder.filming))
+        access = Access(Devices(scribe.folder), host, table.knocking)
         try:
-            port = stack.enter_context(serving(table, GameLibrary(table, scribe, uploads), host, port))
+            port = stack.enter_context(serving(table, GameLibrary(table, scribe, uploads), access, port))
         except (OSError, ValueError) as error:
             cause = "it is in use" if "in use" in str(error) else "it is not this computer's to use"
             raise click.ClickException(
@@ -55,6 +59,8 @@ def _dashboard(
             ) from error
         name = f"{socket.gethostname()}.local" if host == "0.0.0.0" else f"[{host}]" if ":" in host else host
         tell(f"The dashboard is at http://{name}:{port}/ (Ctrl+C stops)")
+        if access.needs_pairing:
+            tell(welcome(access, port))
         yield
 
 

@@ -52,6 +52,7 @@ function ask(method, path, body, shownIn, sent) {
   request.open(method, path);
   request.responseType = "json";
   request.setRequestHeader("Accept", "application/json");
+  request.setRequestHeader("X-CSRFToken", document.querySelector("meta[name=csrf-token]").content);
   if (body) request.setRequestHeader("Content-Type", sent ? "application/octet-stream" : "application/json");
   if (sent) request.upload.onprogress = ({ loaded, total }) => sent(loaded / total);
   return new Promise((resolve) => {

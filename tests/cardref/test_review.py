@@ -8,6 +8,8 @@ from threading import Event, Thread
 
 from playwright.sync_api import expect
 
+from dashboard.access.devices import Devices
+from dashboard.access.guard import Access
 from dashboard.app import serving
 from hardware.frame import Frame
 from hardware.video_writer import VideoWriter
@@ -40,7 +42,8 @@ def watched(phone, evening, page=""):
             time.sleep(0.1)
 
     loop = Thread(target=turn)
-    with serving(evening.table, evening.library, "127.0.0.1", 0) as port:
+    access = Access(Devices(evening.scribe.folder), "127.0.0.1")
+    with serving(evening.table, evening.library, access, 0) as port:
         loop.start()
         try:
             phone.goto(f"http://127.0.0.1:{port}/{page}")

@@ -4,7 +4,6 @@ import pytest
 from gpiozero import InputDevice
 
 from cardref.settings import ExtraSettings, Settings, load_setup, settings_in_force
-from dashboard.app import create_app
 from dashboard.setup import AnyRequest
 from vision.synth.decks import Style
 from vision.teaching.store import DeckStore
@@ -121,7 +120,7 @@ def test_a_decision_that_cannot_be_saved_holds_for_now_and_the_page_says_so(even
     assert (table.choices.settings.buttons.north, "could not be saved" in table.notices) == (5, True)
 
 
-def test_an_odd_deck_is_taught_from_the_page_and_then_read(evening, tmp_path, monkeypatch):
+def test_an_odd_deck_is_taught_from_the_page_and_then_read(evening, tmp_path, monkeypatch, visitor):
     monkeypatch.setattr("vision.teaching.learning.SCENES_PER_CARD", 10)
     table, cards = at_step(evening(), "deck"), ["2H", "9S"]
     ask(table, "teach", name="../odd")
@@ -131,7 +130,7 @@ def test_an_odd_deck_is_taught_from_the_page_and_then_read(evening, tmp_path, mo
     ask(table, "teach", name="Odd")
     for number, card in enumerate(cards, 1):
         table.until(lambda number=number: (table.rig.setup.lesson.question or [0])[0] == number)
-        client = create_app(table.table, table.library).test_client()
+        client = visitor(table.table, table.library)
         assert "Which card is this?" in client.get("/setup").text
         assert client.get("/setup/card.jpg").data.startswith(b"\xff\xd8")
         assert client.post("/setup", json={"do": "name_card", "number": number, "card": card}).status_code == 202

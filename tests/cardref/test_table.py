@@ -255,3 +255,17 @@ def test_the_service_serves_without_a_camera_or_a_usable_set_up_and_says_why(tmp
             service.terminate()
         assert service.wait(30) == 0
     assert b"set the table up again" in shown
+
+
+@pytest.mark.parametrize(("control", "paired"), [("abandon", True), ("pause", False)])
+def test_holding_both_buttons_pairs_a_phone_only_between_games_and_starts_none(evening, control, paired):
+    game = dealt(evening())
+    game.table.control(control)
+    game.wait(0.2)
+    state, told = game.rig.state, []
+    game.press(NORTH, after=0.5, hold_s=3.6)
+    game.press(SOUTH, after=0.7, hold_s=3.9)
+    for _ in range(6):
+        told.append(game.table.knocking.ask("phone"))
+        game.wait(1)
+    assert ("let in" in told, game.rig.state) == (paired, state)

@@ -13,7 +13,6 @@ from cardref.recording.reels import ReelWriter
 from cardref.recording.shelf import Shelf
 from cardref.scribe import Scribe
 from cardref.settings import Settings, Setup
-from dashboard.app import create_app
 from dashboard.table import RigView, view_of
 from hardware.frame import Frame
 from referee.archive import Batch, Opening
@@ -74,8 +73,8 @@ def library(table, tmp_path):
 
 
 @pytest.fixture
-def client(table, library):
-    return create_app(table, library).test_client()
+def client(visitor, table, library):
+    return visitor(table, library)
 
 
 @pytest.fixture

@@ -11,8 +11,8 @@ from referee.stress.moves import Flip, Play, Slap
 
 
 @pytest.fixture
-def page(phone, table, library):
-    with serving(table, library, "127.0.0.1", 0) as port:
+def page(phone, table, library, access):
+    with serving(table, library, access, 0) as port:
         phone.goto(f"http://127.0.0.1:{port}/")
         yield phone
         phone.goto("about:blank")

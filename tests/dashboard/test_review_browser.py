@@ -21,8 +21,8 @@ FRAME_SHOWN = """async () => {
 
 
 @pytest.fixture
-def visit(phone, table, library):
-    with serving(table, library, "127.0.0.1", 0) as port:
+def visit(phone, table, library, access):
+    with serving(table, library, access, 0) as port:
 
         def visit(address):
             phone.goto(f"http://127.0.0.1:{port}{address}")

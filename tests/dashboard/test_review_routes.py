@@ -223,8 +223,8 @@ def test_an_upload_is_refused_before_it_is_sent(client, upload, status, cause):
     assert [(each.status_code, cause in each.json["error"]) for each in (asked, sent)] == [(status, True)] * 2
 
 
-def test_a_refused_upload_is_answered_without_waiting_for_its_body(table, library):
-    head = f"POST /upload HTTP/1.1\r\nHost: x\r\nContent-Type: text/plain\r\nContent-Length: {MAX_UPLOAD_BYTES}\r\n\r\n"
-    with serving(table, library, "127.0.0.1", 0) as port, socket.create_connection(("127.0.0.1", port)) as line:
+def test_a_refused_upload_is_answered_without_waiting_for_its_body(table, library, access):
+    head = f"POST /upload HTTP/1.1\r\nHost: localhost\r\nContent-Length: {MAX_UPLOAD_BYTES}\r\n\r\n"
+    with serving(table, library, access, 0) as port, socket.create_connection(("127.0.0.1", port)) as line:
         line.sendall(head.encode())
-        assert line.recv(12) == b"HTTP/1.1 415"
+        assert line.recv(12) == b"HTTP/1.1 400"

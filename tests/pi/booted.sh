@@ -6,7 +6,7 @@ exec >/dev/ttyS0 2>&1
 
 serves() {
   for _ in $(seq 150); do
-    (exec 3<>/dev/tcp/127.0.0.1/80 && printf 'GET / HTTP/1.0\r\nHost: table.local\r\n\r\n' >&3 && head -n 1 <&3) \
+    (exec 3<>/dev/tcp/127.0.0.1/80 && printf 'GET /pair HTTP/1.0\r\nHost: table.local\r\n\r\n' >&3 && head -n 1 <&3) \
       2>/dev/null | grep -E ' (200|30.) ' && return
     sleep 2
   done

@@ -1,0 +1,1 @@
+"""Who may see the table, and who may change it."""

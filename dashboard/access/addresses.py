@@ -1,0 +1,45 @@
+"""What this computer is called on its network."""
+
+import re
+import socket
+from ipaddress import ip_address
+
+import ifaddr
+
+_EVERYWHERE = ("0.0.0.0", "::", "")
+# Those of home routers. Nobody can register a name under one of them and point it here.
+_HOME_DOMAINS = r"local|lan|home|home\.arpa|internal|localdomain|fritz\.box"
+
+
+def _own_addresses() -> list[str]:
+    ips = (each.ip for adapter in ifaddr.get_adapters() for each in adapter.ips)
+    return [ip if isinstance(ip, str) else ip[0] for ip in ips]
+
+
+def short_name() -> str:
+    return socket.gethostname().partition(".")[0].lower()
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ip_address(host).is_loopback
+    except ValueError:
+        return host.lower() == "localhost"
+
+
+def is_own(name: str, host: str) -> bool:
+    """Whether a request may call a server at `host` by this name. Avahi adds a number to one that is taken."""
+    name = name.lower().rstrip(".")
+    if name in (host.lower(), socket.gethostname().lower()) or is_loopback(name):
+        return True
+    return (
+        bool(re.fullmatch(rf"{re.escape(short_name())}(-\d+)?(\.({_HOME_DOMAINS}))?", name)) or name in _own_addresses()
+    )
+
+
+def numeric_url(host: str, port: int) -> str:
+    """Where a phone finds a server that listens at `host`. It is looked up afresh, since Wi-Fi comes and goes."""
+    if host in _EVERYWHERE:
+        usable = (ip for ip in map(ip_address, _own_addresses()) if not (ip.is_loopback or ip.is_link_local))
+        host = str(min(usable, key=lambda ip: ip.version, default="127.0.0.1"))
+    return f"http://{f'[{host}]' if ':' in host else host}{'' if port == 80 else f':{port}'}/"

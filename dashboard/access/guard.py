@@ -1,0 +1,108 @@
+"""Checks every request before any view sees it, so that a new route is closed unless it is opened here."""
+
+import secrets
+import time
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import Any
+from urllib.parse import urlsplit
+
+from flask import Flask, Response, abort, g, redirect, request, url_for
+from flask_wtf.csrf import generate_csrf, validate_csrf
+from werkzeug.exceptions import Unauthorized
+from werkzeug.wrappers import Response as AnyResponse
+from werkzeug.wsgi import ClosingIterator
+from wtforms import ValidationError
+
+from dashboard.access.addresses import is_loopback, is_own, short_name
+from dashboard.access.devices import Device, Devices
+from dashboard.access.knocking import Knocking
+from referee.archive import ArchiveError, NewerArchiveError
+
+COOKIE = "cardref_device"
+_RECHECK_S = 0.9
+_READS = ("GET", "HEAD", "OPTIONS")
+_ONLY_FOR_PLAYERS = ("devices",)  # Blueprints whose pages a spectator may not even read.
+
+
+@dataclass(frozen=True)
+class Access:
+    """`host` is where the server listens."""
+
+    devices: Devices
+    host: str
+    knocking: Knocking = field(default_factory=Knocking)
+
+    @property
+    def needs_pairing(self) -> bool:
+        return not is_loopback(self.host)
+
+
+def guard(app: Flask, access: Access) -> None:
+    """Sets `g.device`, and `g.may_change` for the templates."""
+    try:
+        app.secret_key = access.devices.secret()
+    except NewerArchiveError:
+        raise
+    except ArchiveError:  # A full disk stops no game.
+        app.secret_key = secrets.token_hex()
+    app.config.update(SESSION_COOKIE_NAME="cardref_session", SESSION_COOKIE_SAMESITE="Lax", WTF_CSRF_TIME_LIMIT=None)
+    app.jinja_env.globals["csrf_token"] = generate_csrf
+
+    @app.before_request
+    def admit() -> AnyResponse | None:
+        _check_the_host(access.host)
+        token = _bearer() or request.cookies.get(COOKIE)
+        wanted = token and request.endpoint != "static" and (access.needs_pairing or _bearer())
+        device = g.device = access.devices.holder(token) if token and wanted else None
+        g.may_change = device.role == "player" if device else not (access.needs_pairing or _bearer())
+        if request.endpoint not in ("static", None) and request.blueprint != "pairing":
+            if not (device or g.may_change):
+                return _send_to_be_paired()
+            if not g.may_change and (request.method not in _READS or request.blueprint in _ONLY_FOR_PLAYERS):
+                abort(403, "This device may only watch. Ask a player for a player's code.")
+        if request.method not in _READS and not (device and _bearer()):
+            try:
+                validate_csrf(request.headers.get("X-CSRFToken"))
+            except ValidationError:
+                abort(400, "This page is out of date, or lacks its CSRF token. Load it again.")
+        return None
+
+    @app.after_request
+    def cut_off_when_revoked(response: Response) -> Response:
+        if response.mimetype == "text/event-stream" and (device := g.get("device")):
+            events = response.response
+            response.response = ClosingIterator(_while_paired(events, device, access), getattr(events, "close", None))
+        return response
+
+
+def _bearer() -> str | None:
+    return request.authorization.token if request.authorization and request.authorization.type == "bearer" else None
+
+
+def _check_the_host(host: str) -> None:
+    """Otherwise a site could have its own name point here, and read the camera through a visitor's browser."""
+    try:
+        name = urlsplit(f"//{request.host}").hostname
+    except ValueError:
+        name = None
+    if not (name and is_own(name, host)):
+        abort(
+            Response(f"Open cardref as {short_name()}.local, or by its numeric address.\n", 400, mimetype="text/plain")
+        )
+
+
+def _send_to_be_paired() -> AnyResponse:
+    if request.method == "GET" and "text/html" in request.accept_mimetypes.values():
+        return redirect(url_for("pairing.page"))
+    raise Unauthorized("This device is not paired with the table.")
+
+
+def _while_paired(events: Iterable[Any], device: Device, access: Access) -> Iterator[Any]:
+    checked_at = time.monotonic()
+    for event in events:
+        if time.monotonic() - checked_at > _RECHECK_S:
+            if device not in access.devices.all():
+                return
+            checked_at = time.monotonic()
+        yield event

@@ -1,0 +1,51 @@
+import { byId, get, onTap, pause, post, replace } from "./page.js";
+
+const ASK_EVERY_MS = 1000;
+const REFRESH_MS = 3000;
+
+const fields = (form) => Object.fromEntries(new FormData(form));
+
+function onSubmit(form, act) {
+  form.onsubmit = (event) => {
+    event.preventDefault();
+    act();
+  };
+}
+
+function pair(form) {
+  const onward = () => location.replace(form.dataset.onward);
+  form.elements.code.value = location.hash.slice(1);
+  onSubmit(form, async () => (await post(form.action, fields(form))) && onward());
+  byId("knock").onclick = async ({ target }) => {
+    target.disabled = true;
+    for (let answer; (answer = await post(form.dataset.buttons, { name: fields(form).name })); await pause(ASK_EVERY_MS)) {
+      if (answer.state === "let in") return onward();
+      for (const said of form.querySelectorAll("[data-state]")) said.hidden = said.dataset.state !== answer.state;
+    }
+    target.disabled = false;
+  };
+}
+
+async function manage(lists) {
+  onSubmit(byId("script"), async () => {
+    const made = await post(byId("script").action, fields(byId("script")));
+    byId("made").hidden = !made;
+    byId("made").querySelector("input").value = made?.token ?? "";
+  });
+  onTap("[data-revoke]", ({ dataset }) => {
+    byId("revoked").textContent = dataset.name;
+    onSubmit(byId("revoke").querySelector("form"), async () => {
+      byId("revoke").close();
+      if (await post(dataset.revoke, {})) location.reload();
+    });
+    byId("revoke").showModal();
+  });
+  // A code works once, so the next one has to show by itself.
+  for (let shown; ; await pause(REFRESH_MS)) {
+    const answer = document.hidden ? null : await get(lists.dataset.from);
+    if (answer && answer.lists !== shown) replace("lists", (shown = answer.lists));
+  }
+}
+
+if (byId("pair")) pair(byId("pair"));
+else manage(byId("lists"));
