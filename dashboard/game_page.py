@@ -2,12 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import cache
 from typing import Any
 
 from flask import Blueprint, get_template_attribute, render_template, url_for
 
 from dashboard.footage import Footage
-from dashboard.library import Library
+from dashboard.library import Library, Reel
 from dashboard.stored import Stored, opened, stored_game
 from referee.cards import Card
 from referee.log import SEATS, Entry, Sighting
@@ -36,14 +37,17 @@ def blueprint(library: Library) -> Blueprint:
         return {
             "begins": begins,
             "ends": ends,
-            "reels": [
-                vars(reel) | {"path": url_for("files.reel", game=game, name=reel.path.name)} for reel in footage.reels
-            ],
+            "reels": [vars(reel) | {"path": _address(game, reel)} for reel in footage.reels],
             "parts": {part: render_template(f"game/_{part}.html", **shown) for part in _PARTS},
             "tracks": {"sides": _sides(stored), "readings": _readings(stored.log) if footage.reels else []},
         }
 
     return pages
+
+
+def _address(game: int, reel: Reel) -> str:
+    """A reel grows during play, and a browser would keep to the length that it first found at an address."""
+    return url_for("files.reel", game=game, name=reel.path.name, frames=len(reel.frames_s))
 
 
 def _sides(stored: Stored) -> list[Track]:
@@ -56,7 +60,7 @@ def _sides(stored: Stored) -> list[Track]:
 
 def _readings(log: Iterable[Entry]) -> list[Track]:
     """One for each zone. A hidden zone is marked with the card that it showed last, as on the live page."""
-    draw = get_template_attribute("game/_tracks.html", "reading")
+    draw = cache(get_template_attribute("game/_tracks.html", "reading"))
     tracks: defaultdict[object, Track] = defaultdict(list)
     cards: dict[object, Card | None] = {}
     for seen in (entry for entry in log if isinstance(entry, Sighting)):

@@ -43,13 +43,16 @@ def blueprint(library: Library) -> Blueprint:
 
     @pages.get("")
     @pages.get("/<int:number>")
-    def page(number: int | None = None) -> str | dict[str, Any]:
+    def page(number: int | None = None) -> str:
         progress = None if number is None else progress_of(number)
-        if progress and request.accept_mimetypes.best == "application/json":
-            return vars(progress) | {"game": progress.game and url_for("game.page", game=progress.game)}
         with library.archive() as archive:
             players = archive.players()
         return render_template("upload.html", progress=progress, players=players, limit_gb=MAX_UPLOAD_BYTES / _GB)
+
+    @pages.get("/<int:number>/progress")
+    def progress(number: int) -> dict[str, Any]:
+        found = progress_of(number)
+        return vars(found) | {"game": found.game and url_for("game.page", game=found.game)}
 
     return pages
 
@@ -81,7 +84,7 @@ def sending_blueprint(library: Library) -> Blueprint:
             video.seek(0)
             number = library.begin_import(video, slaps or None, players)
             ours.pop_all()
-        return {"progress": url_for("upload.page", number=number)}, 202
+        return {"page": url_for("upload.page", number=number)}, 202
 
     return actions
 

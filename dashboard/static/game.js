@@ -33,7 +33,7 @@ function show() {
   if (reel) byId("readings").setAttribute("viewBox", `0 0 ${reel.width} ${reel.height}`);
   byId("screen").dataset.state = broken ? "broken" : reel ? "filmed" : "unfilmed";
   byId("play").setAttribute("aria-pressed", playing);
-  const clock = `${Math.floor(now / 60)}:${(now % 60).toFixed(3).padStart(6, "0")}`;
+  const clock = `${Math.floor(moment() / 60)}:${(moment() % 60).toFixed(3).padStart(6, "0")}`;
   Object.assign(byId("clock"), { textContent: clock, href: `?t=${moment()}` });
   Object.assign(byId("slider"), { value: now, ariaValueText: clock });
   highlight(current());

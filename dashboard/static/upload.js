@@ -13,7 +13,7 @@ async function followImport(path) {
   byId("sent").value = 1;
   history.replaceState(null, "", path); // So that a reload, or a phone that has slept, finds it again.
   for (;;) {
-    const progress = await get(path);
+    const progress = await get(`${path}/progress`);
     if (progress?.game) return location.replace(progress.game);
     if (progress?.problem) return location.reload();
     if (progress) byId("refereed").value = progress.done;
@@ -30,8 +30,8 @@ form.onsubmit = async (event) => {
   if (!(await post(form.dataset.check, upload)) || form.hidden) return;
   showProgress(true);
   const begun = await postFiles(`${form.action}?${new URLSearchParams(upload)}`, files, (share) => (byId("sent").value = share));
-  if (begun) followImport(begun.progress);
+  if (begun) followImport(begun.page);
   else showProgress(false);
 };
 
-if (form.dataset.progress) followImport(form.dataset.progress);
+if (form.hidden) followImport(location.pathname);

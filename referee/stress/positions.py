@@ -26,17 +26,16 @@ def sides(start: Start, log: Sequence[Entry], moves: Sequence[Move], seat: Seat)
     judge, player = Judge(start), start.players[SEATS.index(seat)]
     table, places, shown = judge.table, dict[int, Card | None](), None
     # The judge hears of a row only when it matters, so rows come from the log.
-    row_seen = [
-        entry for entry in log if isinstance(entry, Sighting) and entry.seat == seat and entry.place is not None
-    ]
+    own = (entry for entry in log if isinstance(entry, Sighting) and entry.seat == seat)
+    row_seen = [seen for seen in own if seen.place is not None and seen.shows != "hidden"]
     for t, event in [(0.0, None), *_in_order(moves, row_seen)]:
         if isinstance(event, Sighting):
-            if event.shows != "hidden":
-                places = {place: card for place, card in places.items() if card != event.card}
-                places[event.place or 0] = event.card
+            places = {place: card for place, card in places.items() if card != event.card}
+            places[event.place or 0] = event.card
         elif event:
             judge.take(event)
-        row = tuple(card for _, card in sorted(places.items()) if card and not table.pile_holding(card))
+        played = {laid.card for pile in table.piles.values() for laid in pile}
+        row = tuple(card for _, card in sorted(places.items()) if card and card not in played)
         pile = table.piles[player]
         side = Side(pile[-1] if pile else None, len(pile), table.cards_left[player], table.counts_in_doubt, row)
         if side != shown:

@@ -27,12 +27,13 @@ class StagedTable:
 
     def __init__(self):
         self.rig, self.asked_for = RigView(controls=frozenset({"pause", "countdown", "abandon", "swap"})), []
+        self.game = None
         self.new_game(("north", "south"))
 
     def view(self, unlike=None, timeout=0):
         if unlike is not None:
             time.sleep(0.02)
-        return view_of(self.follower, Match(self.follower.judge.start.players, 1), self.rig)
+        return view_of(self.follower, Match(self.follower.judge.start.players, 1), self.rig, self.game)
 
     def picture(self):
         return None

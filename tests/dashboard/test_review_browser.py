@@ -1,4 +1,5 @@
 import re
+from dataclasses import replace
 from itertools import accumulate
 from random import Random
 
@@ -113,6 +114,18 @@ def test_slaps_are_marked_in_a_filmed_game_and_a_missed_play_is_added(phone, vis
     expect(phone.locator("#rulings li")).to_contain_text(["Added by a correction", "Sent back"])
     phone.locator("#corrections li", has_text="Bo played 5♣ 5♥").get_by_role("button", name="Undo").click()
     expect(phone.locator("#rulings li").first).to_contain_text("7 on 6")
+
+
+def test_a_key_still_slaps_while_somebody_reads_the_evidence(phone, visit, store, script, table):
+    game = script(("north", "south")).flip(1, "7H", "6C").play(2, "north", "south", "7S")
+    table.rig, table.game = replace(table.rig, keys=True), store(game).id
+    table.take(*game.moves)
+    visit("/")
+    phone.locator("#rulings a").press("Enter")
+    expect(phone.get_by_role("dialog")).to_contain_text("7 on 6")
+    with phone.expect_response("**/keys"):
+        phone.keyboard.press("l")
+    assert [key[0] for key in table.asked_for] == ["south"]
 
 
 def test_a_game_is_starred_and_is_deleted_only_once_confirmed(phone, visit, store, race):

@@ -106,6 +106,15 @@ def test_the_evidence_for_a_card_gives_no_hint_that_it_made_a_match(client, stor
     assert words(exhibit(client, made, 2)) == words(exhibit(client, missed, 2))
 
 
+def test_a_card_on_an_unseen_one_leads_to_naming_that(client, store, script):
+    game = script().flip(1, "7H", "2C").then(Play(t=2, player="Bo", pile="Åsa", cards=[]))
+    game = store(game.play(3, "north", "north", "9S"))
+    link = unescape(re.search(r'data-evidence="(\S+)">Name it', exhibit(client, game, 3))[1])
+    assert re.search(r"<details open>\s*<summary>Say what was played", client.get(link).json["html"])
+    client.post(f"/games/{game.id}/corrections", json={"event": "fix", "at": 2, "cards": ["8D"]})
+    assert "Legal Åsa 9 on 8 Announced: Unsure" in words(exhibit(client, game, 3))
+
+
 def test_a_card_is_never_shown_with_another_cards_picture(client, store, race, picture):
     game = store(race)
     picture(game, 1.05, "south")
