@@ -14,6 +14,7 @@ from dashboard import actions, archive_page, changes, evidence_page, files, game
 from dashboard.access.guard import Access, guard
 from dashboard.access.pages import devices_blueprint, pairing_blueprint
 from dashboard.errors import explain_errors
+from dashboard.language.choice import speak_the_readers_language
 from dashboard.library import Library
 from dashboard.table import Table
 from referee.cards import RANKS
@@ -33,6 +34,7 @@ def create_app(table: Table, library: Library, access: Access, closing: Event | 
     app.config["MAX_CONTENT_LENGTH"] = _MAX_REQUEST_BYTES
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
     app.jinja_env.globals.update(ranks=RANKS, seats=SEATS, longest_name=MAX_NAME_LENGTH)
+    speak_the_readers_language(app)
     limited = [
         (actions.blueprint(table), _ACTIONS_A_MINUTE),
         (actions.quick_blueprint(table), _QUICK_ACTIONS_A_MINUTE),

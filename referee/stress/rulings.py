@@ -5,7 +5,9 @@ from dataclasses import asdict, dataclass, field
 from enum import StrEnum, auto
 from typing import Any, Literal, Self
 
+from referee.card_words import card_label, rank_name
 from referee.cards import Card
+from referee.phrases import joined, nphrase, phrase
 
 
 class Reason(StrEnum):
@@ -40,43 +42,50 @@ class Reason(StrEnum):
 
 
 _WORDING = {
-    Reason.FITS: ("legal", "{rank} on {top}"),
-    Reason.WRONG_RANK: ("illegal", "{rank} on {top}: needs {needs}"),
-    Reason.WRONG_LAST_CARD: ("illegal", "{rank} on {top}: needs {needs}, so the last card goes back"),
-    Reason.MIXED_PLAY: ("illegal", "{cards} played together: a stack has one rank"),
-    Reason.BEATEN_TO_THE_PILE: ("sent_back", "{rank} came just after the {top}: {player} takes it back, no foul"),
-    Reason.FASTER: ("stress", "{player} slapped first by {margin} ms"),
-    Reason.LONE_SLAP: ("stress", "Only {player} slapped"),
-    Reason.TOO_CLOSE: ("dead_heat", "The slaps were {margin} ms apart"),
-    Reason.NO_MATCH: ("false_slap", "{player} slapped with no match"),
-    Reason.MATCH_COVERED: ("false_slap", "{player} slapped after the match was covered"),
-    Reason.BOTH_FALSE: ("false_slap", "Both slapped with no match, {margin} ms apart: nobody picks up"),
-    Reason.MISSING_CALL: ("awarded", "{player} is given the race for a missing call"),
-    Reason.AGREED_WON: ("stress", "The players give {player} the race"),
-    Reason.AGREED_FALSE: ("false_slap", "The players agree that {player}'s slap was false"),
-    Reason.OUT_OF_CARDS: ("win", "{player} is out of cards and wins"),
-    Reason.SAYS_OUT_OF_CARDS: ("win", "{player} confirms being out of cards and wins"),
-    Reason.CARD_NOT_SEEN: ("unsure", "A card was played unseen"),
-    Reason.TOP_NOT_SEEN: ("unsure", "{rank} went on a card that was not seen"),
-    Reason.LANDING_NOT_SEEN: ("unsure", "The camera could not tell how the {rank} was played"),
-    Reason.MATCH_NOT_SEEN: ("unsure", "{player} slapped, but the camera could not tell whether the piles matched"),
-    Reason.TIMING_LOST: ("unsure", "The buttons could not tell who slapped first"),
-    Reason.SLAPS_NOT_KNOWN: ("unsure", "The piles matched, but it is not known who slapped first"),
-    Reason.COUNT_IN_DOUBT: ("unsure", "{player}, are you out of cards?"),
-    Reason.LAST_CARD_GOES_BACK: ("noted", "{player}'s last card did not fit: it goes back and does not win"),
-    Reason.FLIPPED_TOO_SOON: ("noted", "Flipped although {player} could play the {rank}"),
-    Reason.FIFTH_PILE: ("noted", "{player} has more than four piles in the row"),
-    Reason.MIXED_STACK: ("noted", "{player} has stacked {cards}: a stack has one rank"),
-    Reason.PICK_UP_WAIVED: ("noted", "Play went on, so nobody picks up"),
+    Reason.FITS: ("legal", phrase("%(Rank)s on %(top)s")),
+    Reason.WRONG_RANK: ("illegal", phrase("%(Rank)s on %(top)s: needs %(needs)s")),
+    Reason.WRONG_LAST_CARD: ("illegal", phrase("%(Rank)s on %(top)s: needs %(needs)s, so the last card goes back")),
+    Reason.MIXED_PLAY: ("illegal", phrase("%(cards)s played together: a stack has one rank")),
+    Reason.BEATEN_TO_THE_PILE: (
+        "sent_back",
+        phrase("%(Rank)s came just after the %(top)s: %(player)s takes it back, no foul"),
+    ),
+    Reason.FASTER: ("stress", phrase("%(player)s slapped first by %(margin).1f ms")),
+    Reason.LONE_SLAP: ("stress", phrase("Only %(player)s slapped")),
+    Reason.TOO_CLOSE: ("dead_heat", phrase("The slaps were %(margin).1f ms apart")),
+    Reason.NO_MATCH: ("false_slap", phrase("%(player)s slapped with no match")),
+    Reason.MATCH_COVERED: ("false_slap", phrase("%(player)s slapped after the match was covered")),
+    Reason.BOTH_FALSE: ("false_slap", phrase("Both slapped with no match, %(margin).1f ms apart: nobody picks up")),
+    Reason.MISSING_CALL: ("awarded", phrase("%(player)s is given the race for a missing call")),
+    Reason.AGREED_WON: ("stress", phrase("The players give %(player)s the race")),
+    Reason.AGREED_FALSE: ("false_slap", phrase("The players agree that %(player)s's slap was false")),
+    Reason.OUT_OF_CARDS: ("win", phrase("%(player)s is out of cards and wins")),
+    Reason.SAYS_OUT_OF_CARDS: ("win", phrase("%(player)s confirms being out of cards and wins")),
+    Reason.CARD_NOT_SEEN: ("unsure", phrase("A card was played unseen")),
+    Reason.TOP_NOT_SEEN: ("unsure", phrase("%(Rank)s went on a card that was not seen")),
+    Reason.LANDING_NOT_SEEN: ("unsure", phrase("The camera could not tell how the %(rank)s was played")),
+    Reason.MATCH_NOT_SEEN: (
+        "unsure",
+        phrase("%(player)s slapped, but the camera could not tell whether the piles matched"),
+    ),
+    Reason.TIMING_LOST: ("unsure", phrase("The buttons could not tell who slapped first")),
+    Reason.SLAPS_NOT_KNOWN: ("unsure", phrase("The piles matched, but it is not known who slapped first")),
+    Reason.COUNT_IN_DOUBT: ("unsure", phrase("%(player)s, are you out of cards?")),
+    Reason.LAST_CARD_GOES_BACK: ("noted", phrase("%(player)s's last card did not fit: it goes back and does not win")),
+    Reason.FLIPPED_TOO_SOON: ("noted", phrase("Flipped although %(player)s could play the %(rank)s")),
+    Reason.FIFTH_PILE: ("noted", phrase("%(player)s has more than four piles in the row")),
+    Reason.MIXED_STACK: ("noted", phrase("%(player)s has stacked %(cards)s: a stack has one rank")),
+    Reason.PICK_UP_WAIVED: ("noted", phrase("Play went on, so nobody picks up")),
 }
-_SPOKEN = {"A": "ace", "T": "10", "J": "jack", "Q": "queen", "K": "king"}
+_AND, _OR = phrase("%(first)s and %(second)s"), phrase("%(first)s or %(second)s")
+_CLAUSES = phrase("%(first)s; %(second)s")
 _SLAP_RULINGS = ("stress", "dead_heat", "false_slap")
 _UNSURE_PLAYS = (Reason.CARD_NOT_SEEN, Reason.TOP_NOT_SEEN, Reason.LANDING_NOT_SEEN)
 _UNSURE_RACES = (Reason.MATCH_NOT_SEEN, Reason.TIMING_LOST, Reason.SLAPS_NOT_KNOWN)
 
 
-def _spoken(rank: str) -> str:
-    return _SPOKEN.get(rank, rank)
+def _needed(rank: str) -> str:
+    return (phrase("an %(rank)s") if rank in "A8" else phrase("a %(rank)s")).filled(rank=rank_name(rank))
 
 
 @dataclass(frozen=True)
@@ -106,21 +115,24 @@ class Ruling:
 
     @property
     def text(self) -> str:
-        wording = _WORDING[self.reason][1]
-        sentence = wording.format(
-            player=self.player or "Whoever played it",
-            rank=_spoken(self.cards[-1].rank) if self.cards else "",
-            top=_spoken(self.top.rank) if self.top else "",
-            cards=" and ".join(card.label for card in self.cards),
-            needs=" or ".join(f"{'an' if rank in 'A8' else 'a'} {_spoken(rank)}" for rank in self.needs),
-            margin=f"{self.margin_ms or 0:.1f}",
+        """In English, as a phrase that the dashboard can translate."""
+        rank = self.cards[-1].rank if self.cards else ""
+        sentence = _WORDING[self.reason][1].filled(
+            player=self.player or phrase("Whoever played it"),
+            rank=rank_name(rank),
+            Rank=rank_name(rank, opens_sentence=True),
+            top=rank_name(self.top.rank) if self.top else "",
+            cards=joined(_AND, map(card_label, self.cards)),
+            needs=joined(_OR, map(_needed, self.needs)),
+            margin=self.margin_ms or 0,
         )
-        if wording.startswith("{rank}"):
-            sentence = sentence[0].upper() + sentence[1:]
         if not self.exact:
-            sentence += " (timing not exact)"
-        takers = (f"{player} picks up {n} card{'s' * (n != 1)}" for player, n in self.picks_up.items())
-        return "; ".join([sentence, *takers])
+            sentence = phrase("%(ruling)s (timing not exact)", ruling=sentence)
+        takers = (
+            nphrase("%(player)s picks up %(num)d card", "%(player)s picks up %(num)d cards", n, player=player)
+            for player, n in self.picks_up.items()
+        )
+        return joined(_CLAUSES, [sentence, *takers])
 
     @classmethod
     def from_json(cls, stored: Mapping[str, Any]) -> Self:
