@@ -38,6 +38,10 @@ class Device:
     role: Role
     paired_on: str
 
+    @property
+    def paired(self) -> date:
+        return date.fromisoformat(self.paired_on)
+
 
 def _digest(secret: str) -> str:
     """A copy of the data folder pairs nobody."""

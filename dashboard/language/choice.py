@@ -9,7 +9,7 @@ from flask_babel import Babel
 
 from dashboard.language import words
 from dashboard.language.catalogue import ENGLISH, LANGUAGES, translations
-from referee import card_words
+from referee import card_words, player_words
 
 COOKIE = "cardref_language"
 _REMEMBERED = timedelta(days=400)  # The longest that browsers allow.
@@ -60,6 +60,8 @@ def speak_the_readers_language(app: Flask) -> None:
         "card_label": _said(card_words.card_label),
         "rank_name": _said(card_words.rank_name),
         "rank_label": _said(card_words.rank_label),
+        "seat_name": _said(player_words.seat_name),
+        "possessive": _said(player_words.possessive),
     }
     environment.filters.update(helpers)
     environment.globals.update(helpers, language=words.language, languages=LANGUAGES)

@@ -55,8 +55,9 @@ def sentence(ruling: Ruling) -> str:
     return say(ruling.text)
 
 
-def decimal(number: float, places: int = 1) -> str:
-    return _with_decimal_sign(f"{number:.{places}f}")
+def decimal(number: float, places: int | None = 1) -> str:
+    """With `places` None, as many as it takes."""
+    return _with_decimal_sign(f"{number:g}" if places is None else f"{number:.{places}f}")
 
 
 def _with_decimal_sign(number: str) -> str:

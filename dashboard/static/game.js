@@ -5,6 +5,7 @@ import { lastBy, Player } from "./player.js";
 
 const LEAP_S = 2;
 const SETTLED_MS = 200; // Safari allows few changes of address, and the slider makes many.
+const SECONDS = new Intl.NumberFormat(document.documentElement.lang, { minimumIntegerDigits: 2, minimumFractionDigits: 3 });
 
 const paths = byId("review").dataset;
 const player = new Player(byId("video"), show);
@@ -33,7 +34,7 @@ function show() {
   if (reel) byId("readings").setAttribute("viewBox", `0 0 ${reel.width} ${reel.height}`);
   byId("screen").dataset.state = broken ? "broken" : reel ? "filmed" : "unfilmed";
   byId("play").setAttribute("aria-pressed", playing);
-  const clock = `${Math.floor(moment() / 60)}:${(moment() % 60).toFixed(3).padStart(6, "0")}`;
+  const clock = `${Math.floor(moment() / 60)}:${SECONDS.format(moment() % 60)}`;
   Object.assign(byId("clock"), { textContent: clock, href: `?t=${moment()}` });
   Object.assign(byId("slider"), { value: now, ariaValueText: clock });
   highlight(current());

@@ -1,0 +1,16 @@
+"""How players and their seats are spoken of, in phrases that the dashboard can translate."""
+
+from referee.phrases import phrase
+
+_SEATS = {"north": phrase("North"), "south": phrase("South")}
+
+
+def seat_name(seat: str) -> str:
+    return _SEATS.get(seat, seat.capitalize())
+
+
+def possessive(name: str) -> str:
+    # Swedish adds nothing to a name that ends in a hiss: Åsas, but Lars.
+    if name.lower().endswith(("s", "x", "z")):
+        return phrase("%(name_in_s)s's", name_in_s=name)
+    return phrase("%(name)s's", name=name)
