@@ -16,6 +16,8 @@ from cardref.scribe import Scribe
 from cardref.sim.lens import HEIGHT, WIDTH
 from cardref.sim.rig import SimulatedTable
 from hardware.video_writer import VideoWriter
+from referee.archive import Archive
+from referee.stress.follower import Follower
 from referee.stress.moves import Slap, Start
 from referee.transcript import format_line
 from vision.eyes import Eyes
@@ -36,7 +38,18 @@ def play_games(seeds: range, deck: Deck, fps: float, keep: Path | None) -> Itera
                     else play(table, eyes, scribe)
                 )
             frame_ms = round(float(np.mean(trial.frame_s)) * 1000, 2)
-            yield {"seed": seed, "frame_ms_mean": frame_ms, "peak_mb": _peak_mb()}, mark(trial)
+            marks = mark(trial)
+            marks.counts["replayed_alike"] = int(_replays_as_announced(trial, scribe))
+            yield {"seed": seed, "frame_ms_mean": frame_ms, "peak_mb": _peak_mb()}, marks
+
+
+def _replays_as_announced(trial: Trial, scribe: Scribe) -> bool:
+    with Archive(scribe.folder) as archive:
+        (game,) = archive.search(limit=1)
+        follower = Follower(game.start)
+        for entry in archive.log(game.id):
+            follower.add(entry)
+    return follower.judge.rulings == [ruling for ruling, _ in trial.announced]
 
 
 def _peak_mb() -> int:
@@ -55,7 +68,8 @@ def play_and_keep(table: SimulatedTable, eyes: Eyes, scribe: Scribe, stem: Path,
 
 
 def scores(marks: Marks) -> dict[str, int]:
-    return {key: marks.counts[key] for key in (*_SCORES, "races_right", "unsure", "rulings", "plays_invented")}
+    more = ("races_right", "unsure", "rulings", "plays_invented", "replayed_alike")
+    return {key: marks.counts[key] for key in (*_SCORES, *more)}
 
 
 def table_rates(marks: Marks) -> dict[str, float]:
