@@ -1,7 +1,7 @@
 """Changes on the centre piles that have been seen but not yet explained."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from math import inf
 
@@ -15,6 +15,7 @@ from referee.stress.reaches import (
     may_have_taken_a_card,
     middle,
     one_hand,
+    took_a_card,
 )
 
 CLEARLY_READ = 0.8
@@ -46,6 +47,12 @@ class Change:
         """One hand came, once and briefly."""
         return len(self.layings) == 1 and one_hand(self.layings[0]) and not lingered(self.layings[0])
 
+    @property
+    def only_taken_from_by(self) -> Seat | None:
+        """Whose hand took a card away, if no hand left one."""
+        takers = {reach.seat for reach in self.reaches if took_a_card(reach)}
+        return takers.pop() if len(takers) == 1 and all(map(laid_nothing, self.reaches)) else None
+
     def _by(self, seat: Seat) -> list[Reach]:
         return [reach for reach in self.layings if reach.seat == seat]
 
@@ -74,6 +81,11 @@ class Change:
     def first_reach(self, seat: Seat) -> float:
         return min((reach.since for reach in self._by(seat)), default=inf)
 
+    def earliest_by(self, seat: Seat | None) -> float:
+        """The earliest that this player's card can have landed."""
+        first = self.first_reach(seat) if seat and self.cards_laid_by(seat) else self.after
+        return min(max(first, self.after), self.t)
+
     def last_reach(self, seat: Seat) -> float:
         return max((reach.since for reach in self._by(seat)), default=-inf)
 
@@ -92,10 +104,23 @@ class Changes(list[Change]):
     def __init__(self, piles: Iterable[str]) -> None:
         self.hidden_since: dict[str, float | None] = dict.fromkeys(piles, 0.0)
         self.shaky: set[str] = set()  # Piles whose top card may have been misread.
+        self._in_doubt: set[str] = set()
         self.last_t = -inf
 
-    def trust(self, change: Change, trusted: bool) -> None:
+    def trust(self, change: Change, *, sure: bool = True, from_a_row: bool = False) -> None:
+        """The card is now on top. It is not `sure` if there is more to doubt about it than the reading."""
+        self._in_doubt = self._in_doubt - {change.pile} if sure else self._in_doubt | {change.pile}
+        trusted = from_a_row or (sure and change.confidence >= CLEARLY_READ)
         self.shaky = self.shaky - {change.pile} if trusted else self.shaky | {change.pile}
+
+    def read_again(self, pile: str, confidence: float) -> None:
+        """A clear look at the card that shows on a pile makes up for a doubtful one."""
+        if confidence < CLEARLY_READ:
+            return
+        if waiting := [n for n, change in enumerate(self) if change.pile == pile]:
+            self[waiting[-1]] = replace(self[waiting[-1]], confidence=confidence)
+        elif pile not in self._in_doubt:
+            self.shaky.discard(pile)
 
     def following(self, change: Change) -> Change | None:
         """The next on the same pile."""

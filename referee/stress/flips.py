@@ -32,6 +32,9 @@ class Flips:
         seat, fits = self._seats[change.pile], self._unseen.fits(change, card)
         if change.t - self._waiting.last_t < LULL_S or not change.may_have_reached(seat):
             return False
+        layer = self._unseen.layer(change, card)
+        if change.only_taken_from_by or (layer and layer != seat and change.cards_laid_by(layer)):
+            return False
         refilled = self._rows.could_hide_a_refill(seat, change.after, change.t, within_s=_A_REFILL_S)
         if fits and refilled and change.reaches and self._unseen.in_hand(change.pile) > 0:
             return False
@@ -62,7 +65,7 @@ class Flips:
             yield PickUp(t=change.t, pile=change.pile if second else None, sure=False)
         yield from self._returns.recall([card], change.t)
         self._half_flip = None if second else change
-        self._waiting.trust(change, change.confidence >= CLEARLY_READ)
+        self._waiting.trust(change)
         yield self._flipped(change, card)
 
     def unseen_half(self, change: Change) -> Flip:

@@ -105,6 +105,8 @@ class Follower:
             self._changes.append(Change(pile, sighting.card, after, sighting.t, sighting.confidence, reaches))
             if sighting.card:
                 self._rows.turned_up(sighting.card, sighting.t)
+        elif sighting.card:
+            self._changes.read_again(pile, sighting.confidence)
 
     def _take(self, move: m.Move) -> None:
         if self.judge.winner:

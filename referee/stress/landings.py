@@ -5,6 +5,7 @@ from math import inf
 
 from referee.cards import Card
 from referee.log import SEATS, Seat
+from referee.stress.beneath import Beneath
 from referee.stress.changes import CLEARLY_READ, Change, Changes
 from referee.stress.flips import LULL_S, Flips
 from referee.stress.judge import Judge
@@ -29,6 +30,7 @@ class Landings:
         self.waiting = Changes(judge.start.players)
         self._unseen = Unseen(judge, rows, self.waiting)
         self._fits = self._unseen.fits
+        self._beneath = Beneath(self.waiting, self._unseen)
         self._returns = Returns(judge, rows, self.waiting, self._unseen)
         self._flips = Flips(judge, rows, self.waiting, self._unseen, self._returns)
 
@@ -73,11 +75,8 @@ class Landings:
                 return None
             if flipped:
                 return self._flips.flip(change, card)
-        patient &= (
-            waited_s < _PATIENCE_IF_IT_FITS_S
-            or not self._fits(change, card)
-            or bool(self._unseen.owing(change, card, ()))
-        )
+        if self._fits(change, card) and not all(map(change.cards_laid_by, SEATS)):
+            patient &= waited_s < _PATIENCE_IF_IT_FITS_S
         if patient and self._worth_waiting(change, card):
             return None
         return self._play(change, card)
@@ -107,8 +106,10 @@ class Landings:
         """No ruling is given while a card that is out of sight may yet change it."""
         unseen = self._unseen
         unaccounted = unseen.unaccounted(change)
-        if unseen.counted(change, card):
+        if change.only_taken_from_by or self._beneath.counted(change, card):
             return False
+        if self._beneath.may_yet_be_named(change, card) and not self.waiting.following(change):
+            return True
         if self._fits(change, card):
             if not change.one_card_only and unseen.bridge(change, card, unseen.departed(change)):
                 return True
@@ -130,22 +131,6 @@ class Landings:
         # With no hand seen on the pile, even a stack that has left its row may be about to go back.
         return unseen.may_be_taken_back(change, card) or bool(bridges)
 
-    def _beneath(self, change: Change, card: Card) -> Sequence[Departure]:
-        """The stacks that were played unseen before this card."""
-        unseen = self._unseen
-        if counted := unseen.counted(change, card):
-            return counted
-        if change.one_card_only and self._fits(change, card):
-            return ()
-        bridges = unseen.bridges(change, card, unseen.departed(change))
-        if bridges := [chain for chain in bridges if not unseen.owing(change, card, chain)]:
-            return bridges[-1]  # There was time for any that went elsewhere to turn up.
-        if not self._fits(change, card):
-            return ()
-        if (lower := unseen.uncovered_by_a_take_back(change, card)) and (rival := unseen.rival(change, card)):
-            return [Departure(rival, (lower,), change.after, change.t)]
-        return [] if self.waiting.following(change) else unseen.rivals(change, card, unseen.departed(change))[:1]
-
     def _top_is_back_in_a_row(self, pile: str) -> Place | None:
         top = self._table.top(pile)
         return self._rows.place_of(top) if top else None
@@ -157,28 +142,34 @@ class Landings:
         seen_twice = not taken_back and self._still_in_its_row(card)
         if back := self._top_is_back_in_a_row(pile):
             yield from self._returns.recall(back.stack, change.t, self._players[back.seat])
+        elif (taker := change.only_taken_from_by) and self._table.piles[pile]:
+            yield from self._returns.top_taken_back(change, self._players[taker])
         if not self._table.piles[pile] or (self._flips.may_complete_a_flip(change) and not self._fits(change, card)):
             yield self._flips.unseen_half(change)
         unseen, layer = self._unseen, self._unseen.layer(change, card)
         twins = self._twins(change, card, unseen.departed(change))
         fitted = self._fits(change, card)
-        beneath = self._beneath(change, card)
-        owing = unseen.owing(change, card, beneath)
+        beneath = self._beneath.likeliest(change, card)
+        owing = self._beneath.owing(change, card, beneath)
+        guessed = bool(change.only_taken_from_by)  # The card was only uncovered, and what lies under it is not certain.
         for gone in beneath:
-            yield from self._laid(change, (rows.claim(gone.stack[-1], change.t) or gone).stack, gone.seat, sure=True)
+            stack = (rows.claim(gone.stack[-1], change.t) or gone).stack
+            guessed |= not (self._fits(change, stack[-1]) or self._beneath.shown_later(change, stack[-1]))
+            yield from self._laid(change, stack, gone.seat, sure=not guessed)
         fitted |= self._fits(change, card)
         doubted = unseen.may_be_taken_back(change, card) or unseen.bridge(change, card, unseen.unaccounted(change))
         refillers = unseen.refiller(change, card) if not fitted and not doubted and change.reaches else []
         if seats := owing or refillers:
             yield from self._laid(change, (), seats[0] if len(seats) == 1 else None, sure=True)
-        sure = not seen_twice and (fitted or self._clearly_wrong(change, card, layer))
+        sure = not seen_twice and (fitted or (not guessed and self._clearly_wrong(change, card, layer)))
         origin = None if seen_twice or taken_back else rows.claim(card, change.t)
         if taken_back and place:
             origin = rows.came_back(card)
         if twins and (twin := rows.claim(twins[0].stack[-1], change.t)):
             origin = Departure(twin.seat, twin.stack + (origin.stack if origin else (card,)), twin.after, twin.by)
-        self.waiting.trust(change, origin is not None or (sure and change.confidence >= CLEARLY_READ))
-        yield from self._laid(change, origin.stack if origin else (card,), origin.seat if origin else layer, sure=sure)
+        self.waiting.trust(change, sure=sure, from_a_row=origin is not None)
+        stack = origin.stack if origin else rows.as_taken_back(card)
+        yield from self._laid(change, stack, origin.seat if origin else layer, sure=sure)
 
     def _clearly_wrong(self, change: Change, card: Card, layer: Seat | None) -> bool:
         """Whether nothing that the camera could have missed or misread would make this card right."""
@@ -201,4 +192,5 @@ class Landings:
     def _laid(self, change: Change, stack: Sequence[Card], seat: Seat | None, *, sure: bool) -> Iterator[Move]:
         player = self._players[seat] if seat else None
         yield from self._returns.recall(stack, change.t, player)
-        yield Play(t=change.t, player=player, pile=change.pile, cards=tuple(stack), after=change.after, sure=sure)
+        after = change.earliest_by(seat)
+        yield Play(t=change.t, player=player, pile=change.pile, cards=tuple(stack), after=after, sure=sure)

@@ -21,6 +21,10 @@ def laid_nothing(reach: Reach) -> bool:
     return reach.left_with_a_card is True
 
 
+def took_a_card(reach: Reach) -> bool:
+    return reach.came_with_a_card is not True and reach.left_with_a_card is True
+
+
 def brought_nothing_back(reach: Reach) -> bool:
     """A card that could be seen on the way in is seldom missed on the way back, unless a second arm is over it."""
     return reach.left_with_a_card is False or (one_hand(reach) and not laid_nothing(reach))
@@ -46,7 +50,7 @@ class Trust:
         self._plays_to_go = dict.fromkeys(SEATS, 0)
 
     def test(self, layer: Seat, reaches: Sequence[Reach]) -> None:
-        own = [reach for reach in reaches if reach.seat == layer]
+        own = [reach for reach in reaches if reach.seat == layer and not took_a_card(reach)]
         if any(map(laid_a_card, own)):
             self._plays_to_go[layer] = max(self._plays_to_go[layer] - 1, 0)
         elif own and all(laid_nothing(reach) or reach.came_with_a_card is False for reach in own):

@@ -55,19 +55,25 @@ class Returns:
         pile = self._table.piles[change.pile]
         if above := self._on_top_of(pile, card):
             for t in sorted({laid.t for laid in above}, reverse=True):
-                stack = tuple(laid.card for laid in above if laid.t == t and laid.card)
-                player = next(laid.player for laid in above if laid.t == t) or change.pile
-                if stack:
-                    self._rows.on_its_way_back(stack)
-                    yield TakeBack(t=change.t, player=player, cards=stack)
-                else:
-                    yield TakeBack(t=change.t, player=player, cards=(), pile=change.pile)
+                yield self._take_back(change, [laid for laid in above if laid.t == t])
         elif pile and pile[-1].card and pile[-1].card.rank == card.rank:
             return  # The same top card, with its suit misread.
         elif not self._judge.gathering:  # While piles are being gathered up, buried cards come into view.
             yield from self.recall([card], change.t)
-            self._waiting.shaky.add(change.pile)
+            self._waiting.trust(change, sure=False)
             yield Play(t=change.t, player=None, pile=change.pile, cards=(card,), after=change.after, sure=False)
+
+    def top_taken_back(self, change: Change, taker: str) -> Iterator[Move]:
+        pile = self._table.piles[change.pile]
+        if pile[-1].played and pile[-1].player in (taker, None):
+            yield self._take_back(change, [laid for laid in pile if laid.t == pile[-1].t])
+
+    def _take_back(self, change: Change, play: list[Laid]) -> TakeBack:
+        stack, player = tuple(laid.card for laid in play if laid.card), play[0].player or change.pile
+        if not stack:
+            return TakeBack(t=change.t, player=player, cards=(), pile=change.pile)
+        self._rows.on_its_way_back(stack)
+        return TakeBack(t=change.t, player=player, cards=stack)
 
     def recall(self, cards: Sequence[Card], t: float, player: str | None = None) -> Iterator[Move]:
         """Cards seen elsewhere can no longer be on the piles."""

@@ -116,6 +116,10 @@ class Rows:
     def on_its_way_back(self, stack: Stack) -> None:
         self._taken_back = {stack[-1]: stack[:-1]}
 
+    def as_taken_back(self, card: Card) -> Stack:
+        """The stack in which a card left a pile, if it has not been seen in a row since."""
+        return (*(under for under in self._taken_back.pop(card, ()) if not self.knows(under)), card)
+
     def departure_of(self, card: Card) -> Departure | None:
         return next((gone for gone in self.departures if card in gone.stack), None)
 

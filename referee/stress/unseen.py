@@ -79,36 +79,6 @@ class Unseen:
         lengths = range(1, _MOST_UNSEEN + 1 if top else 0)
         return [chain for length in lengths for chain in permutations(stacks[-8:], length) if leads(chain)]
 
-    def owing(self, change: Change, card: Card, beneath: Sequence[Departure]) -> list[Seat]:
-        """Who was seen to leave more cards on the pile than this one and those `beneath` it."""
-        layer = self.layer(change, card)
-        laid = [layer, *(gone.seat for gone in beneath)]
-        return [seat for seat in SEATS if layer and change.cards_laid_by(seat) > laid.count(seat)]
-
-    def _accounts(self, change: Change, card: Card, stacks: Sequence[Departure]) -> list[tuple[Departure, ...]]:
-        """The runs of these stacks that could lie under this card, given how many each player's hands left."""
-        chains = self.bridges(change, card, stacks)
-        if self.fits(change, card):
-            chains[:0] = [(gone,) for gone in self.rivals(change, card, stacks)]
-        layer = self.layer(change, card)
-        return [
-            chain
-            for chain in chains
-            if all([layer, *(gone.seat for gone in chain)].count(seat) <= change.most_cards_by(seat) for seat in SEATS)
-            if not self.owing(change, card, chain)
-        ]
-
-    def counted(self, change: Change, card: Card) -> tuple[Departure, ...]:
-        """The stacks under this card, if the hands that came and the stacks that left the rows allow only them."""
-        accounts = self._accounts(change, card, self.departed(change))
-        if not accounts or any(
-            len(other) > len(accounts[-1]) for other in self._accounts(change, card, self.unaccounted(change))
-        ):
-            return ()
-        longest = accounts[-1]
-        agreed = all(set(other) <= set(longest) for other in accounts)
-        return longest if agreed and all(change.delivered(gone.seat) for gone in longest) else ()
-
     def layer(self, change: Change, card: Card) -> Seat | None:
         """Who laid a card: the owner of the row it left, or else the player whose hand was there."""
         if seat := self._rows.seat_of(card):
@@ -116,17 +86,16 @@ class Unseen:
         seats = sorted(change.reached_from, key=change.last_laid)
         if len(seats) < 2:
             return seats[0] if seats else None
-        if (
-            change.cards_laid_by(seats[1])
-            and change.last_laid(seats[1]) - change.last_laid(seats[0]) > _PLAINLY_LATER_S
-        ):
+        if (following := self._waiting.following(change)) and (taker := following.only_taken_from_by):
+            return taker
+        if change.delivered(seats[1]) and change.last_laid(seats[1]) - change.last_laid(seats[0]) > _PLAINLY_LATER_S:
             return seats[1]
         able = [seat for seat in seats if self.could_have_refilled(change, seat)]
         if len(able) == 2:
             able = [seat for seat in able if not self._carried_another(change, seat)]
         if len(able) == 1:
             return able[0]
-        return None if self.fits(change, card) and not change.cards_laid_by(seats[1]) else seats[1]
+        return None if self.fits(change, card) else seats[1]
 
     def _carried_another(self, change: Change, seat: Seat) -> bool:
         """The hand went straight back to put a card in the row, or had just taken one from there."""
@@ -160,11 +129,15 @@ class Unseen:
     def uncovered_by_a_take_back(self, change: Change, card: Card) -> Card | None:
         """A card that shows next, fits the earlier top and is not this player's was under this one all along."""
         following, rival = self._waiting.following(change), self.rival(change, card)
-        if not following or not following.card or not rival or not self.fits(change, following.card):
+        if not following or not following.card or not rival:
+            return None
+        if not (self.fits(change, following.card) or following.only_taken_from_by):
             return None
         owner = self._rows.seat_of(following.card)
         theirs = owner == rival or (owner is None and not self._table.pile_holding(following.card))
-        return following.card if theirs and rival not in following.reached_from else None
+        return (
+            following.card if theirs and (following.only_taken_from_by or rival not in following.reached_from) else None
+        )
 
     def refiller(self, change: Change, card: Card) -> list[Seat]:
         """Who could have laid a card that bridges the gap to this one, having drawn it out of the camera's sight."""

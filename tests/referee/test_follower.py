@@ -212,6 +212,35 @@ def test_a_misread_suit_in_a_row_adds_no_card_to_the_stack(afterwards):
     assert calls(script) == [("legal", "north", "8S")]
 
 
+def test_a_wrong_card_that_was_covered_at_once_is_named_but_not_called():
+    script = DEALT.replace("s0=5D", "s0=TD") + "6 n1=? s0=?, 6.3 N=? n1=- s0=-, 6.6 N=TD/n6.3:Co/s6.38:Co"
+    assert calls(script) == [("unsure", "north", "JD"), ("legal", "south", "TD")]
+
+
+def test_a_wrong_card_is_called_when_the_one_that_collided_with_it_is_taken_back():
+    script = DEALT + "6 n0=? s2=?, 6.3 N=? n0=- s2=-, 6.6 N=8S/s6.3:Co/n6.38:Co, 7 N=?, 7.4 N=QH/n7.1:oC, 7.7 n0=8S"
+    assert calls(script) == [("illegal", "south", "QH"), ("sent_back", "north", "8S")]
+
+
+def test_a_card_that_a_take_back_uncovers_is_no_foul_on_the_card_that_was_taken():
+    script = DEALT + "6 n0=? s2=?, 6.3 N=? n0=-, 6.6 N=8S/n6.3:Co, 8 N=?, 8.4 N=QH/n8.1:oC s2=-"
+    assert calls(script) == [("legal", "north", "8S"), ("unsure", "south", "QH")]
+
+
+def test_a_stack_that_is_taken_back_and_played_again_unseen_is_still_whole():
+    script = DEALT + "5 s2=?, 5.4 s2=QD, 6 s2=?, 6.3 N=? s2=-, 6.6 N=QD/s6.3:Co, 7 N=? s2=?, 7.4 N=7H/s7.1:oC,"
+    script += (
+        "7.5 n2=?, 7.6 s3=?, 7.7 S=? s3=-, 7.9 S=AS/s7.7:Co, 8 S=? n2=-, 8.3 S=KC/n8:Co, 8.4 S=?, 8.7 S=QD/s8.4:Co"
+    )
+    assert calls(script)[-1] == ("legal", "south", "QH", "QD")
+
+
+def test_a_second_look_at_a_doubtful_flip_lets_a_foul_on_it_be_called():
+    script = DEALT.replace("N=7H", "N=7H~") + "{} 6 s2=?, 6.3 N=?, 6.6 N=QH s2=-"
+    assert calls(script.format("")) == [("unsure", "south", "QH")]
+    assert calls(script.format("4.1 N=?, 4.2 N=7H,")) == [("illegal", "south", "QH")]
+
+
 def test_a_bottom_card_that_shows_again_was_left_behind_in_a_pick_up():
     plays = "6 n0=?, 6.3 N=?, 6.6 N=8S n0=-, 7 s1=?, 7.3 N=?, 7.6 N=9C s1=-, 8 N=?, 8.4 N=TD/s8.2,"
     follower = follow(DEALT + plays + "10 N=? S=?, 10.5 N=7H S=-")

@@ -107,7 +107,8 @@ class Spotter:
         if top and top.card == reading.card and (plain or moved(zone.corners_px, look.corners_px) < _AT_REST):
             if look.face_up < _WORTH_FOLLOWING and zone.place is None:
                 return None
-            self.known.append((zone, replace(top, corners_px=look.corners_px), self._t))
+            confidence = max(top.confidence, reading.confidence if plain else 0)
+            self.known.append((zone, Reading(top.card, confidence, look.corners_px), self._t))
         elif reading.card in zone.beneath and (apart or not plain):
             return None  # An older card, under or beside the top one.
         elif not zone.candidate:
@@ -119,11 +120,10 @@ class Spotter:
         corners = candidate.looks[-1].corners_px
         look = self._look(corners[[2, 3, 0, 1]])
         reading = self._plausible(look)
-        if reading and zone.buries(reading):
-            reading = None
-        covered_since = candidate.covered and reading is not None and reading.card != candidate.card
-        if not reading or covered_since or moved(corners, look.corners_px) > _AT_REST:
-            if (not reading or covered_since) and (glimpse := self._vouched_for(zone, candidate)):
+        # Another card, an older one or one laid since, must not be averaged with this one.
+        other = reading and (zone.buries(reading) or (candidate.covered and reading.card != candidate.card))
+        if not reading or other or moved(corners, look.corners_px) > _AT_REST:
+            if (other or look.face_up < 0.5) and (glimpse := self._vouched_for(zone, candidate)):
                 self.glimpsed.append((zone, glimpse, candidate.since))
                 return
             if not reading and zone.hand_on and self._t - candidate.since < _CONFIRM_WITHIN_S:
