@@ -1,6 +1,7 @@
 """The stored games, as the review pages use them."""
 
 from collections.abc import Sequence
+from threading import Lock
 from typing import IO
 
 from cardref.filmed.uploads import Uploads
@@ -9,6 +10,8 @@ from cardref.recording.shelf import Shelf
 from cardref.scribe import Scribe
 from dashboard.library import Import, Reel, RefusedError, Still
 from referee.archive import Archive, StoredGame
+from referee.archive.roster import Player
+from referee.names import renamed
 from referee.stress.corrections import Correction
 from referee.stress.moves import ImpossibleMoveError
 
@@ -18,19 +21,25 @@ _WITHIN_S = 10.0
 class GameLibrary:
     def __init__(self, table: LiveTable, scribe: Scribe, uploads: Uploads) -> None:
         self._table, self._scribe, self._uploads, self._shelf = table, scribe, uploads, Shelf(scribe.folder)
+        self._changing = Lock()  # So that the table hears of changes in the order that they were stored.
 
     def archive(self) -> Archive:
         return Archive(self._scribe.folder)
 
     def correct(self, game: int, correction: Correction) -> None:
         with self.archive() as archive:
+            stored = archive.game(game)
+            correction = renamed(correction, {new: old for old, new in stored.renames.items()})
             try:
-                in_hand = self._table.correct(archive.game(game).key, correction, _WITHIN_S)
+                in_hand = self._table.correct(stored.key, correction, _WITHIN_S)
                 saved = self._scribe.wait(_WITHIN_S)
                 if not in_hand and not saved:
                     raise RefusedError("Games are not being saved just now, so this one cannot be corrected.")
                 if not in_hand:
-                    archive.correct(game, correction)
+                    with self._changing:
+                        archive.correct(game, correction)
+                        self._table.score.note_result(stored.key, archive.game(game).as_shown().winner)
+                    archive.tallies.catch_up()
             except ImpossibleMoveError as error:
                 raise RefusedError(f"That cannot be: {error}.") from None
             except TimeoutError:
@@ -43,10 +52,18 @@ class GameLibrary:
         with self.archive() as archive:
             key = archive.game(game).key
             archive.delete(game)
+        self._table.score.note_deletion(key)
         try:
             self._shelf.delete(key)
         except OSError as error:
             raise RefusedError(f"The game is deleted, but not all of its recordings: {error.strerror}.") from error
+
+    def rename(self, player: int, name: str, merge_with: int | None) -> Player:
+        self._scribe.wait(_WITHIN_S)  # A game that is still on its way would bring the old name back.
+        with self.archive() as archive, self._changing:
+            old, new = archive.roster.player(player), archive.roster.rename(player, name, merge_with)
+            self._table.score.note_rename(old.name, new.name)
+        return new
 
     def reels(self, game: StoredGame) -> Sequence[Reel]:
         return self._shelf.reels(game.key)

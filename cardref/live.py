@@ -20,6 +20,7 @@ from cardref.preview import Preview
 from cardref.recording.recorder import Recorder
 from cardref.recovery import Recovered
 from cardref.rig import Rig
+from cardref.scorekeeper import Scorekeeper
 from cardref.scribe import Scribe
 from dashboard.access.knocking import Knocking
 from dashboard.setup import Act, Request
@@ -28,7 +29,6 @@ from hardware.errors import HardwareError
 from hardware.frame import Frame
 from referee.log import SEATS, Seat
 from referee.stress.corrections import Correction
-from referee.stress.match import Match
 from referee.stress.moves import ImpossibleMoveError, Start
 from referee.stress.rulings import Ruling
 from vision.eyes import Eyes
@@ -69,13 +69,13 @@ class LiveTable:
         self._now = self._state_since = rig.clock()
         self._counted_down_at, self._bumps = -inf, 0
         self._paused: tuple[float, float] = (-inf, -inf)  # From and until.
-        self._match = Match(Start().players, choices.settings.rules.best_of)
+        self.score = Scorekeeper(scribe, recovered.match)
         if interrupted := recovered.interrupted:
             north = choices.settings.camera.north
-            self._sit_down_to(LiveGame.resumed(interrupted, scribe, eyes, north, self._now, recorder))
+            self._sit_down_to(LiveGame.resumed(interrupted, self.score, eyes, north, self._now, recorder))
             self._notices.note_resumption(self._now)
         else:
-            self._begin(Start().players)
+            self._begin(self.score.first_players(choices.settings.rules.best_of))
         self._view = self._look(Touches())
 
     def rulings(self) -> Iterator[Ruling]:
@@ -164,8 +164,6 @@ class LiveTable:
         """A correction can change the winner, or take the win away."""
         self._rulings += rulings
         if (winner := self.game.follower.judge.winner) != self._winner:
-            self._match.games_won.subtract(filter(None, [self._winner]))
-            self._match.games_won.update(filter(None, [winner]))
             self._winner = winner
             if self._state in ("playing", "paused", "won"):
                 self._enter("won" if winner else "playing")
@@ -190,11 +188,12 @@ class LiveTable:
         if self._rig.players:
             self._rig.players.deal()
         settings = self._choices.settings
-        start = Start(players=players, rules=settings.rules, watched=True)
-        self._sit_down_to(LiveGame(start, self._scribe, self._eyes, settings.camera.north, self._now, self._recorder))
+        start = Start(players=self.score.now_called(players), rules=settings.rules, watched=True)
+        self._sit_down_to(LiveGame(start, self.score, self._eyes, settings.camera.north, self._now, self._recorder))
 
     def _sit_down_to(self, game: LiveGame) -> None:
-        self.game, self._match = game, self._match.continued_by(game.start.players)
+        self.game = game
+        self.score.sit_down(game.key, game.start)
         self._answers, self._replies, self._winner = Answers(), [], None
         self._notices.note_resumption(-inf)
         self._enter("playing")
@@ -324,7 +323,7 @@ class LiveTable:
             countdown=int(beats) + 1 if beats < 3 else None,
             setup=self._guide.view() if self._guide else None,
         )
-        return view_of(self.game.follower, self._match, rig, self._scribe.id_of(self.game.key))
+        return view_of(self.game.follower, self.score.match, rig, self._scribe.id_of(self.game.key))
 
     def view(self, unlike: View | None = None, timeout: float = 0) -> View:
         with self._changed:

@@ -13,6 +13,7 @@ from dashboard.table import Notice
 from referee.archive import FILE_NAME, Archive, ArchiveError, DamagedArchiveError, NewerArchiveError, StoredGame
 from referee.log import Entry, Stop
 from referee.stress.follower import Follower
+from referee.stress.match import Match
 
 _CHECK_FOR_S = 3.0
 
@@ -26,8 +27,11 @@ class Interrupted:
 
 @dataclass(frozen=True)
 class Recovered:
+    """`match` is that of the last game at the table."""
+
     interrupted: Interrupted | None = None
     notice: Notice | None = None
+    match: Match | None = None
 
 
 @contextmanager
@@ -53,7 +57,8 @@ def _recover(folder: Path) -> Recovered:
         with Archive(folder) as archive:
             archive.check(_CHECK_FOR_S)
             with suppress(DamagedArchiveError):  # One spoilt game is no reason to set the others aside.
-                return Recovered(_interrupted(archive))
+                if last := archive.last_at_the_table():
+                    return Recovered(_interrupted(archive, last), match=archive.match_of(last))
     except NewerArchiveError:
         raise
     except DamagedArchiveError as error:
@@ -72,8 +77,8 @@ def _set_aside(folder: Path) -> Path:
     return aside
 
 
-def _interrupted(archive: Archive) -> Interrupted | None:
-    if (game := archive.last_at_the_table()) is None or game.winner:
+def _interrupted(archive: Archive, game: StoredGame) -> Interrupted | None:
+    if game.winner:
         return None
     log, follower = archive.log(game.id), Follower(game.start)
     if any(isinstance(entry, Stop) for entry in log):

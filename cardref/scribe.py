@@ -96,6 +96,8 @@ class Scribe:
             self._ids |= ids
             self._saved, self._failure = self._saved + len(batches), None
             self._changed.notify_all()
+        if durably:
+            archive.tallies.catch_up(most=len(ids))
         return True
 
     def close(self) -> None:

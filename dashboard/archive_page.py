@@ -29,7 +29,7 @@ def blueprint(library: Library) -> Blueprint:
             games, players = archive.search(**dict(search), limit=GAMES_A_PAGE + 1), archive.players()
         return render_template(
             "archive.html",
-            games=games[:GAMES_A_PAGE],
+            games=[game.as_shown() for game in games[:GAMES_A_PAGE]],
             more=len(games) > GAMES_A_PAGE,
             players=players,
             search=search.model_dump(mode="json", exclude_none=True, exclude={"before"}),

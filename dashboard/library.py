@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import IO, Literal, Protocol
 
 from referee.archive import Archive, StoredGame
+from referee.archive.roster import Player
 from referee.stress.corrections import Correction
 
 MAX_UPLOAD_BYTES = 4_000_000_000
@@ -54,10 +55,13 @@ class Library(Protocol):
         """A connection of the caller's own, to use in a `with`."""
 
     def correct(self, game: int, correction: Correction) -> None:
-        """Returns once the correction is stored. Its `t` is replaced by the game's time now."""
+        """Returns once the correction is stored. It names players as they are now called, and its `t` is replaced."""
 
     def delete(self, game: int) -> None:
         """With its recordings. The game being played is refused."""
+
+    def rename(self, player: int, name: str, merge_with: int | None) -> Player:
+        """As `Roster.rename`, and the next game at the table follows."""
 
     def reels(self, game: StoredGame) -> Sequence[Reel]: ...
 

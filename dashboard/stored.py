@@ -1,4 +1,4 @@
-"""A stored game with all that its pages draw on."""
+"""A stored game with all that its pages draw on, under its players' present names."""
 
 from dataclasses import dataclass
 
@@ -6,7 +6,9 @@ from dashboard.library import Library
 from referee.archive import StoredGame
 from referee.fields import Record, Seconds
 from referee.log import Entry, Press, Sighting
+from referee.names import renamed
 from referee.stress.moves import Move, taken_at
+from referee.stress.renaming import renamed_review
 from referee.stress.review import Review
 
 
@@ -35,11 +37,12 @@ class Stored:
 
 def stored_game(library: Library, game: int) -> StoredGame:
     with library.archive() as archive:
-        return archive.game(game)
+        return archive.game(game).as_shown()
 
 
 def opened(library: Library, game: int) -> Stored:
     with library.archive() as archive:
         # In this order, since during play a ruling must not be read without the moves and the log behind it.
         found, rulings, moves, log = archive.game(game), archive.rulings(game), archive.moves(game), archive.log(game)
-    return Stored(found, log, moves, Review(found.start, moves, rulings))
+    names, review = found.renames, Review(found.start, moves, rulings)
+    return Stored(found.as_shown(), log, [renamed(move, names) for move in moves], renamed_review(review, names))

@@ -16,6 +16,7 @@ from cardref.text_files import InputError
 from dashboard.library import RefusedError
 from referee.archive import Archive, StoredGame
 from referee.spreadsheet import rulings_csv
+from referee.stress.renaming import renamed_review
 from referee.stress.review import Review
 
 _demo_option = click.option("--demo", is_flag=True, help="The demo's games, in place of real ones.")
@@ -28,7 +29,7 @@ _demo_option = click.option("--demo", is_flag=True, help="The demo's games, in p
 def games(data: Path | None, demo: bool, as_json: bool) -> None:
     """List the stored games."""
     with Archive(data_folder(data, demo=demo), create=False) as archive:
-        stored = archive.games()
+        stored = [game.as_shown() for game in archive.games()]
     for game in stored:
         record = {
             "id": game.id,
@@ -66,7 +67,8 @@ def export(game: int, form: str, out: Path | None, data: Path | None, demo: bool
             elif form == "mp4":
                 _write_the_video(archive.path.parent, stored, file)
             elif form == "csv":
-                file.write(rulings_csv(Review(stored.start, archive.moves(game), archive.rulings(game)).calls))
+                review = Review(stored.start, archive.moves(game), archive.rulings(game))
+                file.write(rulings_csv(renamed_review(review, stored.renames).calls))
             else:
                 file.writelines(f"{line}\n".encode() for line in archive.transcript(game))
             file.flush()

@@ -67,6 +67,7 @@ def import_film(
             for notice in recorder.notices:
                 to.remark(f"{notice.title}: {notice.text}")
             number = archive.save(draft.batches)[game.key]
+            archive.tallies.catch_up()
             _shelve(Shelf(bench), Shelf(data), game.key, settings, to)
     except OSError as error:
         raise InputError(f"{error.filename or data}: {error.strerror}") from None

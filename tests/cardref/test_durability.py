@@ -63,7 +63,7 @@ def test_on_a_full_disk_play_goes_on_under_a_notice_and_is_saved_once_there_is_r
     full, save = Event(), Archive.save
 
     def save_if_there_is_room(archive, *batches, **how):
-        archive._db.execute(f"PRAGMA max_page_count = {1 if full.is_set() else 10**6}")
+        archive._db.run(f"PRAGMA max_page_count = {1 if full.is_set() else 10**6}")
         return save(archive, *batches, **how)
 
     monkeypatch.setattr(Archive, "save", save_if_there_is_room)

@@ -11,6 +11,7 @@ from cardref.library import GameLibrary
 from cardref.recording import stills
 from cardref.recording.reels import ReelWriter
 from cardref.recording.shelf import Shelf
+from cardref.scorekeeper import Scorekeeper
 from cardref.scribe import Scribe
 from cardref.settings import Settings, Setup
 from dashboard.table import RigView, view_of
@@ -70,6 +71,7 @@ def table():
 @pytest.fixture
 def library(table, tmp_path):
     with Scribe(tmp_path) as scribe, Uploads(Choices(Settings(), Setup(), tmp_path), lambda: False) as uploads:
+        table.score = Scorekeeper(scribe, None)
         yield GameLibrary(table, scribe, uploads)
 
 

@@ -69,7 +69,7 @@ def test_games_are_found_by_player_and_date(tmp_path, query, found):
             opening = Opening(Start(players=players), NOON.replace(day=day, hour=23, minute=59), 0)
             archive.save([Batch(str(day), [], opening=opening)])
         assert [game.id for game in archive.search(**query)] == found
-        assert archive.players() == ["Cy", "ÅSA", "Bo", "100 %"]
+        assert archive.players() == ["Åsa", "Cy", "Bo", "100 %"]
 
 
 def test_a_deleted_game_stays_deleted_and_its_id_is_never_used_again(tmp_path):

@@ -2,7 +2,6 @@ import pytest
 
 from referee.cards import DECK
 from referee.stress.judge import Judge, judge
-from referee.stress.match import Match
 from referee.stress.moves import Answer, Award, Flip, ImpossibleMoveError, PickUp, Play, Row, Slap, Start, TakeBack
 from referee.stress.rules import Rules
 
@@ -200,22 +199,3 @@ def test_a_live_match_is_hinted_at_only_for_beginners(hints):
     for move in flips("7H", "7C"):
         referee.take(move)
     assert (referee.hint, referee.rulings) == (hints, [])
-
-
-def test_a_match_lasts_until_someone_has_won_most_of_its_games():
-    match = Match((N, S), best_of=3)
-    match.games_won.update([N, S])
-    assert match.continued_by((S, N)) is match
-    assert not match.continued_by(("Åsa", S)).games_won
-    match.games_won.update([S])
-    assert match.winner == S
-    assert not match.continued_by((N, S)).games_won
-
-
-@pytest.mark.parametrize(
-    ("flag", "ruling", "exact"), [({"doubtful": True}, "unsure", None), ({"exact": False}, "stress", False)]
-)
-def test_a_race_says_when_its_timing_was_rough_and_is_unsure_when_edges_were_lost(flag, ruling, exact):
-    flips = [Flip(t=1, pile="north", card="7H"), Flip(t=1, pile="south", card="7C")]
-    (race,) = judge(Start(), [*flips, Slap(t=2, player="north"), Slap(t=2.05, player="south", **flag)])
-    assert (race.ruling, race.as_json().get("exact")) == (ruling, exact)

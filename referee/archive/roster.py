@@ -1,0 +1,102 @@
+"""The people behind the names. A game keeps the names that it was played under, and points to these."""
+
+from dataclasses import dataclass
+from datetime import date
+
+from referee.archive.database import Database
+from referee.names import folded, is_nobody
+
+
+@dataclass(frozen=True)
+class Player:
+    id: int
+    name: str
+
+
+@dataclass(frozen=True)
+class Standing:
+    player: Player
+    games: int
+    won: int
+    lost: int
+    last_played: date
+
+
+class NoSuchPlayerError(LookupError):
+    pass
+
+
+class NobodysNameError(ValueError):
+    """A seat's name cannot be a player's."""
+
+
+class NameTakenError(ValueError):
+    """If the two have `met` at the table they are two people, and cannot be merged."""
+
+    def __init__(self, by: Player, *, met: bool) -> None:
+        super().__init__(by.name)
+        self.by, self.met = by, met
+
+
+class Roster:
+    def __init__(self, database: Database) -> None:
+        self._db = database
+
+    def enrol(self, name: str) -> int | None:
+        """Within the transaction that stores their game. A name is spelt as it was first typed."""
+        if is_nobody(name):
+            return None
+        if known := self._called(name):
+            return known.id
+        return self._db.run("INSERT INTO players (name, folded) VALUES (?, ?)", name, folded(name)).lastrowid
+
+    def forget_those_without_games(self) -> None:
+        self._db.run("DELETE FROM players WHERE NOT EXISTS (SELECT 1 FROM sides WHERE player = players.id)")
+
+    def rename(self, player: int, name: str, merge_with: int | None = None) -> Player:
+        """Gives who they now are. Another player's name raises NameTakenError, unless that one is `merge_with`."""
+        if is_nobody(name):
+            raise NobodysNameError(name)
+        with self._db.transaction():
+            renamed, other = self.player(player), self._called(name)
+            if other is None or other == renamed:
+                self._db.run("UPDATE players SET name = ?, folded = ? WHERE id = ?", name, folded(name), player)
+                return Player(player, name)
+            met = (
+                "SELECT 1 FROM sides AS one JOIN sides AS other USING (game) WHERE one.player = ? AND other.player = ?"
+            )
+            if (have_met := bool(self._db.rows(f"{met} LIMIT 1", player, other.id))) or merge_with != other.id:
+                raise NameTakenError(other, met=have_met)
+            self._db.run("UPDATE sides SET player = ? WHERE player = ?", other.id, player)
+            self.forget_those_without_games()
+            return other
+
+    def _players(self, clauses: str, *values: object) -> list[Player]:
+        return [Player(*row) for row in self._db.rows(f"SELECT id, name FROM players {clauses}", *values)]
+
+    def _called(self, name: str) -> Player | None:
+        return next(iter(self._players("WHERE folded = ?", folded(name))), None)
+
+    def player(self, player: int) -> Player:
+        if not (found := self._players("WHERE id = ?", str(player))):
+            raise NoSuchPlayerError(player)
+        return found[0]
+
+    def players(self) -> list[Player]:
+        """The one who played last comes first."""
+        return self._players("ORDER BY (SELECT max(game) FROM sides WHERE player = players.id) DESC, id")
+
+    def standings(self) -> list[Standing]:
+        """In the same order."""
+        counted = (
+            "SELECT player, count(*) AS played, count(won) AS finished, total(won) AS wins, max(game) AS latest"
+            " FROM sides WHERE player NOT NULL GROUP BY player"
+        )
+        with self._db.parsing():
+            return [
+                Standing(Player(player, name), played, int(wins), finished - int(wins), date.fromisoformat(at[:10]))
+                for player, name, played, finished, wins, at in self._db.rows(
+                    f"SELECT player, name, played, finished, wins, started_at FROM ({counted})"
+                    " JOIN players ON players.id = player JOIN games ON games.id = latest ORDER BY latest DESC, player"
+                )
+            ]
