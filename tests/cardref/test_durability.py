@@ -87,7 +87,7 @@ def test_after_a_crash_the_game_resumes_on_a_clock_that_has_started_again(evenin
     after.pixels = before.pixels
     after.wait(2)
     assert "restarted" in after.notices
-    assert [player.top for player in after.table.view().players] == ["8S", "8C"]
+    assert [player.top.card for player in after.table.view().players] == ["8S", "8C"]
     after.press(NORTH, after=0.02)
     after.press(SOUTH, after=0.01)
     after.wait(1)
