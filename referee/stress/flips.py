@@ -25,15 +25,16 @@ class Flips:
 
     def is_flip(self, change: Change, card: Card, *, patient: bool) -> bool | None:
         """Whether a card from no row was flipped; None while it is too early to say."""
-        if not self._table.piles[change.pile] or self.may_complete_a_flip(change):
+        seat, layer = self._seats[change.pile], self._unseen.layer(change, card)
+        by_the_other = layer is not None and layer != seat and change.cards_laid_by(layer) > 0
+        if not self._table.piles[change.pile] or (self.may_complete_a_flip(change) and not by_the_other):
             return True
         if self._judge.takers and self._returns.picked_up_unseen(change):
             return True
-        seat, fits = self._seats[change.pile], self._unseen.fits(change, card)
+        fits = self._unseen.fits(change, card)
         if change.t - self._waiting.last_t < LULL_S or not change.may_have_reached(seat):
             return False
-        layer = self._unseen.layer(change, card)
-        if change.only_taken_from_by or (layer and layer != seat and change.cards_laid_by(layer)):
+        if change.only_taken_from_by or by_the_other:
             return False
         refilled = self._rows.could_hide_a_refill(seat, change.after, change.t, within_s=_A_REFILL_S)
         if fits and refilled and change.reaches and self._unseen.in_hand(change.pile) > 0:

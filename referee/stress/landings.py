@@ -144,7 +144,8 @@ class Landings:
             yield from self._returns.recall(back.stack, change.t, self._players[back.seat])
         elif (taker := change.only_taken_from_by) and self._table.piles[pile]:
             yield from self._returns.top_taken_back(change, self._players[taker])
-        if not self._table.piles[pile] or (self._flips.may_complete_a_flip(change) and not self._fits(change, card)):
+        on_a_flip = self._flips.may_complete_a_flip(change) and not (self._fits(change, card) or change.one_card_only)
+        if on_a_flip or not self._table.piles[pile]:
             yield self._flips.unseen_half(change)
         unseen, layer = self._unseen, self._unseen.layer(change, card)
         twins = self._twins(change, card, unseen.departed(change))
@@ -167,7 +168,7 @@ class Landings:
             origin = rows.came_back(card)
         if twins and (twin := rows.claim(twins[0].stack[-1], change.t)):
             origin = Departure(twin.seat, twin.stack + (origin.stack if origin else (card,)), twin.after, twin.by)
-        self.waiting.trust(change, sure=sure, from_a_row=origin is not None)
+        self.waiting.trust(change, sure=sure and not (beneath and change.one_card_only), from_a_row=origin is not None)
         stack = origin.stack if origin else rows.as_taken_back(card)
         yield from self._laid(change, stack, origin.seat if origin else layer, sure=sure)
 

@@ -241,6 +241,17 @@ def test_a_second_look_at_a_doubtful_flip_lets_a_foul_on_it_be_called():
     assert calls(script.format("4.1 N=?, 4.2 N=7H,")) == [("illegal", "south", "QH")]
 
 
+def test_a_wrong_card_just_after_a_lone_flip_is_called_if_no_other_hand_came_to_its_pile():
+    script = DEALT + "8 S=?, 8.4 S=6H/s8.2:Co, 9 s2=?, 9.3 N=?, 9.6 N=QH/s9.3:Co s2=-"
+    assert calls(script)[-1] == ("illegal", "south", "QH")
+
+
+def test_a_card_more_than_the_hand_can_have_held_may_be_a_misreading_and_makes_no_foul():
+    script = DEALT + "6 s3=?, 6.3 S=? s3=-, 6.6 S=2S/s6.3:Co, 8 s0=?, 8.3 S=?, 8.6 S=5D/s8.3:Co s0=-"
+    script = script.replace("4 N=7H", "5.9 N=7H")  # Too soon for another flip.
+    assert calls(script)[-1] == ("unsure", "south", "5D")
+
+
 def test_a_bottom_card_that_shows_again_was_left_behind_in_a_pick_up():
     plays = "6 n0=?, 6.3 N=?, 6.6 N=8S n0=-, 7 s1=?, 7.3 N=?, 7.6 N=9C s1=-, 8 N=?, 8.4 N=TD/s8.2,"
     follower = follow(DEALT + plays + "10 N=? S=?, 10.5 N=7H S=-")

@@ -111,6 +111,8 @@ class Spotter:
             self.known.append((zone, Reading(top.card, confidence, look.corners_px), self._t))
         elif reading.card in zone.beneath and (apart or not plain):
             return None  # An older card, under or beside the top one.
+        elif look.face_up < _WORTH_FOLLOWING and zone.held_a_card_at(look.corners_px):
+            return None  # An older card again, too much covered to be named rightly.
         elif not zone.candidate:
             zone.candidate = Candidate(reading.card, self._t, [look])
         return zone
@@ -141,7 +143,10 @@ class Spotter:
         if zone.top and zone.top.card != reading.card and overlap(zone.corners_px, look.corners_px) > 0.97:
             needs = _FRAMES_TO_OVERRULE  # Exactly where another card lay, a misreading is likelier than a play.
         if frames >= needs and reading.confidence >= SURE:
-            self.known.append((zone, self._name(together, covered_counts=1), candidate.since))
+            # With no hand on a pile, what covers a card may well be another card.
+            excused = plain or zone.place is not None or zone.hand_on
+            reading = self._name(together, covered_counts=1) if excused else replace(reading, confidence=SURE)
+            self.known.append((zone, reading, candidate.since))
         elif frames >= _MOST_FRAMES and (doubtful := self._vouched_for(zone, candidate)):
             self.known.append((zone, doubtful, candidate.since))
         elif frames >= _MOST_FRAMES:

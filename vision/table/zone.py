@@ -20,7 +20,7 @@ from vision.table.old_print import OldPrint
 Shows = Literal["card", "empty", "hidden"]
 
 _BESIDE_A_PILE, _BESIDE_A_PLACE = 1.35, 0.75  # Card lengths from its middle. Piles spread.
-_WHERE_IT_LAY = 0.65
+_WHERE_IT_LAY, _JUST_WHERE = 0.65, 0.88  # Overlaps of two outlines.
 
 
 @dataclass
@@ -62,6 +62,10 @@ class Zone:
         """Both indices of an older card can stick out from under a new one, so reading them proves nothing."""
         before = self.beneath.get(reading.card)
         return self.laid_on and before is not None and overlap(before, reading.corners_px) > _WHERE_IT_LAY
+
+    def held_a_card_at(self, corners_px: Quad) -> bool:
+        """For a pile. A row's cards all lie in much the same spot."""
+        return self.place is None and any(overlap(old, corners_px) > _JUST_WHERE for old in self.beneath.values())
 
     def put_on_top(self, reading: Reading) -> None:
         """If a pile's card shows again, those that covered it have gone."""
