@@ -10,7 +10,17 @@ from flask import Flask, Response
 from flask_limiter import Limiter
 from flask_limiter.util import get_remote_address
 
-from dashboard import actions, archive_page, changes, evidence_page, files, game_page, live_page, upload_page
+from dashboard import (
+    actions,
+    archive_page,
+    changes,
+    evidence_page,
+    files,
+    game_page,
+    live_page,
+    players_page,
+    upload_page,
+)
 from dashboard.access.guard import Access, guard
 from dashboard.access.pages import devices_blueprint, pairing_blueprint
 from dashboard.errors import explain_errors
@@ -41,6 +51,8 @@ def create_app(table: Table, library: Library, access: Access, closing: Event | 
         (archive_page.blueprint(library), _PAGES_A_MINUTE),
         (game_page.blueprint(library), _PAGES_A_MINUTE),
         (evidence_page.blueprint(library), _PAGES_A_MINUTE),
+        (players_page.blueprint(library), _PAGES_A_MINUTE),
+        (players_page.renaming_blueprint(library), _ACTIONS_A_MINUTE),
         (devices_blueprint(access), _PAGES_A_MINUTE),
         (changes.blueprint(library), _ACTIONS_A_MINUTE),
         (files.recordings_blueprint(library), _FILES_A_MINUTE),

@@ -25,6 +25,11 @@ class Result(NamedTuple):
     best_of: int
     figures: Figures
 
+    @property
+    def measured(self) -> bool:
+        """Whether it has a reaction time or a pace."""
+        return self.figures.reaction is not None or self.figures.playing_s >= SHORTEST_PLAY_S
+
 
 @dataclass(frozen=True)
 class Score:
