@@ -1,4 +1,4 @@
-"""The settings of a running table, which the set-up page can change."""
+"""The settings of a running table, which the pages can change."""
 
 from pathlib import Path
 
@@ -16,7 +16,7 @@ class Choices:
     def __init__(self, own: Settings, setup: Setup, data: Path, *, stored: bool = True) -> None:
         self.setup, self.settings, self.data = setup, setup.over(own), data
         self.deck = self.settings.cards.deck
-        self.any_made = setup != Setup()
+        self.any_made = setup != Setup(rules=setup.rules)  # House rules say nothing of the rig.
         self.problem: str | None = None
         self._own, self._stored = own, stored
 
@@ -27,7 +27,8 @@ class Choices:
     def decide(self, **changes: object) -> None:
         """A decision that cannot be saved still holds for now, and `problem` says so."""
         self.setup = self.setup.model_copy(update=changes)
-        self.settings, self.any_made, self.problem = self.setup.over(self._own), True, None
+        self.settings, self.problem = self.setup.over(self._own), None
+        self.any_made |= set(changes) != {"rules"}
         try:
             if self._stored:
                 save_setup(self.setup, self.data)

@@ -1,16 +1,16 @@
 """The live loop, which wires camera, buttons, referee and dashboard together. `run` and `demo` both use it."""
 
-from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from functools import partial
 from math import inf
 from queue import SimpleQueue
-from threading import Condition
 
 from cardref import cues
+from cardref.bulletin import Bulletin
 from cardref.choices import Choices, stored_zones
-from cardref.gestures import HOLD_S, Answers, Gesture, TableButton
+from cardref.controls import CONTROLS, Wishes
+from cardref.gestures import Answers
 from cardref.guide.steps import Guide
 from cardref.keys import Keys
 from cardref.live_game import LiveGame
@@ -28,21 +28,15 @@ from dashboard.table import Control, Notice, RigView, State, View, view_of
 from hardware.errors import HardwareError
 from hardware.frame import Frame
 from referee.log import SEATS, Seat
+from referee.phrases import phrase
 from referee.stress.corrections import Correction
 from referee.stress.moves import ImpossibleMoveError, Start
+from referee.stress.rules import Rules
 from referee.stress.rulings import Ruling
 from vision.eyes import Eyes
 from vision.geometry import Pixels
 
 _LAST_WAIT_S = 5.0
-_CONTROLS: dict[State, frozenset[Control]] = {
-    "playing": frozenset({"pause", "countdown", "abandon", "swap", "shut_down"}),
-    "paused": frozenset({"resume", "abandon", "swap", "shut_down"}),
-    "won": frozenset({"swap", "shut_down"}),
-    "abandoned": frozenset({"swap", "shut_down"}),
-    "set-up": frozenset({"shut_down"}),
-    "shutting down": frozenset(),
-}
 
 
 class LiveTable:
@@ -56,10 +50,8 @@ class LiveTable:
         self.knocking = Knocking(rig.clock)
         self._replies: list[tuple[Seat, bool]] = []
         self._rulings: list[Ruling] = []
-        self._unsaid: deque[tuple[int, list[Ruling], View]] = deque()
         self._winner: str | None = None
-        self._preview, self._changed = Preview(), Condition()
-        self._keys, self._table_button, self._cues = Keys(), TableButton(), cues.Cues()
+        self._preview, self._keys, self._wishes, self._cues = Preview(), Keys(), Wishes(), cues.Cues()
         self._notices = Notices(rig.feed, rig.panel, recorder, recovered.notice)
         self._guide: Guide | None = None
         self._pixels: Pixels | None = None
@@ -76,7 +68,7 @@ class LiveTable:
             self._notices.note_resumption(self._now)
         else:
             self._begin(self.score.first_players(choices.settings.rules.best_of))
-        self._view = self._look(Touches())
+        self._bulletin = Bulletin(scribe, self._look(Touches()))
 
     def rulings(self) -> Iterator[Ruling]:
         for frame in self._rig.feed.frames():
@@ -100,24 +92,13 @@ class LiveTable:
         for _ in range(self._requests.qsize()):
             self._requests.get()()
         self._obey_the_buttons(touches)
-        self._unsaid.append((self._scribe.ticket, self._rulings, self._look(touches)))
-        self._rulings, rulings = [], self._say_what_is_saved()
+        self._bulletin.hold(self._rulings, self._look(touches))
+        self._rulings, rulings = [], []
+        for ruling, players in self._bulletin.release(self.game.key):
+            self._cues.play(cues.cue_for(ruling, players), now)
+            rulings.append(ruling)
         self._signal(touches)
         return rulings
-
-    def _say_what_is_saved(self) -> list[Ruling]:
-        """Nothing is shown or sounded until it is on disk, unless the page says that it is not being saved."""
-        said, view, unsaved = [], self._view, self._scribe.problem(self.game.key)
-        while self._unsaid and (unsaved or self._scribe.has_saved(self._unsaid[0][0])):
-            _, rulings, view = self._unsaid.popleft()
-            for ruling in rulings:
-                self._cues.play(cues.cue_for(ruling, (view.players[0].name, view.players[1].name)), self._now)
-            said += rulings
-        if view != self._view:
-            with self._changed:
-                self._view = view
-                self._changed.notify_all()
-        return said
 
     def halt(self) -> None:
         """End the loop after the frame in hand."""
@@ -127,9 +108,7 @@ class LiveTable:
         """End the game or set-up in hand for good, ruling on whatever was still waiting."""
         self._end()
         self._scribe.wait(_LAST_WAIT_S)
-        rulings = [*(ruling for _, unsaid, _ in self._unsaid for ruling in unsaid), *self._rulings]
-        self._unsaid.clear()
-        self._rulings = []
+        rulings, self._rulings = [*self._bulletin.drain(), *self._rulings], []
         return rulings
 
     # The game
@@ -185,9 +164,9 @@ class LiveTable:
         self._bumps = 0
 
     def _begin(self, players: tuple[str, str]) -> None:
-        if self._rig.players:
-            self._rig.players.deal()
         settings = self._choices.settings
+        if self._rig.players:
+            self._rig.players.deal(settings.rules)
         start = Start(players=self.score.now_called(players), rules=settings.rules, watched=True)
         self._sit_down_to(LiveGame(start, self.score, self._eyes, settings.camera.north, self._now, self._recorder))
 
@@ -206,6 +185,11 @@ class LiveTable:
             self._end()
             self._begin(players or self.game.start.players)
 
+    def _choose_rules(self, rules: Rules) -> None:
+        self._choices.decide(rules=rules)
+        if self._state == "playing" and not self.game.has_begun:
+            self._new_game()
+
     def _correct(self, key: str, correction: Correction, outcome: Future[bool]) -> None:
         if not outcome.set_running_or_notify_cancel():
             return
@@ -218,7 +202,7 @@ class LiveTable:
 
     @property
     def _controls(self) -> frozenset[Control]:
-        return _CONTROLS[self._state] if self._rig.power_off else _CONTROLS[self._state] - {"shut_down"}
+        return CONTROLS[self._state] if self._rig.power_off else CONTROLS[self._state] - {"shut_down"}
 
     def _control(self, control: Control) -> None:
         match control if control in self._controls else None:
@@ -231,6 +215,8 @@ class LiveTable:
             case "abandon":
                 self._end()
                 self._enter("abandoned")
+            case "rematch":
+                self._new_game()
             case "swap":
                 north, south = self.game.start.players
                 self._new_game((south, north))
@@ -262,26 +248,13 @@ class LiveTable:
                 self._rig.players.lay_out()
 
     def _obey_the_buttons(self, touches: Touches) -> None:
-        presses = sum(press.button == TABLE for press in touches.presses)
-        gesture = self._table_button.gesture(presses, touches.held.get(TABLE), self._now)
         both_held_s = min(touches.held.get(seat, 0) for seat in SEATS)
         if both_held_s and self._between_games and self.knocking.both_held(both_held_s):
             self._cues.play(cues.CHIRP, self._now, at_once=True)
-        if gesture is Gesture.LONG_PRESS:
-            self._control("shut_down")
-        elif gesture and self._state == "playing":
-            self._control("pause" if gesture is Gesture.TAP else "countdown")
-        elif gesture is Gesture.TAP and self._state == "paused":
-            self._control("resume")
-        elif gesture or (self._state in ("won", "abandoned") and self._held_afresh(touches)):
+        if (wish := self._wishes.of(touches, self._state, self._state_since, self._now)) == "new game":
             self._new_game()
-
-    def _held_afresh(self, touches: Touches) -> bool:
-        """The hold that answered "out of cards?" must not start the next game as well, and two holds pair a phone."""
-        held = [touches.held[seat] for seat in SEATS if seat in touches.held]
-        if len(held) == 2:
-            self._state_since = self._now  # Nor must the button that is let go last.
-        return len(held) == 1 and HOLD_S <= held[0] < self._now - self._state_since
+        elif wish:
+            self._control(wish)
 
     @property
     def _between_games(self) -> bool:
@@ -290,13 +263,13 @@ class LiveTable:
     # What the players are shown
 
     def _signal(self, touches: Touches) -> None:
-        signals, follower = self._cues.signals(self._now), self.game.follower
+        signals, follower, view = self._cues.signals(self._now), self.game.follower, self._bulletin.view()
         if self._guide:
             signals = signals or self._guide.signals(self._now)
         elif signals is None:
             signals = cues.at_rest(
                 self._now,
-                winner=next((each.seat for each in self._view.players if each.name == self._view.winner), None),
+                winner=next((each.seat for each in view.players if each.name == view.winner), None),
                 paused=self._state == "paused",
                 asked=follower.asked if self._state == "playing" else (),
                 fault=bool(touches.stuck) or not self._had_picture,
@@ -306,9 +279,9 @@ class LiveTable:
     def _look(self, touches: Touches) -> View:
         notices = list(self._notices.current(touches.stuck, self._state == "playing", self._now))
         for title, problem in (
-            ("Not being saved", self._scribe.problem(self.game.key)),
-            ("Could not shut down", self._refusal),
-            ("The set-up needs attention", self._choices.problem),
+            (phrase("Not being saved"), self._scribe.problem(self.game.key)),
+            (phrase("Could not shut down"), self._refusal),
+            (phrase("The set-up needs attention"), self._choices.problem),
         ):
             if problem:
                 notices.append(Notice(title, problem, fault=True))
@@ -322,13 +295,14 @@ class LiveTable:
             keys=not self._rig.panel.has_buttons,
             countdown=int(beats) + 1 if beats < 3 else None,
             setup=self._guide.view() if self._guide else None,
+            has_picture=not self._rig.feed.problem,
+            blocked=self.game.blocked(self._now),
+            rules=self._choices.settings.rules,
         )
-        return view_of(self.game.follower, self.score.match, rig, self._scribe.id_of(self.game.key))
+        return view_of(self.game.follower, self.score.match, rig, self.game.key, self._scribe.id_of(self.game.key))
 
     def view(self, unlike: View | None = None, timeout: float = 0) -> View:
-        with self._changed:
-            self._changed.wait_for(lambda: self._view != unlike, timeout)
-            return self._view
+        return self._bulletin.view(unlike, timeout)
 
     def picture(self) -> bytes | None:
         return self._preview.jpeg()
@@ -354,6 +328,9 @@ class LiveTable:
 
     def control(self, control: Control) -> None:
         self._requests.put(partial(self._control, control))
+
+    def choose_rules(self, rules: Rules) -> None:
+        self._requests.put(partial(self._choose_rules, rules))
 
     def key(self, seat: Seat, pressed_s: float, sent_s: float) -> None:
         self._requests.put(partial(self._keys.add, seat, pressed_s, sent_s, self._rig.clock()))

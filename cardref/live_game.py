@@ -25,6 +25,7 @@ from vision.table.layout import Layout, Side, Spot
 from vision.table.watcher import TableWatcher
 
 _PROGRESS_EVERY_S = 0.1
+_BLOCKED_S = 2.5  # A hand that plays a card is gone sooner.
 _BREAK_S = 3.0  # What a restart is counted as. No clock that can be trusted says how long it took.
 
 
@@ -50,6 +51,7 @@ class LiveGame:
         self._shape: tuple[int, ...] = ()
         self._marked_at = self._reported_at = -inf
         self._blind_until, self._stopped = 0.0, False
+        self._hidden_since: dict[log.Seat, float] = dict.fromkeys(log.SEATS, inf)
 
     @classmethod
     def resumed(
@@ -74,6 +76,15 @@ class LiveGame:
     def _t(self, stamp: float) -> float:
         return round(stamp - self._began, 6)
 
+    @property
+    def has_begun(self) -> bool:
+        """Whether any card has shown."""
+        return self._stored
+
+    def blocked(self, now: float) -> bool:
+        """Whether play has started, and a centre pile has been out of sight for a while."""
+        return bool(self.follower.moves) and any(self._t(now) - t > _BLOCKED_S for t in self._hidden_since.values())
+
     def step(
         self,
         frame: Frame | None,
@@ -89,6 +100,8 @@ class LiveGame:
         """
         t = self._t(now)
         sightings = self._go_blind(t) if blind else self._see(frame) if frame else []
+        for pile in (sighting for sighting in sightings if sighting.place is None):
+            self._hidden_since[pile.seat] = min(self._hidden_since[pile.seat], t) if pile.shows == "hidden" else inf
         entries: list[log.Entry] = [*(sightings if self._stored else self._from_the_first_card(sightings))]
         if not self.watcher or self.follower.judge.winner or not (entries or self._stored):
             return []

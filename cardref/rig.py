@@ -9,12 +9,13 @@ from cardref.panel import Panel
 from hardware.errors import HardwareError
 from hardware.feed import Feed
 from referee.log import Seat
+from referee.stress.rules import Rules
 
 _POWER_OFF_WITHIN_S = 20
 
 
 class SimulatedPlayers(Protocol):
-    def deal(self) -> None: ...
+    def deal(self, rules: Rules) -> None: ...
 
     def lay_out(self) -> None: ...
 

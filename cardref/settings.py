@@ -1,4 +1,4 @@
-"""The settings: the user's own file, and over it what the set-up page has decided."""
+"""The settings: the user's own file, and over it what has been decided on the pages."""
 
 import os
 import tomllib
@@ -112,16 +112,19 @@ class StoredZones(Record):
 
 
 class Setup(Record):
-    """What the set-up page has decided. None leaves a matter to the user's file, and a `deck` of "" is no deck."""
+    """What has been decided on the pages. None leaves a matter to the user's file, and a `deck` of "" is no deck."""
 
     version: Literal[1] = 1
     north: Side | None = None
     zones: StoredZones | None = None
     wiring: Wiring | None = None
     deck: str | None = None
+    rules: Rules | None = None
 
     def over(self, settings: Settings) -> Settings:
         decided: dict[str, Any] = dict(self.wiring or {})
+        if self.rules:
+            decided["rules"] = self.rules
         if self.north:
             decided["camera"] = settings.camera.model_copy(update={"north": self.north})
         if self.deck is not None:

@@ -12,6 +12,7 @@ from flask_limiter.util import get_remote_address
 
 from dashboard import (
     actions,
+    api,
     archive_page,
     changes,
     evidence_page,
@@ -19,6 +20,7 @@ from dashboard import (
     game_page,
     live_page,
     players_page,
+    rules_page,
     upload_page,
 )
 from dashboard.access.guard import Access, guard
@@ -26,6 +28,7 @@ from dashboard.access.pages import devices_blueprint, pairing_blueprint
 from dashboard.errors import explain_errors
 from dashboard.language.choice import speak_the_readers_language
 from dashboard.library import Library
+from dashboard.streams import MAX_STREAMS, Streams
 from dashboard.table import Table
 from referee.cards import RANKS
 from referee.fields import MAX_NAME_LENGTH
@@ -45,7 +48,10 @@ def create_app(table: Table, library: Library, access: Access, closing: Event | 
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
     app.jinja_env.globals.update(ranks=RANKS, seats=SEATS, longest_name=MAX_NAME_LENGTH)
     speak_the_readers_language(app)
+    streams = Streams(table, closing or Event())
     limited = [
+        (api.blueprint(table, library, streams), _PAGES_A_MINUTE),
+        (rules_page.blueprint(table), _PAGES_A_MINUTE),
         (actions.blueprint(table), _ACTIONS_A_MINUTE),
         (actions.quick_blueprint(table), _QUICK_ACTIONS_A_MINUTE),
         (archive_page.blueprint(library), _PAGES_A_MINUTE),
@@ -65,7 +71,7 @@ def create_app(table: Table, library: Library, access: Access, closing: Event | 
     for blueprint, most in limited:
         limiter.limit(f"{most}/minute", error_message="Too many requests: wait a minute.")(blueprint)
         app.register_blueprint(blueprint)
-    app.register_blueprint(live_page.blueprint(table, closing or Event()))
+    app.register_blueprint(live_page.blueprint(table, library, streams))
     app.register_blueprint(pairing_blueprint(access, limiter))
     guard(app, access)
     explain_errors(app)
@@ -93,7 +99,7 @@ def serving(table: Table, library: Library, access: Access, port: int) -> Iterat
     """Serve in the background and give the port. Raises OSError if the address cannot be had."""
     closing = Event()
     # Each event stream holds a thread for as long as its page is open, and each video while it loads.
-    threads = live_page.MAX_STREAMS + _SPARE_THREADS
+    threads = MAX_STREAMS + _SPARE_THREADS
     app = create_app(table, library, access, closing)
     server = wsgi.Server((access.host, port), app, numthreads=threads, shutdown_timeout=1)
     server.gateway = _Gateway

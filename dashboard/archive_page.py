@@ -12,7 +12,7 @@ from referee.fields import Record
 GAMES_A_PAGE = 25
 
 
-class _Search(Record):
+class Search(Record):
     player: str | None = Field(default=None, max_length=200)
     since: date | None = None
     until: date | None = None
@@ -24,7 +24,7 @@ def blueprint(library: Library) -> Blueprint:
 
     @pages.get("/games")
     def page() -> str:
-        search = query(_Search)
+        search = query(Search)
         with library.archive() as archive:
             games, players = archive.search(**dict(search), limit=GAMES_A_PAGE + 1), archive.players()
         return render_template(

@@ -44,6 +44,7 @@ def explain_errors(app: Flask) -> None:
 
 
 def _answer(status: int, problem: str | None) -> Response:
-    if request.method in ("GET", "HEAD") and request.accept_mimetypes.best != "application/json":
+    scripted = request.path.startswith("/api/") or request.accept_mimetypes.best == "application/json"
+    if request.method in ("GET", "HEAD") and not scripted:
         return make_response(render_template("error.html", status=status, problem=problem), status)
     return make_response(jsonify(error=problem), status)

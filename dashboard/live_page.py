@@ -1,70 +1,116 @@
-"""The live page and the set-up page, their pictures and their streams of updates."""
+"""The pages that follow the table, their pictures and their streams of updates."""
 
 import json
-from collections.abc import Iterator
-from threading import BoundedSemaphore, Event
+from functools import partial
 
-from flask import Blueprint, Response, abort, render_template, stream_with_context
+from flask import Blueprint, Response, abort, g, render_template
 
+from dashboard.announced import Bookmark, announced_since
+from dashboard.language.words import _, language
+from dashboard.library import Library
+from dashboard.streams import NEVER_CACHED, Streams
 from dashboard.table import Table, View
+from referee.archive import ArchiveError
 
-MAX_STREAMS = 24
-_HEARTBEAT_S = 1.0  # Only a write shows that a page has gone and its thread is free.
-_NEVER_CACHED = {"Cache-Control": "no-store"}
+_HEARTBEAT = "data: {}\n\n"  # A page is not told of a comment, and takes silence for a lost connection.
+_MOST_MISSED = 20
+_ALWAYS = ("notices", "sight", "signals")
 _PARTS = {
-    "live": ("notices", "call", "questions", "controls", "choices", "countdown", "players", "additions", "rulings"),
+    "live": (*_ALWAYS, "call", "questions", "controls", "choices", "countdown", "players", "additions", "rulings"),
+    "table": (*_ALWAYS, *(f"{part}-{seat}" for part in ("glance", "score", "asks") for seat in ("north", "south"))),
+    "screen": (*_ALWAYS, "call", "countdown", "players"),
     "setup": ("notices", "steps", "step", "zones", "findings", "question", "onward"),
 }
 
 
-def blueprint(table: Table, closing: Event) -> Blueprint:
+def blueprint(table: Table, library: Library, streams: Streams) -> Blueprint:
     pages = Blueprint("live", __name__)
-    streams = BoundedSemaphore(MAX_STREAMS)
+    setup = Blueprint("setup", __name__)  # One of its own, by which the guard keeps spectators out.
+    pages.register_blueprint(setup)
+
+    def show(template: str) -> str:
+        view = table.view()
+        return render_template(template, view=view, heard=Bookmark.of(view), known=_known_players(library))
 
     @pages.get("/")
     def page() -> str:
-        return render_template("live.html", view=table.view())
+        return show("live.html")
 
-    @pages.get("/setup")
+    @pages.get("/table")
+    def table_page() -> str:
+        return show("table.html")
+
+    @pages.get("/screen")
+    def screen_page() -> str:
+        return show("screen.html")
+
+    @pages.get("/screen/invitation")
+    def invitation() -> dict[str, str]:
+        """Each screen has a code of its own, so this is no part of the stream that they share."""
+        return {"html": render_template("screen/_invitation.html")}
+
+    @setup.get("/setup", endpoint="page")
     def setup_page() -> str:
-        return render_template("setup.html", view=table.view())
+        return show("setup.html")
 
     @pages.get("/picture.jpg")
     def picture() -> Response:
-        return _jpeg(table.picture() or abort(503, "The camera is giving no picture."))
+        return _jpeg(table.picture() or abort(503, _("The camera is giving no picture.")))
 
     @pages.get("/setup/card.jpg")
     def card_in_doubt() -> Response:
-        return _jpeg(table.card_in_doubt() or abort(404, "No card is being asked about."))
+        return _jpeg(table.card_in_doubt() or abort(404, _("No card is being asked about.")))
 
     @pages.get("/events", defaults={"page": "live"})
+    @pages.get("/table/events", defaults={"page": "table"})
+    @pages.get("/screen/events", defaults={"page": "screen"})
     @pages.get("/setup/events", defaults={"page": "setup"})
     def events(page: str) -> Response:
-        if not streams.acquire(blocking=False):
-            abort(503, f"At most {MAX_STREAMS} pages can follow the table at once.")
-        response = Response(
-            stream_with_context(_updates(table, page, closing)), mimetype="text/event-stream", headers=_NEVER_CACHED
-        )
-        response.call_on_close(streams.release)
-        return response
+        shown: dict[str, str] = {}
+
+        def tell(view: View, heard: Bookmark) -> str:
+            """The first event holds every part, and what was missed. Later ones hold what has changed."""
+            parts = streams.shared(view, (page, language(), g.may_change), partial(_parts, page, view))
+            news = partial(_news, view, heard, library, missed=not shown)
+            told = {
+                "parts": {part: html for part, html in parts.items() if shown.get(part) != html},
+                "news" if shown else "missed": streams.shared(view, (heard, language(), not shown), news),
+            }
+            shown.update(parts)
+            return f"id: {Bookmark.of(view)}\ndata: {json.dumps(told)}\n\n"
+
+        return streams.open(tell, _HEARTBEAT)
 
     return pages
 
 
+def _known_players(library: Library) -> list[str]:
+    try:
+        with library.archive() as archive:
+            return archive.players()
+    except ArchiveError:  # This page is where a failing disk is reported.
+        return []
+
+
 def _jpeg(content: bytes) -> Response:
-    return Response(content, mimetype="image/jpeg", headers=_NEVER_CACHED)
+    return Response(content, mimetype="image/jpeg", headers=NEVER_CACHED)
 
 
-def _updates(table: Table, page: str, closing: Event) -> Iterator[str]:
-    """Each event holds the whole state, so a page that missed some needs no catching up."""
-    shown: View | None = None
-    while not closing.is_set():
-        view = table.view(shown, _HEARTBEAT_S)
-        if view == shown:
-            yield ":\n\n"
-            continue
-        shown = view
-        parts = {
-            part: render_template([f"{page}/_{part}.html", f"_{part}.html"], view=view).strip() for part in _PARTS[page]
-        }
-        yield f"data: {json.dumps(parts)}\n\n"
+def _parts(page: str, view: View) -> dict[str, str]:
+    """A part that each player has is named after the seat too."""
+
+    def render(part: str) -> str:
+        name, _dash, seat = part.partition("-")
+        player = next((player for player in view.players if player.seat == seat), None)
+        return render_template(
+            [f"{page}/_{name}.html", f"live/_{name}.html", f"_{name}.html"], view=view, player=player
+        ).strip()
+
+    return {part: render(part) for part in _PARTS[page]}
+
+
+def _news(view: View, heard: Bookmark, library: Library, *, missed: bool) -> str:
+    news = announced_since(heard, view, library)
+    if missed:
+        news = [each for each in news if each.ruling.ruling != "legal"][-_MOST_MISSED:]
+    return render_template("live/_news.html", view=view, news=news).strip() if news else ""

@@ -52,9 +52,9 @@ class SimulatedTable(Camera):
     def clock(self) -> float:
         return self._now
 
-    def deal(self) -> None:
+    def deal(self, rules: Rules) -> None:
         """Clear the table and start on the next seed."""
-        seed = next(self._seeds)
+        seed, self._rules = next(self._seeds), rules
         self._set(new_game(seed, self._rules, self._conditions), seed)
 
     def lay_out(self) -> None:

@@ -22,7 +22,7 @@ from referee.archive import ArchiveError, NewerArchiveError
 COOKIE = "cardref_device"
 _RECHECK_S = 0.9
 _READS = ("GET", "HEAD", "OPTIONS")
-_ONLY_FOR_PLAYERS = ("devices",)  # Blueprints whose pages a spectator may not even read.
+_ONLY_FOR_PLAYERS = ("devices", "upload", "live.setup")  # Blueprints whose pages a spectator may not even read.
 
 
 @dataclass(frozen=True)

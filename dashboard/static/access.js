@@ -1,7 +1,6 @@
-import { byId, get, onTap, pause, post, replace } from "./page.js";
+import { byId, keepFresh, onTap, pause, post } from "./page.js";
 
 const ASK_EVERY_MS = 1000;
-const REFRESH_MS = 3000;
 
 const fields = (form) => Object.fromEntries(new FormData(form));
 
@@ -26,7 +25,7 @@ function pair(form) {
   };
 }
 
-async function manage(lists) {
+function manage(lists) {
   onSubmit(byId("script"), async () => {
     const made = await post(byId("script").action, fields(byId("script")));
     byId("made").hidden = !made;
@@ -40,11 +39,7 @@ async function manage(lists) {
     });
     byId("revoke").showModal();
   });
-  // A code works once, so the next one has to show by itself.
-  for (let shown; ; await pause(REFRESH_MS)) {
-    const answer = document.hidden ? null : await get(lists.dataset.from);
-    if (answer && answer.lists !== shown) replace("lists", (shown = answer.lists));
-  }
+  keepFresh(lists, "lists");
 }
 
 if (byId("pair")) pair(byId("pair"));

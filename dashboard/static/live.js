@@ -1,22 +1,9 @@
+import { followAloud } from "./announcer.js";
 import "./evidence.js";
-import { byId, follow, onTap, post, showPictures } from "./page.js";
+import { byId, post, showPictures } from "./page.js";
+import "./playing.js";
 
 const SEAT_OF_KEY = { a: "north", l: "south" };
-
-const newGame = byId("new-game");
-newGame.querySelector("form").onsubmit = async (event) => {
-  event.preventDefault();
-  if (await post("games", Object.fromEntries(new FormData(event.target)), byId("problem"))) newGame.close();
-};
-
-onTap("[data-open=new-game]", () => {
-  // The players may have swapped sides since the page was loaded.
-  for (const input of newGame.querySelectorAll("input")) {
-    input.value = document.querySelector(`.player.${input.name} h2`).textContent;
-  }
-});
-onTap("[data-control]", ({ dataset }) => post("controls", { do: dataset.control }));
-onTap("[data-seat]", ({ dataset }) => post("replies", { seat: dataset.seat, out_of_cards: dataset.out === "true" }));
 
 document.onkeydown = (event) => {
   const seat = SEAT_OF_KEY[event.key?.toLowerCase()];
@@ -28,5 +15,5 @@ document.onkeydown = (event) => {
   }
 };
 
-follow("events");
+followAloud("events");
 showPictures();

@@ -1,35 +1,29 @@
 const PICTURE_EVERY_MS = 66;
 const RETRY_MS = 1500;
+const REFRESH_MS = 3000;
 
 export const byId = (id) => document.getElementById(id);
 export const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+export const api = (route) => document.body.dataset.api + route;
 
-/** Replaces a part of the page, and leaves the keyboard's focus on the same link if that is still there. */
+/** Replaces a part of the page. The keyboard's focus stays on the same link, or on the button now in its place. */
 export function replace(id, html) {
-  const focused = byId(id).contains(document.activeElement) && document.activeElement.getAttribute("href");
-  byId(id).innerHTML = html;
-  if (focused) byId(id).querySelector(`[href="${CSS.escape(focused)}"]`)?.focus({ preventScroll: true });
+  const [part, focused] = [byId(id), document.activeElement];
+  const href = part.contains(focused) && focused.getAttribute("href");
+  const place = [...part.querySelectorAll("button")].indexOf(focused);
+  part.innerHTML = html;
+  const buttons = part.querySelectorAll("button");
+  const heir = href ? part.querySelector(`[href="${CSS.escape(href)}"]`) : buttons[Math.min(place, buttons.length - 1)];
+  heir?.focus({ preventScroll: true });
 }
 
-/** Keeps the page's parts up to date, and calls `changed` with the id of each that it replaces. */
-export function follow(path, changed = () => {}) {
-  const events = new EventSource(path);
-  const shown = {};
-  events.onmessage = ({ data }) => {
-    byId("offline").hidden = true;
-    for (const [id, html] of Object.entries(JSON.parse(data))) {
-      // Replacing a part that has not changed would swallow a tap on one of its buttons.
-      if (shown[id] === html) continue;
-      replace(id, (shown[id] = html));
-      changed(id);
-    }
-  };
-  // A browser gives up for good on a refused stream, so reconnect by hand.
-  events.onerror = () => {
-    events.close();
-    byId("offline").hidden = false;
-    setTimeout(follow, RETRY_MS, path, changed);
-  };
+/** For a part with a pairing code, which works once: the next one has to show by itself. */
+export async function keepFresh(part, key) {
+  for (let shown; ; await pause(REFRESH_MS)) {
+    const unseen = document.createElement("p"); // The next try will do.
+    const answer = document.hidden ? null : await get(part.dataset.from, unseen);
+    if (answer && answer[key] !== shown) replace(part.id, (shown = answer[key]));
+  }
 }
 
 export async function showPictures() {
@@ -57,6 +51,7 @@ function ask(method, path, body, shownIn, sent) {
   if (sent) request.upload.onprogress = ({ loaded, total }) => sent(loaded / total);
   return new Promise((resolve) => {
     request.onloadend = () => {
+      if (request.status === 401) location.replace(document.body.dataset.pair);
       const problem = request.response ? request.response.error : document.body.dataset.unanswered;
       shownIn.textContent = problem ?? "";
       shownIn.hidden = !problem;

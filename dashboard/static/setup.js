@@ -1,4 +1,5 @@
-import { byId, follow, post, showPictures } from "./page.js";
+import { follow } from "./following.js";
+import { byId, post, showPictures } from "./page.js";
 
 const NUDGES = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const NUDGE_PX = 8;
@@ -48,8 +49,8 @@ zones.onkeydown = (event) => {
   move(event.target, ...NUDGES[event.key].map((way) => way * NUDGE_PX));
 };
 
-follow("setup/events", (part) => {
-  if (part !== "zones") return;
+follow("setup/events", ({ parts }) => {
+  if (!("zones" in parts)) return;
   zones.querySelector(`[data-zone="${nudged}"]`)?.focus();
   nudged = undefined;
 });

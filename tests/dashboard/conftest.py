@@ -1,6 +1,9 @@
 import secrets
 import time
+from dataclasses import replace
 from datetime import datetime
+from itertools import count
+from threading import RLock
 
 import numpy as np
 import pytest
@@ -28,19 +31,29 @@ class StagedTable:
 
     def __init__(self):
         self.rig, self.asked_for = RigView(controls=frozenset({"pause", "countdown", "abandon", "swap"})), []
-        self.game = None
+        self.turn, self.numbers, self.game = RLock(), count(1), None
+        self.match, self.key_of_game, self.follower = Match(("north", "south"), 1), "", Follower(Start())
         self.new_game(("north", "south"))
 
     def view(self, unlike=None, timeout=0):
         if unlike is not None:
             time.sleep(0.02)
-        return view_of(self.follower, Match(self.follower.judge.start.players, 1), self.rig, self.game)
+        with self.turn:
+            match = self.match.with_result(self.key_of_game, self.follower.judge.winner)
+            return view_of(self.follower, match, self.rig, self.key_of_game, self.game)
 
     def picture(self):
         return None
 
     def new_game(self, players):
-        self.follower, self.replies = Follower(Start(players=players)), []
+        with self.turn:
+            last = self.match.with_result(self.key_of_game, self.follower.judge.winner)
+            self.follower, self.replies = Follower(Start(players=players, rules=self.rig.rules)), []
+            self.key_of_game = f"game-{next(self.numbers)}"
+            self.match = last.continued_by(self.key_of_game, players, self.rig.rules.best_of)
+
+    def choose_rules(self, rules):
+        self.rig = replace(self.rig, rules=rules)
 
     def reply(self, seat, out_of_cards):
         self.replies.append((seat, out_of_cards))
@@ -48,6 +61,9 @@ class StagedTable:
 
     def control(self, control):
         self.asked_for.append(control)
+        if control == "rematch":
+            self.rig = replace(self.rig, state="playing", controls=frozenset({"pause", "countdown"}))
+            self.new_game(self.follower.judge.start.players)
 
     def key(self, seat, pressed_s, sent_s):
         self.asked_for.append((seat, pressed_s, sent_s))
@@ -59,8 +75,9 @@ class StagedTable:
         return False
 
     def take(self, *moves):
-        for move in moves:
-            self.follower.judge.take(move)
+        with self.turn:
+            for move in moves:
+                self.follower.judge.take(move)
 
 
 @pytest.fixture
@@ -87,8 +104,8 @@ def race(script):
 
 @pytest.fixture
 def store(library):
-    def store(script, started_at=datetime(2026, 3, 1, 19)):
-        judge, key = judged(script.start, script.moves), secrets.token_hex(4)
+    def store(script, started_at=datetime(2026, 3, 1, 19), key=None):
+        judge, key = judged(script.start, script.moves), key or secrets.token_hex(4)
         batch = Batch(key, script.log, script.moves, judge.rulings, judge.winner, Opening(script.start, started_at, 0))
         with library.archive() as archive:
             return archive.game(archive.save([batch], durably=False)[key])

@@ -77,7 +77,7 @@ def test_a_code_is_typed_in_any_case_and_works_once(device, access, table):
     code, first, second = access.devices.new_code("player", 60), device(), device()
     assert first.post("/pair", json={"code": f" {code.lower().replace('-', ' ')}", "name": "Åsa's"}).status_code == 200
     assert second.post("/pair", json={"code": code, "name": "Bo's"}).status_code == 403
-    assert (first.post("/games", json=NAMES).status_code, second.post("/games", json=NAMES).status_code) == (202, 401)
+    assert [each.post("/api/v1/games", json=NAMES).status_code for each in (first, second)] == [202, 401]
     assert code.replace("-", "").encode() not in access.devices.path.read_bytes()
 
 
@@ -98,7 +98,7 @@ def test_guessing_codes_is_cut_short_even_from_many_addresses(device, access):
 def test_a_pairing_and_an_open_page_outlive_a_restart(device, table, library, access):
     player = device("player")
     player.application = create_app(table, library, access)
-    assert player.post("/games", json=NAMES).status_code == 202
+    assert player.post("/api/v1/games", json=NAMES).status_code == 202
 
 
 def test_a_revoked_device_loses_its_stream_and_the_codes_that_it_was_shown(device, monkeypatch):
@@ -116,7 +116,10 @@ def test_a_revoked_device_loses_its_stream_and_the_codes_that_it_was_shown(devic
 
 def test_a_script_needs_only_its_token(device, app):
     token = device("player").post("/devices/tokens", json={"name": "lamp", "role": "player"}).json["token"]
-    assert app.test_client().post("/games", json=NAMES, headers={"Authorization": f"Bearer {token}"}).status_code == 202
+    assert (
+        app.test_client().post("/api/v1/games", json=NAMES, headers={"Authorization": f"Bearer {token}"}).status_code
+        == 202
+    )
 
 
 @pytest.mark.parametrize("listening_at", ["127.0.0.1", "0.0.0.0"])
@@ -145,7 +148,7 @@ def knock(access, *askers, hold_from, until):
 def test_holding_both_buttons_for_three_seconds_pairs_the_one_device_that_asks(device, access):
     phone = device()
     assert knock(access, phone, hold_from=2, until=7) == ["let in"]
-    assert phone.post("/games", json=NAMES).status_code == 202
+    assert phone.post("/api/v1/games", json=NAMES).status_code == 202
 
 
 @pytest.mark.parametrize(("phones", "hold_from", "until"), [(2, 2, 20), (1, 2, 5), (1, -1, 20)])

@@ -56,7 +56,7 @@ def test_names_stay_text_and_fit_a_phone(page, table):
         Flip(t=1, pile=odd, card="TH"), Flip(t=1, pile=long, card="9C"), Play(t=2, player=odd, pile=odd, cards=["2S"])
     )
     expect(page.locator("#call strong")).to_have_text(f"Foul {odd}")
-    assert page.locator("img").count() == 1
+    assert page.locator("img[src=x]").count() == 0
     assert page.evaluate("() => document.documentElement.scrollWidth") == 360
 
 

@@ -2,7 +2,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from dashboard.live_page import MAX_STREAMS
+from dashboard.streams import MAX_STREAMS
 from dashboard.table import Notice, RigView
 
 
@@ -22,26 +22,28 @@ def test_the_page_says_that_only_the_button_counts(client):
     ],
 )
 def test_unusable_names_are_refused_with_the_cause(client, table, names, cause):
-    response = client.post("/games", json=names)
+    response = client.post("/api/v1/games", json=names)
     assert (response.status_code, cause in response.json["error"]) == (400, True)
     assert table.view().players[0].name == "north"
 
 
 def test_a_form_on_another_site_cannot_start_a_game(client):
-    assert client.post("/games", data='{"north": "a", "south": "b"}', content_type="text/plain").status_code == 415
+    assert (
+        client.post("/api/v1/games", data='{"north": "a", "south": "b"}', content_type="text/plain").status_code == 415
+    )
 
 
 def test_an_answer_to_no_question_is_refused(client, table):
-    assert client.post("/replies", json={"seat": "north", "out_of_cards": True}).status_code == 409
+    assert client.post("/api/v1/replies", json={"seat": "north", "out_of_cards": True}).status_code == 409
     assert table.replies == []
 
 
 @pytest.mark.parametrize(
     ("route", "body", "status", "cause"),
     [
-        ("/controls", {"do": "resume"}, 409, "takes abandon, countdown, pause, swap"),
-        ("/controls", {"do": "shut_down"}, 409, "cannot be done now"),
-        ("/controls", {"do": "reboot"}, 400, "do: should be 'pause'"),
+        ("/api/v1/controls", {"do": "resume"}, 409, "takes abandon, countdown, pause, swap"),
+        ("/api/v1/controls", {"do": "shut_down"}, 409, "cannot be done now"),
+        ("/api/v1/controls", {"do": "reboot"}, 400, "do: should be 'pause'"),
         ("/keys", {"seat": "north", "pressed_ms": 5, "sent_ms": 6}, 409, "has buttons"),
         ("/keys", {"seat": "north", "pressed_ms": 5, "sent_ms": 9000}, 400, "within 2000 ms"),
         ("/setup", {"do": "finish"}, 409, "not being set up"),
@@ -62,8 +64,8 @@ def test_both_pages_say_what_is_wrong_with_the_rig_as_text(client, table, page):
 
 
 def test_requests_are_limited_in_size_and_rate(client):
-    assert client.post("/games", json={"north": "x" * 5000}).status_code == 413
-    statuses = [client.post("/games", json={"north": "a", "south": "b"}).status_code for _ in range(61)]
+    assert client.post("/api/v1/games", json={"north": "x" * 5000}).status_code == 413
+    statuses = [client.post("/api/v1/games", json={"north": "a", "south": "b"}).status_code for _ in range(61)]
     assert (statuses[0], statuses[-1]) == (202, 429)
 
 

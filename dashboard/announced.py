@@ -1,0 +1,73 @@
+"""The rulings that a listener has yet to hear, by a bookmark that outlives a restart."""
+
+import re
+from dataclasses import dataclass
+from itertools import takewhile
+from typing import Self
+
+from dashboard.library import Library
+from dashboard.table import View
+from referee.archive import ArchiveError
+from referee.log import SEATS, Seat
+from referee.stress.rulings import Ruling
+
+_GAMES_BACK = 50
+_FORM = re.compile(r"([\w-]{1,64}):(\d{1,9})", re.ASCII)
+
+
+@dataclass(frozen=True)
+class Bookmark:
+    """After so many rulings of the game with that key. What has been announced is only ever added to."""
+
+    key: str
+    count: int
+
+    @classmethod
+    def of(cls, view: View) -> Self:
+        return cls(view.key, len(view.rulings))
+
+    @classmethod
+    def parse(cls, text: str) -> Self | None:
+        return cls(found[1], int(found[2])) if (found := _FORM.fullmatch(text)) else None
+
+    def __str__(self) -> str:
+        return f"{self.key}:{self.count}"
+
+
+@dataclass(frozen=True)
+class Announced:
+    bookmark: Bookmark
+    game: int | None
+    players: tuple[str, ...]
+    ruling: Ruling
+
+    @property
+    def seat(self) -> Seat | None:
+        return SEATS[self.players.index(self.ruling.player)] if self.ruling.player in self.players else None
+
+
+def announced_since(heard: Bookmark, view: View, library: Library) -> list[Announced]:
+    """Oldest first. A game's last rulings can come with the next game's first view, so even then some are stored."""
+    players = tuple(player.name for player in view.players)
+    begin = heard.count if heard.key == view.key else 0
+    rulings = enumerate(view.rulings[begin:], begin + 1)
+    current = [Announced(Bookmark(view.key, count), view.game, players, ruling) for count, ruling in rulings]
+    try:
+        return current if heard.key == view.key else [*_stored_since(heard, view.key, library), *current]
+    except ArchiveError:  # A failing disk must not silence the game in hand.
+        return current
+
+
+def _stored_since(heard: Bookmark, current: str, library: Library) -> list[Announced]:
+    with library.archive() as archive:
+        recent = (game for game in reversed(archive.search(limit=_GAMES_BACK)) if not game.start.filmed)
+        games = list(takewhile(lambda game: game.key != current, recent))
+        keys = [game.key for game in games]
+        # A game in which no card showed is never stored. Keys begin with the time, which is the next best order.
+        games = games[keys.index(heard.key) :] if heard.key in keys else [g for g in games if g.key > heard.key]
+        return [
+            Announced(Bookmark(game.key, count), game.id, game.start.players, Ruling.from_json(ruling))
+            for game in games
+            for count, ruling in enumerate(archive.rulings(game.id), 1)
+            if game.key != heard.key or count > heard.count
+        ]

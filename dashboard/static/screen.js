@@ -1,0 +1,6 @@
+import { followAloud } from "./announcer.js";
+import { byId, keepFresh, showPictures } from "./page.js";
+
+followAloud("screen/events");
+showPictures();
+keepFresh(byId("invitation"), "html");

@@ -1,0 +1,4 @@
+import { followAloud } from "./announcer.js";
+import "./playing.js";
+
+followAloud("table/events");
