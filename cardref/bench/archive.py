@@ -1,4 +1,4 @@
-"""Times the archive page and a game's page with few games stored, and with many."""
+"""Times the pages of games and players with few games stored, and with many."""
 
 import shutil
 from collections.abc import Iterator
@@ -34,11 +34,12 @@ from referee.stress.rulings import Ruling
 from vision.eyes import Eyes
 
 FEW = 50
-PAGES = ("archive", "search", "game")
+PAGES = ("archive", "search", "game", "players", "player")
 
 _ROUNDS = 25
 _GAMES_A_DAY = 5
 _SPARE_MB = 500
+_NAMES, _NAMES_AT_FIRST = ("Åsa", "Bo"), ("Åsa", "Xenia")
 
 
 def time_pages(seed: int, seconds: float, many: int, folder: Path) -> dict[str, float]:
@@ -52,8 +53,9 @@ def time_pages(seed: int, seconds: float, many: int, folder: Path) -> dict[str, 
             library = GameLibrary(table, stack.enter_context(Scribe(folder / name)), uploads)
             app = create_app(table, library, Access(Devices(folder), "127.0.0.1"))
             client, game = app.test_client(), f"/games/{count // 2 + 1}"
-            # Nobody has that name, so the search goes through every game.
-            for page, addresses in zip(PAGES, (["/games"], ["/games?player=x"], [game, f"{game}/film"]), strict=True):
+            # That name is only in the oldest game, so the search goes through them all. The first player is in each.
+            pages = ["/games"], ["/games?player=x"], [game, f"{game}/film"], ["/players"], ["/players/1?all=1"]
+            for page, addresses in zip(PAGES, pages, strict=True):
                 visits[f"{page}_ms_{name}"] = client, addresses
         # They take turns, so that a busy machine slows all alike.
         rounds = [{name: _visit_ms(*visit) for name, visit in visits.items()} for _ in range(_ROUNDS)]
@@ -86,13 +88,15 @@ def _fill(played: Path, folder: Path, count: int) -> int:
         (game,) = archive.games()
         rulings = [Ruling.from_json(ruling) for ruling in archive.rulings(game.id)]
         whole = Batch(game.key, archive.log(game.id), archive.moves(game.id), rulings, game.winner)
+        figures = archive.figures(game.id)
     shutil.copytree(Shelf(played).root, Shelf(folder).root)
     with Archive(folder) as archive:
         for n in range(count):
             check_room(folder, _SPARE_MB)
-            opening = Opening(game.start, game.started_at - timedelta(days=(count - n) / _GAMES_A_DAY), 0)
+            started_at = game.started_at - timedelta(days=(count - n) / _GAMES_A_DAY)
+            opening = Opening(game.start, started_at, 0, names=_NAMES if n else _NAMES_AT_FIRST)
             key = game.key if n == count // 2 else f"{game.key}-{n}"
-            archive.save([replace(whole, key=key, opening=opening)], durably=False)
+            archive.tallies.keep(archive.save([replace(whole, key=key, opening=opening)], durably=False)[key], figures)
     return len(whole.entries) + len(whole.moves) + len(whole.rulings)
 
 

@@ -122,7 +122,10 @@ class Archive:
         values: list[object] = [below, f"{since or date.min}", f"{until or date.max}T24"]
         if part := folded(player or ""):
             named = "SELECT id FROM players WHERE instr(folded, ?)"
-            found += f" AND id IN (SELECT game FROM sides WHERE player IN ({named}))"
+            if not self._db.rows(named, part):
+                return []
+            # The + has each game's two sides tried, where the index would try every player whose name fits.
+            found += f" AND EXISTS (SELECT 1 FROM sides WHERE game = games.id AND +player IN ({named}))"
             values.append(part)
         return self._games(f"WHERE id IN ({found} ORDER BY id DESC LIMIT ?) ORDER BY id DESC", *values, limit)
 

@@ -38,6 +38,11 @@ class Tallies:
                 figures = [Figures()] * len(SEATS)
             self._keep(game, figures)
 
+    def keep(self, game: int, figures: Sequence[Figures]) -> None:
+        """For a game whose figures are known already."""
+        with self._db.transaction(durably=False):
+            self._keep(game, figures)
+
     def _keep(self, game: int, figures: Sequence[Figures]) -> None:
         for seat, (*counts, reaction) in zip(SEATS, figures, strict=True):
             values = *counts, *(reaction or Reaction(0, 0, 0, False))
