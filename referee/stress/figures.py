@@ -9,6 +9,7 @@ from referee.stress.moves import Flip, Move, Play, Slap, Start
 from referee.stress.rulings import Reason, Ruling
 
 LONGEST_LULL_S = 10.0
+_TOO_VAGUE_MS = 500  # Give or take this much, a reaction time says nothing, and would swamp the others in a mean.
 _RACED = (Reason.FASTER, Reason.LONE_SLAP, Reason.TOO_CLOSE)
 
 
@@ -81,6 +82,7 @@ def _reactions(start: Start, moves: Sequence[Move], standing: Iterable[Ruling]) 
         # A card that was added in review has a time that someone chose, and no interval from the camera.
         landing_seen = race.match is not None and race.match[0] < race.match[1]
         for slapper in race.slappers:
-            if slapper.reaction_ms is not None and slapper.give_or_take_ms is not None:
+            ms, give_or_take_ms = slapper.reaction_ms, slapper.give_or_take_ms
+            if ms is not None and give_or_take_ms is not None and give_or_take_ms < _TOO_VAGUE_MS:
                 exact = landing_seen and (slapper.t, slapper.player) in stamped
-                yield slapper.player, Reaction(1, slapper.reaction_ms, slapper.give_or_take_ms, exact)
+                yield slapper.player, Reaction(1, ms, give_or_take_ms, exact)

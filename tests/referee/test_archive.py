@@ -1,10 +1,11 @@
 import sqlite3
+from contextlib import closing
 from datetime import UTC, date, datetime
 
 import pytest
 
 from referee.archive import Archive, ArchiveError, Batch, Opening
-from referee.log import Press, Sighting
+from referee.log import Press, Sighting, Stop
 from referee.stress.moves import Slap, Start
 from referee.stress.rulings import Reason, Ruling
 
@@ -78,3 +79,14 @@ def test_a_deleted_game_stays_deleted_and_its_id_is_never_used_again(tmp_path):
         archive.delete(1)
         later = [Batch("first", [Press(t=2, seat="south")]), Batch("second", [], opening=Opening(Start(), NOON, 0))]
         assert archive.save(later) == {"second": 2}
+
+
+def test_a_game_whose_figures_cannot_be_worked_out_holds_up_no_other(tmp_path, script):
+    game = script().flip(1, "7H", "6C").play(2, "north", "north", "8S")
+    with Archive(tmp_path) as archive:
+        for key in ("sound", "spoilt"):
+            archive.save([Batch(key, [Stop(t=3)], game.moves, opening=Opening(game.start, NOON, 0))])
+        with closing(sqlite3.connect(archive.path)) as database, database:
+            database.execute("UPDATE lines SET json = '{' WHERE game = 2")
+        archive.tallies.catch_up()
+        assert [result.figures.playing_s for result in archive.tallies.results(1)] == [1, 0]
