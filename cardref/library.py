@@ -12,6 +12,7 @@ from dashboard.library import Import, Reel, RefusedError, Still
 from referee.archive import Archive, StoredGame
 from referee.archive.roster import Player
 from referee.names import renamed
+from referee.phrases import phrase
 from referee.stress.corrections import Correction
 from referee.stress.moves import ImpossibleMoveError
 
@@ -34,21 +35,21 @@ class GameLibrary:
                 in_hand = self._table.correct(stored.key, correction, _WITHIN_S)
                 saved = self._scribe.wait(_WITHIN_S)
                 if not in_hand and not saved:
-                    raise RefusedError("Games are not being saved just now, so this one cannot be corrected.")
+                    raise RefusedError(phrase("Games are not being saved just now, so this one cannot be corrected."))
                 if not in_hand:
                     with self._changing:
                         archive.correct(game, correction)
                         self._table.score.note_result(stored.key, archive.game(game).as_shown().winner)
                     archive.tallies.catch_up()
             except ImpossibleMoveError as error:
-                raise RefusedError(f"That cannot be: {error}.") from None
+                raise RefusedError(phrase("That cannot be: %(error)s.", error=error)) from None
             except TimeoutError:
-                raise RefusedError("The referee did not answer. Try again.") from None
+                raise RefusedError(phrase("The referee did not answer. Try again.")) from None
 
     def delete(self, game: int) -> None:
         view = self._table.view()
         if view.game == game and view.rig.state in ("playing", "paused"):
-            raise RefusedError("This game is being played. End it first.")
+            raise RefusedError(phrase("This game is being played. End it first."))
         with self.archive() as archive:
             key = archive.game(game).key
             archive.delete(game)
@@ -56,7 +57,8 @@ class GameLibrary:
         try:
             self._shelf.delete(key)
         except OSError as error:
-            raise RefusedError(f"The game is deleted, but not all of its recordings: {error.strerror}.") from error
+            problem = phrase("The game is deleted, but not all of its recordings: %(error)s.", error=error.strerror)
+            raise RefusedError(problem) from error
 
     def rename(self, player: int, name: str, merge_with: int | None) -> Player:
         self._scribe.wait(_WITHIN_S)  # A game that is still on its way would bring the old name back.

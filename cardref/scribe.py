@@ -8,6 +8,7 @@ from typing import Self
 
 from referee.archive import Archive, ArchiveError, Batch
 from referee.log import Progress, Sighting
+from referee.phrases import phrase
 
 _PATIENCE_S = 0.01
 _SLOW_S = 2.0
@@ -64,8 +65,8 @@ class Scribe:
         with self._changed:
             slow = self._waiting and time.monotonic() - self._waiting[0][0] > _SLOW_S
         if key in self._cut_short:
-            return self._failure or "The disk was out of use for too long. The next game will be saved."
-        return self._failure or ("The disk is not keeping up." if slow else None)
+            return self._failure or phrase("The disk was out of use for too long. The next game will be saved.")
+        return self._failure or (phrase("The disk is not keeping up.") if slow else None)
 
     def _keep_writing(self) -> None:
         while True:

@@ -12,7 +12,7 @@ from dashboard.asked import query
 from dashboard.library import Library
 from dashboard.streams import Streams
 from dashboard.table import Table, View
-from referee.archive import StoredGame
+from referee.stress.renaming import renamed_review
 from referee.stress.review import Review
 
 PREFIX = "/api/v1"
@@ -34,15 +34,16 @@ def blueprint(table: Table, library: Library, streams: Streams) -> Blueprint:
     def games() -> dict[str, Any]:
         search = query(Search)
         with library.archive() as archive:
-            return {"games": [_game(game) for game in archive.search(**dict(search), limit=_GAMES_AT_A_TIME)]}
+            return {"games": [game.as_json() for game in archive.search(**dict(search), limit=_GAMES_AT_A_TIME)]}
 
     @api.get("/games/<int:game>")
     def game(game: int) -> dict[str, Any]:
         with library.archive() as archive:
             # In this order, since during play a ruling must not be read without the moves behind it.
             found, announced, moves = archive.game(game), archive.rulings(game), archive.moves(game)
-        standing = [call.standing.as_json() for call in Review(found.start, moves, announced).calls if call.standing]
-        return _game(found) | {"rulings": standing, "announced": announced}
+        review = renamed_review(Review(found.start, moves, announced), found.renames)
+        standing = [call.standing.as_json() for call in review.calls if call.standing]
+        return found.as_json() | {"rulings": standing, "announced": announced}
 
     @api.get("/events")
     def events() -> Response:
@@ -78,18 +79,6 @@ def _table(view: View) -> dict[str, Any]:
         "notices": [{"title": each.title, "text": each.text, "fault": each.fault} for each in view.rig.notices],
         "simulated": view.rig.simulated,
         "last_event_id": str(Bookmark.of(view)),
-    }
-
-
-def _game(game: StoredGame) -> dict[str, Any]:
-    return {
-        "id": game.id,
-        "game": game.start.game,
-        "players": game.start.players,
-        "finished": game.winner is not None,
-        "winner": game.winner,
-        "started_at": game.started_at.isoformat(),
-        "rules": game.start.rules.model_dump(),
     }
 
 

@@ -31,17 +31,9 @@ def games(data: Path | None, demo: bool, as_json: bool) -> None:
     with Archive(data_folder(data, demo=demo), create=False) as archive:
         stored = [game.as_shown() for game in archive.games()]
     for game in stored:
-        record = {
-            "id": game.id,
-            "game": game.start.game,
-            "players": game.start.players,
-            "finished": game.winner is not None,
-            "winner": game.winner,
-            "started_at": game.started_at.isoformat(),
-        }
         result = f"{game.winner} won" if game.winner else "unfinished"
         line = f"{game.id:4}  {game.started_at:%Y-%m-%d %H:%M}  {' and '.join(game.start.players)}: {result}"
-        emit(record, line, as_json=as_json)
+        emit(game.as_json(), line, as_json=as_json)
     if not stored:
         tell(f"No games in {archive.path}." + ("" if data or demo else " For the demo's, add --demo."))
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from referee.archive.errors import ArchiveError, DamagedArchiveError, NewerArchiveError
+from referee.phrases import phrase
 
 FILE_NAME = "games.sqlite3"
 FORMAT_VERSION = 1
@@ -86,7 +87,8 @@ class Database:
             with self._explained():
                 yield
         except ValueError as error:
-            raise DamagedArchiveError(f"{self.path}: a stored game is damaged, and cannot be read") from error
+            problem = phrase("%(file)s: a stored game is damaged, and cannot be read", file=self.path)
+            raise DamagedArchiveError(problem) from error
 
     def check(self, within_s: float) -> None:
         """Look for damage, through as much of the file as the time allows."""

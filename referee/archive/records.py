@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
-from typing import Self
+from typing import Any, Self
 
 from referee.log import Entry
 from referee.stress.moves import Move, Start
@@ -33,6 +33,18 @@ class StoredGame:
         """Under the present names throughout, which its stored moves and rulings may not have."""
         start = self.start.model_copy(update={"players": self.names})
         return replace(self, start=start, winner=self.renames.get(self.winner or ""))
+
+    def as_json(self) -> dict[str, Any]:
+        """As it is listed, under the present names."""
+        return {
+            "id": self.id,
+            "game": self.start.game,
+            "players": self.names,
+            "finished": self.winner is not None,
+            "winner": self.as_shown().winner,
+            "started_at": self.started_at.isoformat(),
+            "rules": self.start.rules.model_dump(),
+        }
 
 
 @dataclass(frozen=True)

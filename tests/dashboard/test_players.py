@@ -108,6 +108,9 @@ def test_a_new_name_shows_everywhere_while_the_stored_game_stays_as_it_was(clien
     printed = [cardref(*words, "--data", tmp_path).stdout for words in (["games"], ["export", 1, "--format", "csv"])]
     assert all("<i>Åse" in text and "Åsa" not in text for text in [*printed, client.get("/games/1/rulings.csv").text])
     assert (listed(client, "/games?player=ÅSE"), listed(client, "/games?player=åsa")) == ([1], [])
+    (found,), whole = client.get("/api/v1/games?player=åse").json["games"], client.get("/api/v1/games/1").json
+    assert found["winner"] == whole["players"][0] == whole["rulings"][0]["player"] == "<i>Åse"
+    assert whole["announced"][0]["player"] == "Åsa"
     assert client.get("/games/1/transcript.jsonl").text == as_played[0]
     assert cardref("export", 1, "--json", "--data", tmp_path).stdout == as_played[1]
 
