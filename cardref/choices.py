@@ -6,6 +6,7 @@ import numpy as np
 
 from cardref.settings import Settings, Setup, StoredZones, Wiring, save_setup
 from cardref.text_files import InputError
+from referee.phrases import phrase
 from vision.geometry import Pixels
 from vision.table.layout import Layout, Spot
 
@@ -33,7 +34,9 @@ class Choices:
             if self._stored:
                 save_setup(self.setup, self.data)
         except InputError as error:
-            self.problem = f"The set-up could not be saved, and lasts only until a restart. {error}"
+            self.problem = phrase(
+                "The set-up could not be saved, and lasts only until a restart. %(error)s", error=error
+            )
 
     def layout_in(self, pixels: Pixels) -> Layout | None:
         """Zones that were found in a picture of another size say nothing about this one."""

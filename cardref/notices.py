@@ -7,6 +7,8 @@ from cardref.panel import TABLE, Panel
 from cardref.recording.recorder import Recorder
 from dashboard.table import Notice
 from hardware.feed import Feed
+from referee.phrases import phrase
+from referee.player_words import possessive, seat_name
 
 _WINDOW_S = 3.0
 _BEHIND = 0.1  # Of the frames in a window. Skipping one now and then does no harm.
@@ -36,19 +38,28 @@ class Notices:
         if self._from_the_start:
             yield self._from_the_start
         if now - self._resumed_at < _RESUMPTION_SHOWN_S:
-            yield Notice("The referee was restarted", "The game goes on where it was. Or start a new one.")
+            yield Notice(
+                phrase("The referee was restarted"), phrase("The game goes on where it was. Or start a new one.")
+            )
         if problem := self._feed.problem:
-            yield Notice("No picture: cards are not judged until it is back", problem, fault=True)
+            yield Notice(phrase("No picture: cards are not judged until it is back"), problem, fault=True)
         elif self._behind and playing:
-            yield Notice("Falling behind", "Pictures are being skipped, so a quick card may be missed. No press is.")
+            yield Notice(
+                phrase("Falling behind"),
+                phrase("Pictures are being skipped, so a quick card may be missed. No press is."),
+            )
         yield from self._recorder.notices
         for problem in self._panel.problems:
             if self._panel.has_buttons:
-                yield Notice("A light, the buzzer or the table button is out of use", problem, fault=True)
+                yield Notice(phrase("A light, the buzzer or the table button is out of use"), problem, fault=True)
             else:
-                yield Notice("No buttons: two keys stand in for them", problem)
+                yield Notice(phrase("No buttons: two keys stand in for them"), problem)
         for button in sorted(stuck):
-            whose = "The table button" if button == TABLE else f"{button.capitalize()}'s button"
-            yield Notice(f"{whose} is stuck", "It counts for nothing until it is free. Check it and its wires.", True)
+            title = (
+                phrase("The table button is stuck")
+                if button == TABLE
+                else phrase("%(whose)s button is stuck", whose=possessive(seat_name(button)))
+            )
+            yield Notice(title, phrase("It counts for nothing until it is free. Check it and its wires."), True)
         if now - self._bumped_at < _BUMP_SHOWN_S:
-            yield Notice("The camera was bumped", "The zones have followed the cards.")
+            yield Notice(phrase("The camera was bumped"), phrase("The zones have followed the cards."))

@@ -12,6 +12,7 @@ from filelock import FileLock, Timeout
 from dashboard.table import Notice
 from referee.archive import FILE_NAME, Archive, ArchiveError, DamagedArchiveError, NewerArchiveError, StoredGame
 from referee.log import Entry, Stop
+from referee.phrases import phrase
 from referee.stress.follower import Follower
 from referee.stress.match import Match
 
@@ -63,8 +64,12 @@ def _recover(folder: Path) -> Recovered:
         raise
     except DamagedArchiveError as error:
         with suppress(OSError):
-            text = f"{error}. It is kept as it was in {_set_aside(folder)}, and a new one has been started."
-            return Recovered(notice=Notice("The archive was damaged", text, fault=True))
+            text = phrase(
+                "%(error)s. It is kept as it was in %(folder)s, and a new one has been started.",
+                error=error,
+                folder=_set_aside(folder),
+            )
+            return Recovered(notice=Notice(phrase("The archive was damaged"), text, fault=True))
     except ArchiveError:
         pass
     return Recovered()

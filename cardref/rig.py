@@ -9,6 +9,7 @@ from cardref.panel import Panel
 from hardware.errors import HardwareError
 from hardware.feed import Feed
 from referee.log import Seat
+from referee.phrases import phrase
 from referee.stress.rules import Rules
 
 _POWER_OFF_WITHIN_S = 20
@@ -47,6 +48,8 @@ def power_off() -> None:
         )
     except subprocess.CalledProcessError as error:
         if error.returncode > 0:  # Otherwise it was ended by the very shutdown that it began.
-            raise HardwareError(f"`systemctl poweroff` was refused: {error.stderr.strip()}") from error
+            raise HardwareError(
+                phrase("`systemctl poweroff` was refused: %(error)s", error=error.stderr.strip())
+            ) from error
     except (OSError, subprocess.TimeoutExpired) as error:
-        raise HardwareError(f"`systemctl poweroff` could not be run: {error}") from error
+        raise HardwareError(phrase("`systemctl poweroff` could not be run: %(error)s", error=error)) from error

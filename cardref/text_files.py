@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+from referee.phrases import phrase
+
 
 class InputError(Exception):
     """The message names the file, the place and the cause."""
@@ -17,9 +19,11 @@ def read_text(path: Path, max_bytes: int, errors: str = "strict") -> str:
 
 def decoded(content: bytes, name: str, max_bytes: int, errors: str = "strict") -> str:
     if len(content) > max_bytes:
-        raise InputError(f"{name}: too large; the limit is {max_bytes / 1e6:g} MB")
+        raise InputError(phrase("%(name)s: too large; the limit is %(limit)g MB", name=name, limit=max_bytes / 1e6))
     try:
         return content.decode("utf-8-sig", errors)
     except UnicodeDecodeError as error:
         line = content.count(b"\n", 0, error.start) + 1
-        raise InputError(f"{name}: line {line}: not UTF-8 text; save the file as UTF-8") from None
+        raise InputError(
+            phrase("%(name)s: line %(line)s: not UTF-8 text; save the file as UTF-8", name=name, line=line)
+        ) from None

@@ -33,6 +33,7 @@ from dashboard.table import Table
 from referee.cards import RANKS
 from referee.fields import MAX_NAME_LENGTH
 from referee.log import SEATS
+from referee.phrases import phrase
 
 _ACTIONS_A_MINUTE, _QUICK_ACTIONS_A_MINUTE = 60, 600
 _PAGES_A_MINUTE, _FILES_A_MINUTE, _VIDEOS_A_MINUTE = 240, 1200, 12
@@ -69,7 +70,7 @@ def create_app(table: Table, library: Library, access: Access, closing: Event | 
     ]
     limiter = app.extensions["rate"] = Limiter(get_remote_address, app=app, storage_uri="memory://")
     for blueprint, most in limited:
-        limiter.limit(f"{most}/minute", error_message="Too many requests: wait a minute.")(blueprint)
+        limiter.limit(f"{most}/minute", error_message=phrase("Too many requests: wait a minute."))(blueprint)
         app.register_blueprint(blueprint)
     app.register_blueprint(live_page.blueprint(table, library, streams))
     app.register_blueprint(pairing_blueprint(access, limiter))

@@ -5,12 +5,14 @@ from typing import TypeVar
 from flask import abort, request
 from pydantic import BaseModel
 
+from referee.phrases import phrase
+
 R = TypeVar("R", bound=BaseModel)
 
 
 def json_bytes() -> bytes:
     if not request.is_json:
-        abort(415, "Send JSON.")
+        abort(415, phrase("Send JSON."))
     return request.get_data()
 
 

@@ -15,11 +15,12 @@ from dashboard.asked import query
 from dashboard.library import Library, Reel, Still
 from dashboard.stored import Moment, opened, stored_game
 from referee.archive import StoredGame
+from referee.phrases import phrase
 from referee.spreadsheet import rulings_csv
 
 CLIP_BEFORE_S, CLIP_AFTER_S = 4, 2
 VIDEOS_AT_ONCE = 2
-_GONE = "That recording is not here. It may have made room for newer games."
+_GONE = phrase("That recording is not here. It may have made room for newer games.")
 
 
 def recordings_blueprint(library: Library) -> Blueprint:
@@ -63,7 +64,7 @@ def videos_blueprint(library: Library) -> Blueprint:
         t, found = query(Moment).t, stored_game(library, game)
         since, until = (0, inf) if t is None else (max(t - CLIP_BEFORE_S, 0), t + CLIP_AFTER_S)
         if not in_hand.acquire(blocking=False):
-            abort(503, "Other videos are being downloaded. Try again when they are done.")
+            abort(503, phrase("Other videos are being downloaded. Try again when they are done."))
         with ExitStack() as held:
             held.callback(in_hand.release)
             clip = held.enter_context(TemporaryFile())

@@ -8,8 +8,10 @@ from flask import Blueprint, abort, render_template, request, url_for
 from pydantic import Field
 
 from dashboard.asked import body, query
+from dashboard.language.words import say
 from dashboard.library import MAX_UPLOAD_BYTES, Import, Library
 from referee.fields import Name, Record
+from referee.phrases import phrase
 from referee.stress.moves import Start
 
 MAX_SLAPS_BYTES = 1_000_000
@@ -27,11 +29,16 @@ class _Upload(Record):
     def checked(self) -> tuple[str, str]:
         """Gives the players."""
         if self.video_bytes > MAX_UPLOAD_BYTES:
-            abort(413, f"That video is over the limit of {MAX_UPLOAD_BYTES / _GB:g} GB. Trim it to one game.")
+            abort(
+                413,
+                phrase(
+                    "That video is over the limit of %(limit)g GB. Trim it to one game.", limit=MAX_UPLOAD_BYTES / _GB
+                ),
+            )
         if self.slaps_bytes > MAX_SLAPS_BYTES:
-            abort(413, "That slaps file is over the limit of 1 MB. It should be a CSV of players and seconds.")
+            abort(413, phrase("That slaps file is over the limit of 1 MB. It should be a CSV of players and seconds."))
         if not self.video_bytes:
-            abort(400, "That video is empty. Choose another file.")
+            abort(400, phrase("That video is empty. Choose another file."))
         return Start(players=(self.north, self.south)).players
 
 
@@ -39,7 +46,9 @@ def blueprint(library: Library) -> Blueprint:
     pages = Blueprint("upload", __name__, url_prefix="/upload")
 
     def progress_of(number: int) -> Import:
-        return library.progress(number) or abort(404, "That upload is not known. If it was refereed, it is in Games.")
+        return library.progress(number) or abort(
+            404, phrase("That upload is not known. If it was refereed, it is in Games.")
+        )
 
     @pages.get("")
     @pages.get("/<int:number>")
@@ -52,7 +61,10 @@ def blueprint(library: Library) -> Blueprint:
     @pages.get("/<int:number>/progress")
     def progress(number: int) -> dict[str, Any]:
         found = progress_of(number)
-        return vars(found) | {"game": found.game and url_for("game.page", game=found.game)}
+        return vars(found) | {
+            "game": found.game and url_for("game.page", game=found.game),
+            "problem": found.problem and say(found.problem),
+        }
 
     return pages
 
@@ -71,11 +83,11 @@ def sending_blueprint(library: Library) -> Blueprint:
     def send() -> tuple[dict[str, str], int]:
         # As with JSON, another site's page cannot send this type unless we agree to it first.
         if request.mimetype != "application/octet-stream":
-            abort(415, "Send the files as application/octet-stream.")
+            abort(415, phrase("Send the files as application/octet-stream."))
         upload = query(_Upload)
         players, request.max_content_length = upload.checked(), MAX_UPLOAD_BYTES + MAX_SLAPS_BYTES
         if request.content_length != upload.slaps_bytes + upload.video_bytes:
-            abort(400, "The upload is not of the length that it states.")
+            abort(400, phrase("The upload is not of the length that it states."))
         with ExitStack() as ours:
             video = ours.enter_context(library.upload_file(upload.video_bytes))
             slaps = _read(upload.slaps_bytes)

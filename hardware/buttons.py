@@ -15,9 +15,11 @@ from hardware.edge_queue import OverflowWatch, interrupts_on
 from hardware.errors import HardwareError
 from hardware.gpio_chip import open_header
 from hardware.mock import SimulatedPins
+from hardware.phrases import phrase
 
 __all__ = ["SETTLE_S", "STUCK_S", "Buttons", "Press"]
 
+_BUTTONS = {"north": phrase("north button"), "south": phrase("south button"), "table": phrase("table button")}
 _CLOCK_SLACK_S = 1.0
 _CATCH_UP_S = 0.025
 _CATCH_UP_TRIES = 8
@@ -110,7 +112,9 @@ class Buttons:
         if self._scale_known:
             return
         if not self._opened_at - _CLOCK_SLACK_S <= ticks <= time.monotonic() + _CLOCK_SLACK_S:
-            raise HardwareError("The buttons are timed on a different clock from the camera: update Raspberry Pi OS.")
+            raise HardwareError(
+                phrase("The buttons are timed on a different clock from the camera: update Raspberry Pi OS.")
+            )
         self._scale_known = True
 
 
@@ -122,17 +126,27 @@ class _Line:
     ) -> None:
         self.arrived: deque[tuple[Edge, float]] = deque()
         self._clock = clock
+        button = _BUTTONS.get(name, name + " button")
         try:
             device = opened.enter_context(InputDevice(pin, pull_up=True, pin_factory=factory))
             device.pin.bounce = None  # lgpio's own debouncing would report the last bounce, not the first.
             device.pin.edges = "both"
             device.pin.when_changed = self._on_edge
         except PinInvalidPin as error:
-            raise HardwareError(f"The {name} button's pin {pin} does not exist: use a BCM number, 2 to 27.") from error
+            raise HardwareError(
+                phrase(
+                    "The %(button)s's pin %(pin)s does not exist: use a BCM number, 2 to 27.", button=button, pin=pin
+                )
+            ) from error
         except Exception as error:  # lgpio's error class cannot be named where lgpio is not installed.
             raise HardwareError(
-                f"The {name} button's pin {pin} is busy or unusable ({error}): "
-                "stop other programs that use it, or choose another pin."
+                phrase(
+                    "The %(button)s's pin %(pin)s is busy or unusable (%(error)s): stop other programs that use "
+                    "it, or choose another pin.",
+                    button=button,
+                    pin=pin,
+                    error=error,
+                )
             ) from error
         opened.callback(setattr, device.pin, "when_changed", None)
         # Read after subscribing, so that a release in between is not missed.

@@ -5,6 +5,7 @@ from pathlib import Path
 from hardware.errors import HardwareError, NoCameraError
 from hardware.frame import Camera, Frame
 from hardware.paced_video import PacedVideo
+from hardware.phrases import phrase
 from hardware.pi_camera import PiCamera
 from hardware.usb_camera import UsbCamera
 
@@ -25,7 +26,9 @@ def open_camera(
         case ["usb", number] if number.isdecimal():
             return UsbCamera(int(number), width, height, fps)
         case ["usb", _]:
-            raise HardwareError(f'"{source}" is not a camera: write "usb", or a number after it as in "usb:0".')
+            raise HardwareError(
+                phrase('"%(source)s" is not a camera: write "usb", or a number after it as in "usb:0".', source=source)
+            )
         case _:
             return PacedVideo(Path(source))
 

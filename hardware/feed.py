@@ -12,13 +12,14 @@ from hardware.errors import HardwareError
 from hardware.frame import Camera, Frame
 from hardware.live_camera import STALL_S
 from hardware.paced_video import PacedVideo
+from hardware.phrases import phrase
 
 TICK_S = 0.05
 FROZEN_S = 1.0
 RETRY_S = 2.0
 
-_STARTING = "The camera is starting."
-_FROZEN = "The camera's picture has frozen."
+_STARTING = phrase("The camera is starting.")
+_FROZEN = phrase("The camera's picture has frozen.")
 
 
 class Feed(Protocol):
@@ -130,7 +131,7 @@ class ReconnectingFeed(Feed):
                 self._problem = str(error)
                 self._failure = error if isinstance(self._camera, PacedVideo) else None
             except Exception as error:  # A driver that is unplugged while it opens raises what it likes.
-                self._problem = f"The camera would not start ({error}): check its cable."
+                self._problem = phrase("The camera would not start (%(error)s): check its cable.", error=error)
             if isinstance(self._camera, PacedVideo):
                 break
             self._camera = None

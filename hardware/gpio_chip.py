@@ -9,11 +9,12 @@ from typing import Any
 from gpiozero import Factory
 
 from hardware.errors import HardwareError
+from hardware.phrases import phrase
 
 _DEV = Path("/dev")
 # The header's chip number changes between kernels, and its label does not. Pi 5, Pi 4, and all earlier ones.
 _HEADER_LABELS = ("pinctrl-rp1", "pinctrl-bcm2711", "pinctrl-bcm2835")
-_NO_HEADER = "This computer has no Raspberry Pi pins for the buttons: use a Pi, or try `cardref demo`."
+_NO_HEADER = phrase("This computer has no Raspberry Pi pins for the buttons: use a Pi, or try `cardref demo`.")
 
 
 def open_header() -> Factory:
@@ -32,12 +33,16 @@ def _import_backend() -> Any:
             return importlib.import_module("gpiozero.pins.lgpio")
     except (ImportError, AttributeError) as error:  # The latter from the empty lgpio that pip sometimes picks.
         raise HardwareError(
-            "The buttons need lgpio: run `sudo apt install python3-lgpio` "
-            "and install cardref in a venv made with --system-site-packages."
+            phrase(
+                "The buttons need lgpio: run `sudo apt install python3-lgpio` and install cardref in a venv "
+                "made with --system-site-packages."
+            )
         ) from error
     except OSError as error:
         raise HardwareError(
-            "lgpio could not make its working file: unset LG_WD, and check that the temporary folder is writable."
+            phrase(
+                "lgpio could not make its working file: unset LG_WD, and check that the temporary folder is writable."
+            )
         ) from error
 
 
@@ -56,5 +61,7 @@ def _header_chip(lgpio: Any, chips: list[int]) -> int:
         if label in _HEADER_LABELS:
             return chip
     if refused:
-        raise HardwareError("No permission to use the pins: on a Pi, run `sudo adduser $USER gpio` and log in again.")
+        raise HardwareError(
+            phrase("No permission to use the pins: on a Pi, run `sudo adduser $USER gpio` and log in again.")
+        )
     raise HardwareError(_NO_HEADER)

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from hardware.errors import HardwareError
 from hardware.frame import Camera, Frame
+from hardware.phrases import phrase
 
 STALL_S = 5.0
 
@@ -52,7 +53,7 @@ class LiveCamera(Camera):
             self._reader.join(STALL_S)
 
     def _stopped_error(self) -> HardwareError:
-        return HardwareError(f"{self._name} stopped sending pictures: check its cable.")
+        return HardwareError(phrase("%(name)s stopped sending pictures: check its cable.", name=self._name))
 
     def _take_newest(self) -> Frame | None:
         with self._changed:

@@ -6,6 +6,9 @@ from contextlib import ExitStack
 from gpiozero import DigitalOutputDevice, Factory
 
 from hardware.errors import HardwareError
+from hardware.phrases import phrase
+
+_PARTS = {"north_light": phrase("north light"), "south_light": phrase("south light"), "buzzer": phrase("buzzer")}
 
 
 class Outputs:
@@ -19,8 +22,14 @@ class Outputs:
                 try:
                     self._devices[name] = opened.enter_context(DigitalOutputDevice(pin, pin_factory=factory))
                 except Exception as error:  # lgpio's error class cannot be named where lgpio is not installed.
+                    part = _PARTS.get(name, name.replace("_", " "))
                     raise HardwareError(
-                        f"The {name.replace('_', ' ')}'s pin {pin} is busy or unusable ({error}): choose another pin."
+                        phrase(
+                            "The %(part)s's pin %(pin)s is busy or unusable (%(error)s): choose another pin.",
+                            part=part,
+                            pin=pin,
+                            error=error,
+                        )
                     ) from error
             self._opened = opened.pop_all()
 

@@ -7,6 +7,7 @@ from typing import Any
 from hardware.errors import HardwareError, NoCameraError
 from hardware.frame import Frame
 from hardware.live_camera import STALL_S, LiveCamera
+from hardware.phrases import phrase
 
 _USUAL_HEIGHT_M = 0.6
 _MANUAL_FOCUS = 0  # libcamera.controls.AfModeEnum.Manual
@@ -14,7 +15,7 @@ _MANUAL_FOCUS = 0  # libcamera.controls.AfModeEnum.Manual
 
 class PiCamera(LiveCamera):
     def __init__(self, width: int, height: int, fps: float, mains_hz: float) -> None:
-        super().__init__("The Pi camera")
+        super().__init__(phrase("The Pi camera"))
         self.exposure_s: float | None = None  # Of the newest frame.
         self._camera = _open()
         try:
@@ -27,7 +28,11 @@ class PiCamera(LiveCamera):
         except (RuntimeError, OSError) as error:
             self._release()
             raise HardwareError(
-                f"The Pi camera would not start at {width}x{height}: check its cable, or try 1280x720."
+                phrase(
+                    "The Pi camera would not start at %(width)sx%(height)s: check its cable, or try 1280x720.",
+                    width=width,
+                    height=height,
+                )
             ) from error
 
     def _start(self, width: int, height: int, fps: float, mains_hz: float) -> None:
@@ -79,25 +84,29 @@ def _open() -> Any:
         from picamera2 import Picamera2
     except ImportError as error:
         raise NoCameraError(
-            "A Pi camera needs Picamera2: run `sudo apt install python3-picamera2` "
-            "and install cardref in a venv made with --system-site-packages."
+            phrase(
+                "A Pi camera needs Picamera2: run `sudo apt install python3-picamera2` and install cardref in"
+                " a venv made with --system-site-packages."
+            )
         ) from error
     except ValueError as error:  # How compiled modules refuse a numpy other than the one they were built for.
         raise NoCameraError(
-            'Picamera2 does not work with this numpy: run `pip install "numpy<2" "opencv-python-headless<4.12"`.'
+            phrase(
+                'Picamera2 does not work with this numpy: run `pip install "numpy<2" "opencv-python-headless<4.12"`.'
+            )
         ) from error
     # libcamera lists webcams too, but without the controls used here.
     modules = [index for index, info in enumerate(Picamera2.global_camera_info()) if "/usb" not in info["Id"]]
     if not modules:
-        raise NoCameraError("No Pi camera found: switch the Pi off and check both ends of the ribbon cable.")
+        raise NoCameraError(phrase("No Pi camera found: switch the Pi off and check both ends of the ribbon cable."))
     try:
         return Picamera2(modules[0])
     except PermissionError as error:
         raise HardwareError(
-            "No permission to use the Pi camera: run `sudo adduser $USER video` and log in again."
+            phrase("No permission to use the Pi camera: run `sudo adduser $USER video` and log in again.")
         ) from error
     except RuntimeError as error:
-        raise HardwareError("The Pi camera is busy: close other programs that use it and try again.") from error
+        raise HardwareError(phrase("The Pi camera is busy: close other programs that use it and try again.")) from error
 
 
 def _widest_mode(modes: list[dict[str, Any]], width: int, height: int, fps: float) -> dict[str, Any]:

@@ -12,6 +12,7 @@ import numpy as np
 from hardware.errors import HardwareError, NoCameraError
 from hardware.frame import Frame
 from hardware.live_camera import STALL_S, LiveCamera
+from hardware.phrases import phrase
 
 _DEV = Path("/dev")
 _MJPG = cv2.VideoWriter.fourcc(*"MJPG")
@@ -24,7 +25,7 @@ class UsbCamera(LiveCamera):
 
     def __init__(self, number: int | None, width: int, height: int, fps: float) -> None:
         device = _first_usb_device() if number is None else _DEV / f"video{number}"
-        super().__init__(f"The USB camera {device}")
+        super().__init__(phrase("The USB camera %(device)s", device=device))
         self.stamped_on_arrival = False
         self._device = _open(device)
         # The format goes first, since it decides which sizes and rates are on offer.
@@ -62,17 +63,27 @@ def _first_usb_device() -> Path:
     # A Pi has many /dev/video nodes that are no cameras, and a webcam's second node carries only metadata.
     devices = {link.resolve() for link in _DEV.glob("v4l/by-path/*usb*-video-index0")}
     if not devices:
-        raise NoCameraError("No USB camera found: plug one in, or try another port.")
+        raise NoCameraError(phrase("No USB camera found: plug one in, or try another port."))
     return min(devices, key=lambda device: int(device.name.removeprefix("video")))
 
 
 def _open(device: Path) -> cv2.VideoCapture:
     # Asked first because OpenCV gives no cause, only warnings on stderr.
     if not device.exists():
-        raise NoCameraError(f'There is no camera at {device}: plug it in, or choose "usb" to take the first one.')
+        raise NoCameraError(
+            phrase(
+                'There is no camera at %(device)s: plug it in, or choose "usb" to take the first one.', device=device
+            )
+        )
     if not os.access(device, os.R_OK | os.W_OK):
-        raise HardwareError(f"No permission to use {device}: run `sudo adduser $USER video` and log in again.")
+        raise HardwareError(
+            phrase("No permission to use %(device)s: run `sudo adduser $USER video` and log in again.", device=device)
+        )
     capture = cv2.VideoCapture(str(device), cv2.CAP_V4L2)
     if not capture.isOpened():
-        raise HardwareError(f"{device} is busy or is not a camera: close other programs that use it and try again.")
+        raise HardwareError(
+            phrase(
+                "%(device)s is busy or is not a camera: close other programs that use it and try again.", device=device
+            )
+        )
     return capture

@@ -15,6 +15,7 @@ from av.video.stream import VideoStream
 
 from hardware.errors import HardwareError
 from hardware.frame import Camera, Frame
+from hardware.phrases import phrase
 
 MAX_PIXELS = 8192 * 4320
 MAX_HOURS = 12
@@ -61,9 +62,9 @@ class VideoFile(Camera):
             source.seek(0)
             return head
         if source.is_dir():
-            raise self._error("this is a folder; name a video file inside it")
+            raise self._error(phrase("this is a folder; name a video file inside it"))
         if not source.is_file():
-            raise self._error("no such file; check the name")
+            raise self._error(phrase("no such file; check the name"))
         with source.open("rb") as file:
             return file.read(8)
 
@@ -71,35 +72,52 @@ class VideoFile(Camera):
         try:
             head = self._head(source)
         except OSError as error:
-            raise self._error(f"cannot be read ({error.strerror}); check its name and permissions") from error
+            raise self._error(
+                phrase("cannot be read (%(error)s); check its name and permissions", error=error.strerror)
+            ) from error
         if not head:
-            raise self._error("the file is empty; copy it again")
+            raise self._error(phrase("the file is empty; copy it again"))
         try:
             # An absolute path cannot be mistaken for an address.
             file = str(source.absolute()) if isinstance(source, Path) else source
             return av.open(file, "r", container_options={"format_whitelist": _FORMATS})
         except av.FFmpegError as error:
             if head.endswith(b"ftyp"):
-                raise self._error("its index is missing, so the video is cut short; copy it again") from error
-            raise self._error("its header is not that of a video; try an MP4, MOV, MKV or AVI file") from error
+                raise self._error(phrase("its index is missing, so the video is cut short; copy it again")) from error
+            raise self._error(phrase("its header is not that of a video; try an MP4, MOV, MKV or AVI file")) from error
 
     def _checked_stream(self) -> VideoStream:
         streams = self._container.streams
         films = [stream for stream in streams.video if not stream.disposition & Disposition.attached_pic]
         if not films:
-            cause = "sound but no picture" if streams.audio else "no picture"
-            raise self._error(f"its header lists {cause}; choose a video")
+            if streams.audio:
+                raise self._error(phrase("its header lists sound but no picture; choose a video"))
+            raise self._error(phrase("its header lists no picture; choose a video"))
         if films[0].codec_context is None:
-            raise self._error("its header names no known video format; convert it to MP4")
-        self._check_limits("its header", films[0].width, films[0].height, self.length_s)
+            raise self._error(phrase("its header names no known video format; convert it to MP4"))
+        self._check_limits(phrase("its header"), films[0].width, films[0].height, self.length_s)
         return films[0]
 
     def _check_limits(self, place: str, width: int, height: int, length_s: float) -> None:
         if width * height > MAX_PIXELS:
-            limit = f"{MAX_PIXELS / 1e6:.0f} million pixels"
-            raise self._error(f"{place} gives a {width}x{height} picture, over the limit of {limit}; scale it down")
+            raise self._error(
+                phrase(
+                    "%(place)s gives a %(width)sx%(height)s picture, over the limit of %(limit).0f million "
+                    "pixels; scale it down",
+                    place=place,
+                    width=width,
+                    height=height,
+                    limit=MAX_PIXELS / 1e6,
+                )
+            )
         if length_s > MAX_HOURS * 3600:
-            raise self._error(f"{place} makes it longer than the limit of {MAX_HOURS} hours; cut out the game")
+            raise self._error(
+                phrase(
+                    "%(place)s makes it longer than the limit of %(limit)s hours; cut out the game",
+                    place=place,
+                    limit=MAX_HOURS,
+                )
+            )
 
     @property
     def length_s(self) -> float:
@@ -111,12 +129,12 @@ class VideoFile(Camera):
         given_at, reformatter = -inf, VideoReformatter()
         for picture in self._decode():
             if picture.pts is None or self._stream.time_base is None:
-                raise self._error(f"the frame after {self._t:.2f} s has no time; convert the video to MP4")
+                raise self._error(phrase("the frame after %(t).2f s has no time; convert the video to MP4", t=self._t))
             if first_pts is None:
                 first_pts = picture.pts
             self._t = max(self._t, float((picture.pts - first_pts) * self._stream.time_base))
             # The header may understate both size and length.
-            self._check_limits(f"the frame at {self._t:.2f} s", picture.width, picture.height, self._t)
+            self._check_limits(phrase("the frame at %(t).2f s", t=self._t), picture.width, picture.height, self._t)
             if self._t - given_at < _EARLY / self._most_fps:
                 continue
             given_at, scale = self._t, min(self._long_side_px / max(picture.width, picture.height), 1)
@@ -149,7 +167,7 @@ class VideoFile(Camera):
             raise self._broken_error()
 
     def _broken_error(self) -> HardwareError:
-        return self._error(f"the video breaks off at {self._t:.2f} s, cut short or damaged; copy it again")
+        return self._error(phrase("the video breaks off at %(t).2f s, cut short or damaged; copy it again", t=self._t))
 
     def _error(self, problem: str) -> HardwareError:
-        return HardwareError(f"{self._name}: {problem}.")
+        return HardwareError(phrase("%(name)s: %(problem)s.", name=self._name, problem=problem))

@@ -13,6 +13,7 @@ from PIL import Image, ImageOps
 
 from hardware.errors import HardwareError
 from hardware.frame import Frame
+from hardware.phrases import phrase
 from hardware.video_fragments import USUAL_FPS
 from hardware.video_writer import TICK, add_h264, picture_for
 
@@ -62,7 +63,7 @@ def join(runs: Sequence[Run], path: Path) -> None:
                 clip.start_encoding()
             (_copy if alike else _encode)(runs, clip, stream)
     except av.FFmpegError as error:
-        raise HardwareError(f"The video could not be put together: {error.strerror}.") from error
+        raise HardwareError(phrase("The video could not be put together: %(error)s.", error=error.strerror)) from error
 
 
 def _opened(run: Run) -> InputContainer:

@@ -3,6 +3,8 @@
 import re
 from typing import Self
 
+from referee.phrases import phrase
+
 RANKS = "A23456789TJQK"
 SUITS = "CDHS"
 
@@ -18,7 +20,9 @@ class Card(str):
     def __new__(cls, typed: str) -> Self:
         code = typed.translate(_TYPED_SUITS).upper().replace("10", "T")
         if not re.fullmatch(f"[{RANKS}][{SUITS}]|JK", code):
-            raise ValueError(f"unknown card {typed[:20]!r}: write a rank and a suit, such as 7S, 10h or Q♥")
+            raise ValueError(
+                phrase("unknown card %(typed)r: write a rank and a suit, such as 7S, 10h or Q♥", typed=typed[:20])
+            )
         return super().__new__(cls, code)
 
     @property

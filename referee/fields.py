@@ -4,11 +4,28 @@ import unicodedata
 from typing import Annotated
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, GetPydanticSchema, ValidationError
-from pydantic_core import core_schema
+from pydantic_core import ErrorDetails, core_schema
 
 from referee.cards import JOKER, Card
+from referee.phrases import phrase
 
 MAX_NAME_LENGTH = 30
+# The mistakes that a form can make. Pydantic's own words serve for those that only a script can.
+_CAUSES = {
+    "missing": phrase("is missing"),
+    "extra_forbidden": phrase("is not a known key"),
+    "literal_error": phrase("should be %(expected)s"),
+    "greater_than_equal": phrase("should be greater than or equal to %(ge)s"),
+    "less_than_equal": phrase("should be less than or equal to %(le)s"),
+    "string_too_long": phrase("should have at most %(max_length)s characters"),
+    "finite_number": phrase("should be a finite number"),
+    "float_type": phrase("should be a valid number"),
+    "float_parsing": phrase("should be a valid number"),
+    "int_type": phrase("should be a valid integer"),
+    "int_parsing": phrase("should be a valid integer"),
+    "int_from_float": phrase("should be a valid integer"),
+    "date_from_datetime_parsing": phrase("should be a date such as 2025-12-31"),
+}
 
 
 class Record(BaseModel):
@@ -20,7 +37,7 @@ class Record(BaseModel):
 def _name(typed: str) -> str:
     name = " ".join(unicodedata.normalize("NFC", typed).split())
     if not 0 < len(name) <= MAX_NAME_LENGTH or any(unicodedata.category(letter) in ("Cc", "Cs") for letter in name):
-        raise ValueError(f"a name has 1 to {MAX_NAME_LENGTH} printable characters")
+        raise ValueError(phrase("a name has 1 to %(limit)s printable characters", limit=MAX_NAME_LENGTH))
     return name
 
 
@@ -29,7 +46,7 @@ AnyCase = BeforeValidator(lambda value: value.strip().lower() if isinstance(valu
 
 def _not_yes_or_no(value: object) -> object:
     if isinstance(value, bool):
-        raise ValueError("should be a number, not true or false")
+        raise ValueError(phrase("should be a number, not true or false"))
     return value
 
 
@@ -43,7 +60,7 @@ CardField = Annotated[
 
 def _no_joker(card: Card) -> Card:
     if card == JOKER:
-        raise ValueError("Stress is played without jokers")
+        raise ValueError(phrase("Stress is played without jokers"))
     return card
 
 
@@ -54,9 +71,19 @@ def first_problem(error: ValidationError, *, skip: int = 0) -> str:
     """One line with the key and what is wrong with it. `skip` leaves out the first parts of the key's path."""
     problem = max(error.errors(), key=lambda problem: problem["type"] == "extra_forbidden")
     key = ".".join(repr(part)[1:-1][:40] for part in problem["loc"][skip:] if isinstance(part, str))
-    cause = problem["msg"].removeprefix("Value error, ").replace("Input should", "should")
-    if problem["type"] in ("extra_forbidden", "missing"):
-        cause = "is missing" if problem["type"] == "missing" else "is not a known key"
-    elif problem["type"] != "value_error" and key:
-        cause += f", not {problem['input']!r:.40}"
-    return f"{key}: {cause}" if key else cause
+    cause = _cause(problem)
+    if key and problem["type"] not in ("extra_forbidden", "missing", "value_error"):
+        cause = phrase("%(cause)s, not %(given).40r", cause=cause, given=problem["input"])
+    return phrase("%(key)s: %(cause)s", key=key, cause=cause) if key else cause
+
+
+def _cause(problem: ErrorDetails) -> str:
+    details = problem.get("ctx", {})
+    if problem["type"] == "value_error" and "error" in details:
+        return str(details["error"])
+    if known := _CAUSES.get(problem["type"]):
+        # A float's limit of 100 comes as 100.0.
+        return known.filled(
+            **{name: int(x) if isinstance(x, float) and x.is_integer() else x for name, x in details.items()}
+        )
+    return problem["msg"].removeprefix("Value error, ").replace("Input should", "should")

@@ -21,6 +21,8 @@ class Phrase(str):
 
 
 def _made(english: str, template: str, values: Mapping[str, object]) -> Phrase:
+    # An error would keep its whole traceback alive.
+    values = {name: str(value) if isinstance(value, Exception) else value for name, value in values.items()}
     made = Phrase(english % values if values else english)
     made.template, made.values = template, values
     return made

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import onnxruntime
 
+from referee.phrases import phrase
 from vision.errors import VisionError
 from vision.geometry import Pixels
 
@@ -18,7 +19,9 @@ class OnnxModel:
         try:
             self._session = onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
         except Exception as error:  # onnxruntime's errors share no narrower base.
-            raise VisionError(f"{path}: is missing or is not a model that `cardref train` wrote") from error
+            raise VisionError(
+                phrase("%(path)s: is missing or is not a model that `cardref train` wrote", path=path)
+            ) from error
 
     def __call__(self, batch: Pixels) -> list[Pixels]:
         return list(self._session.run(None, {"pixels": batch}))

@@ -16,6 +16,7 @@ from hardware.buttons import SETTLE_S, Press
 from hardware.frame import Frame
 from hardware.video import VideoFile
 from referee.log import Seat
+from referee.phrases import phrase
 from referee.stress.follower import Follower
 from referee.stress.rulings import Ruling
 from vision.eyes import Eyes
@@ -67,11 +68,22 @@ class Film:
 
     def _check(self, length_s: float) -> None:
         if length_s > MAX_MINUTES * 60:
-            raise InputError(f"{self.name}: is longer than the limit of {MAX_MINUTES} minutes; cut out the game")
+            raise InputError(
+                phrase(
+                    "%(name)s: is longer than the limit of %(limit)s minutes; cut out the game",
+                    name=self.name,
+                    limit=MAX_MINUTES,
+                )
+            )
         if late := next((slap for slap in self.slaps if length_s and slap.t > length_s), None):
             raise InputError(
-                f"{late.place}: the slap at {late.t:g} s comes after the video's end at {length_s:.1f} s; "
-                "give seconds from the video's start"
+                phrase(
+                    "%(place)s: the slap at %(t)g s comes after the video's end at %(length_s).1f s; give seconds"
+                    " from the video's start",
+                    place=late.place,
+                    t=late.t,
+                    length_s=length_s,
+                )
             )
 
 

@@ -21,6 +21,7 @@ from cardref.settings import RecordingSettings
 from cardref.text_files import InputError
 from referee.archive import Archive, Batch
 from referee.fields import first_problem
+from referee.phrases import phrase
 from referee.stress.moves import Flip, Play, Start
 from referee.stress.rules import Rules
 from referee.stress.rulings import Reason, Ruling
@@ -87,7 +88,9 @@ def workbench(data: Path) -> Iterator[Path]:
             finally:
                 shutil.rmtree(bench, ignore_errors=True)
     except Timeout:
-        raise InputError(f"{data}: another film is being imported; try again when it is done") from None
+        raise InputError(
+            phrase("%(data)s: another film is being imported; try again when it is done", data=data)
+        ) from None
 
 
 def _referee(
@@ -120,7 +123,12 @@ def _referee(
                 to.rule(ruling)
             to.advance(min(t / length_s, 1) if length_s else 0)
     if not any(isinstance(move, Flip | Play) for move in game.follower.moves):
-        raise InputError(f"{film.name}: no game was seen in it; film from above, with both rows and both piles in view")
+        raise InputError(
+            phrase(
+                "%(name)s: no game was seen in it; film from above, with both rows and both piles in view",
+                name=film.name,
+            )
+        )
     _sum_up(game, length_s - t, to)
     return game
 

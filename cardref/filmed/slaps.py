@@ -8,6 +8,7 @@ from io import StringIO
 
 from cardref.text_files import InputError
 from referee.log import SEATS, Seat
+from referee.phrases import phrase
 
 MAX_BYTES, MAX_SLAPS = 1_000_000, 1000
 
@@ -52,13 +53,32 @@ def read_slaps(text: str, name: str, players: tuple[str, str]) -> list[Slap]:
     rows = max((_rows(text, name, delimiter) for delimiter in "\t;,"), key=fit)
     heading, rows = _below_the_heading(rows, name, seats)
     if len(rows) > MAX_SLAPS:
-        raise InputError(f"{name}: line {rows[MAX_SLAPS][0]}: too many slaps; the limit is {MAX_SLAPS}")
-    found = [(line, *_slap(cells, heading, seats, f"{name}: line {line}")) for line, cells in rows]
+        raise InputError(
+            phrase(
+                "%(name)s: line %(line)s: too many slaps; the limit is %(limit)s",
+                name=name,
+                line=rows[MAX_SLAPS][0],
+                limit=MAX_SLAPS,
+            )
+        )
+    found = [
+        (line, *_slap(cells, heading, seats, phrase("%(name)s: line %(line)s", name=name, line=line)))
+        for line, cells in rows
+    ]
     if any("." in time for _, _, time in found):
         for line, _, time in found:
             if re.fullmatch(r"[1-9],\d{3}", time):
-                raise InputError(f"{name}: line {line}: is the comma in {time!r} a decimal one? Others have a point")
-    places = {(_seconds(time), seat): f"{name}: line {line}" for line, seat, time in found}
+                raise InputError(
+                    phrase(
+                        "%(name)s: line %(line)s: is the comma in %(time)r a decimal one? Others have a point",
+                        name=name,
+                        line=line,
+                        time=time,
+                    )
+                )
+    places = {
+        (_seconds(time), seat): phrase("%(name)s: line %(line)s", name=name, line=line) for line, seat, time in found
+    }
     return [Slap(t, seat, place) for (t, seat), place in sorted(places.items())]
 
 
@@ -67,7 +87,9 @@ def _rows(text: str, name: str, delimiter: str) -> list[_Row]:
     try:
         rows = [(reader.line_num, [_plain(cell) for cell in cells]) for cells in reader]
     except csv.Error as error:
-        raise InputError(f"{name}: line {reader.line_num}: not CSV: {error}") from None
+        raise InputError(
+            phrase("%(name)s: line %(line)s: not CSV: %(error)s", name=name, line=reader.line_num, error=error)
+        ) from None
     return [(line, cells) for line, cells in rows if any(cells)]
 
 
@@ -87,10 +109,21 @@ def _below_the_heading(rows: list[_Row], name: str, seats: dict[str, Seat]) -> t
             heading, body = cells, []
             if not _timing(heading):
                 unit = next(filter(None, map(_OTHER_UNIT.fullmatch, heading)))[1]
-                raise InputError(f"{name}: line {line}: the times are in {unit}; give them in seconds")
+                raise InputError(
+                    phrase(
+                        "%(name)s: line %(line)s: the times are in %(unit)s; give them in seconds",
+                        name=name,
+                        line=line,
+                        unit=unit,
+                    )
+                )
     if rows and not (body or heading):
         raise InputError(
-            f"{name}: line {rows[0][0]}: no slap here or below; a row has a player and seconds: north,12.5"
+            phrase(
+                "%(name)s: line %(line)s: no slap here or below; a row has a player and seconds: north,12.5",
+                name=name,
+                line=rows[0][0],
+            )
         )
     return heading, body
 
@@ -119,13 +152,32 @@ def _slap(cells: list[str], heading: list[str], seats: dict[str, Seat], place: s
     if not players:
         known = ", ".join(seats)
         raise InputError(
-            f"{place}: {row} names no player of this game ({known}); give the players' names with the video"
+            phrase(
+                "%(place)s: %(row)s names no player of this game (%(known)s); give the players' names with the video",
+                place=place,
+                row=row,
+                known=known,
+            )
         )
     if not pairs:
-        raise InputError(f"{place}: {row} has no time; give seconds from the video's start, as 62.5 or 1:02.5")
+        raise InputError(
+            phrase(
+                "%(place)s: %(row)s has no time; give seconds from the video's start, as 62.5 or 1:02.5",
+                place=place,
+                row=row,
+            )
+        )
     if len(times) > 1:
-        raise InputError(f"{place}: {row} has several numbers; head one column 'seconds', and write 12.5 for 12,5")
-    raise InputError(f"{place}: {row} names more than one player; give each slap a row of its own")
+        raise InputError(
+            phrase(
+                "%(place)s: %(row)s has several numbers; head one column 'seconds', and write 12.5 for 12,5",
+                place=place,
+                row=row,
+            )
+        )
+    raise InputError(
+        phrase("%(place)s: %(row)s names more than one player; give each slap a row of its own", place=place, row=row)
+    )
 
 
 def _headed(heading: list[str], pattern: re.Pattern[str], columns: list[int]) -> list[int]:

@@ -19,13 +19,14 @@ from cardref.text_files import InputError, decoded
 from dashboard.library import MAX_UPLOAD_BYTES, Import, RefusedError
 from hardware.errors import HardwareError
 from referee.archive import ArchiveError
+from referee.phrases import phrase
 from referee.stress.moves import Start
 from referee.stress.rulings import Ruling
 from vision.errors import VisionError
 
 _REST_FOR_EACH_SECOND_S, _LONGEST_REST_S = 1.0, 0.5
 _STOP_WITHIN_S = 10.0
-_BUSY = "Another film is being imported. Try again when it is done."
+_BUSY = phrase("Another film is being imported. Try again when it is done.")
 
 
 class Uploads:
@@ -49,16 +50,21 @@ class Uploads:
         """It has no name, so nothing is left of it even after a power cut."""
         if length > MAX_UPLOAD_BYTES:
             raise RefusedError(
-                f"That is over the limit of {MAX_UPLOAD_BYTES / 1e9:g} GB. Cut the film down to the game."
+                phrase(
+                    "That is over the limit of %(limit)g GB. Cut the film down to the game.",
+                    limit=MAX_UPLOAD_BYTES / 1e9,
+                )
             )
         if self._busy:
             raise RefusedError(_BUSY)
         try:
             if (room_mb := free_mb(self._choices.data) - VIDEO_LEAVES_MB) < length / MB:
-                raise RefusedError(f"There is room for only {max(room_mb, 0):.0f} MB. Delete some games first.")
+                raise RefusedError(
+                    phrase("There is room for only %(room).0f MB. Delete some games first.", room=max(room_mb, 0))
+                )
             return tempfile.TemporaryFile(dir=self._choices.data)
         except OSError as error:
-            raise RefusedError(f"The film cannot be stored: {error.strerror}.") from error
+            raise RefusedError(phrase("The film cannot be stored: %(error)s.", error=error.strerror)) from error
 
     def begin(self, video: IO[bytes], slaps: bytes | None, players: tuple[str, str]) -> int:
         with video, self._beginning:
@@ -66,18 +72,18 @@ class Uploads:
                 raise RefusedError(_BUSY)
             try:
                 start = filmed_start(players, self._choices.settings.rules)
-                text = decoded(slaps or b"", "The slaps", slaps_csv.MAX_BYTES)
-                marked = slaps_csv.read_slaps(text, "The slaps", start.players)
+                text = decoded(slaps or b"", phrase("The slaps"), slaps_csv.MAX_BYTES)
+                marked = slaps_csv.read_slaps(text, phrase("The slaps"), start.players)
                 video.flush()
-                Film(video, "The film", marked).checked_length_s()
+                Film(video, phrase("The film"), marked).checked_length_s()
                 # A handle of our own, since a web server closes its own when the request ends.
                 own = os.fdopen(os.dup(video.fileno()), "rb")
             except (HardwareError, InputError) as error:
                 raise RefusedError(str(error)) from error
             except OSError as error:
-                raise RefusedError(f"The film cannot be stored: {error.strerror}.") from error
+                raise RefusedError(phrase("The film cannot be stored: %(error)s.", error=error.strerror)) from error
             self._imports.append(Import(0))
-            film = Film(own, "The film", marked)
+            film = Film(own, phrase("The film"), marked)
         self._thread = Thread(target=self._run, args=(own, film, start), name="import", daemon=True)
         self._thread.start()
         return len(self._imports)
@@ -105,14 +111,14 @@ class Uploads:
             ended = Import(1, problem=str(error))
         except Exception:  # Otherwise the page would wait for ever, and no other film would be taken.
             logging.exception("An import failed")
-            ended = Import(1, problem="The film could not be imported, through a fault in cardref.")
+            ended = Import(1, problem=phrase("The film could not be imported, through a fault in cardref."))
         self._imports[-1] = ended
 
     def advance(self, done: float) -> None:
         self._imports[-1] = Import(done)
         rest_s = (time.monotonic() - self._working_since) * _REST_FOR_EACH_SECOND_S if self._under_way() else 0
         if self._closing.wait(min(rest_s, _LONGEST_REST_S)):
-            raise InputError("The referee was stopped before the film had been imported.")
+            raise InputError(phrase("The referee was stopped before the film had been imported."))
         self._working_since = time.monotonic()
 
     def rule(self, ruling: Ruling) -> None:

@@ -5,6 +5,8 @@ from cardref.cues import BUZZ, OFF, Signals, lights
 from cardref.panel import TABLE, Panel
 from cardref.settings import ButtonSettings, ExtraSettings, Wiring
 from dashboard.setup import Lit
+from referee.phrases import phrase
+from referee.player_words import possessive, seat_name
 
 _BUTTONS = ("north", "south", TABLE)
 _IN_THE_DIAGRAM = {"north_light": 23, "south_light": 24, "buzzer": 25}
@@ -29,9 +31,9 @@ class ButtonFinder:
             return
         owner = next((button for button, pin in self.pins.items() if pin == pressed[0]), None)
         if len(set(pressed)) > 1:
-            self.problem = "Several buttons were pressed together. Press just one."
+            self.problem = phrase("Several buttons were pressed together. Press just one.")
         elif owner:
-            self.problem = f"That was {owner.capitalize()}'s button again."
+            self.problem = phrase("That was %(whose)s button again.", whose=possessive(seat_name(owner)))
         else:
             self.pins[self.awaited], self.problem = pressed[0], None
             if "south" in self.pins:

@@ -5,6 +5,8 @@ import os
 import shutil
 from pathlib import Path
 
+from referee.phrases import phrase
+
 MB = 1_000_000
 VIDEO_LEAVES_MB, STILLS_LEAVE_MB = 200, 50
 
@@ -15,7 +17,7 @@ def free_mb(folder: Path) -> float:
 
 def check_room(folder: Path, leave_mb: int) -> None:
     if free_mb(folder) < leave_mb:
-        raise OSError(errno.ENOSPC, f"Less than {leave_mb} MB of the disk is left")
+        raise OSError(errno.ENOSPC, phrase("Less than %(leave_mb)s MB of the disk is left", leave_mb=leave_mb))
 
 
 def append(path: Path, content: bytes) -> None:

@@ -15,6 +15,7 @@ from cardref.recording.worker import Worker
 from cardref.settings import RecordingSettings
 from dashboard.table import Notice
 from hardware.frame import Frame
+from referee.phrases import phrase
 from vision.geometry import Pixels
 
 RETRY_S = 10.0
@@ -22,8 +23,8 @@ RETRY_S = 10.0
 _TIDY_EVERY_S = 60.0
 _STILLS_WAITING = 40
 _CLOSE_WITHIN_S = 5.0
-_NO_VIDEO, _NO_STILLS = "Video has stopped", "Evidence pictures are not being kept"
-_UNTIDY = "Old recordings could not be cleared away"
+_NO_VIDEO, _NO_STILLS = phrase("Video has stopped"), phrase("Evidence pictures are not being kept")
+_UNTIDY = phrase("Old recordings could not be cleared away")
 
 
 class Recorder:
@@ -92,7 +93,9 @@ class Recorder:
             job()
             self._problems[title] = None
         except Exception as error:  # A disk, an encoder or the archive: none of them may end the game.
-            self._problems[title] = f"{getattr(error, 'strerror', None) or error}. Refereeing goes on."
+            self._problems[title] = phrase(
+                "%(error)s. Refereeing goes on.", error=getattr(error, "strerror", None) or error
+            )
 
     def _film(self, key: str, frame: Frame) -> None:
         def write() -> None:

@@ -11,6 +11,7 @@ from cardref.recording.stills import stills_in
 from dashboard.library import Reel, RefusedError, Still
 from hardware.errors import HardwareError
 from hardware.video_clip import join
+from referee.phrases import phrase
 
 Kind = Literal["video", "stills"]
 
@@ -31,7 +32,9 @@ class Shelf:
     def clip(self, key: str, since: float, until: float, into: IO[bytes]) -> None:
         runs = [run for index in reels.indexes(self.folder(key, "video")) if (run := index.run(since, until))]
         if not runs:
-            raise RefusedError("There is no video of that: it was not recorded, or has made room for newer games.")
+            raise RefusedError(
+                phrase("There is no video of that: it was not recorded, or has made room for newer games.")
+            )
         try:
             # Moving the index to the front, where a phone wants it, takes a file with a name.
             with TemporaryDirectory() as scratch:
@@ -41,7 +44,7 @@ class Shelf:
         except HardwareError as error:
             raise RefusedError(str(error)) from error
         except OSError as error:
-            raise RefusedError(f"The video could not be written: {error.strerror}.") from error
+            raise RefusedError(phrase("The video could not be written: %(error)s.", error=error.strerror)) from error
 
     def delete(self, key: str) -> None:
         with suppress(FileNotFoundError):

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Literal
 
 from referee.archive import ArchiveError, NewerArchiveError
+from referee.phrases import phrase
 
 Role = Literal["player", "spectator"]
 
@@ -67,7 +68,9 @@ class Devices:
             with closing(sqlite3.connect(self.path)) as db:
                 (version,) = db.execute("PRAGMA user_version").fetchone()
                 if version > _FORMAT_VERSION:
-                    raise NewerArchiveError(f"{self.path}: was written by a newer cardref; upgrade to open it")
+                    raise NewerArchiveError(
+                        phrase("%(path)s: was written by a newer cardref; upgrade to open it", path=self.path)
+                    )
                 if version == 0:
                     db.executescript(_SCHEMA)
                 with db:
@@ -75,7 +78,9 @@ class Devices:
         except (sqlite3.OperationalError, OSError) as error:
             raise ArchiveError(f"{self.path}: {getattr(error, 'strerror', None) or error}") from error
         except sqlite3.DatabaseError as error:
-            raise ArchiveError(f"{self.path}: {error}; delete it, and pair the devices again") from error
+            raise ArchiveError(
+                phrase("%(path)s: %(error)s; delete it, and pair the devices again", path=self.path, error=error)
+            ) from error
 
     def secret(self) -> str:
         """It is kept, so that pages left open outlive a restart."""
@@ -111,7 +116,13 @@ class Devices:
 
     def _add(self, db: sqlite3.Connection, name: str, role: Role) -> str:
         if db.execute("SELECT count(*) FROM devices").fetchone()[0] >= MOST_DEVICES:
-            raise ArchiveError(f"{self.path}: holds {MOST_DEVICES} devices, which is the limit; remove some")
+            raise ArchiveError(
+                phrase(
+                    "%(path)s: holds %(limit)s devices, which is the limit; remove some",
+                    path=self.path,
+                    limit=MOST_DEVICES,
+                )
+            )
         token = secrets.token_urlsafe()
         db.execute("INSERT INTO devices VALUES (NULL, ?, ?, ?, ?)", (_digest(token), name, role, f"{date.today()}"))
         return token

@@ -18,6 +18,7 @@ from dashboard.access.addresses import is_loopback, is_own, short_name
 from dashboard.access.devices import Device, Devices
 from dashboard.access.knocking import Knocking
 from referee.archive import ArchiveError, NewerArchiveError
+from referee.phrases import phrase
 
 COOKIE = "cardref_device"
 _RECHECK_S = 0.9
@@ -60,12 +61,12 @@ def guard(app: Flask, access: Access) -> None:
             if not (device or g.may_change):
                 return _send_to_be_paired()
             if not g.may_change and (request.method not in _READS or request.blueprint in _ONLY_FOR_PLAYERS):
-                abort(403, "This device may only watch. Ask a player for a player's code.")
+                abort(403, phrase("This device may only watch. Ask a player for a player's code."))
         if request.method not in _READS and not (device and _bearer()):
             try:
                 validate_csrf(request.headers.get("X-CSRFToken"))
             except ValidationError:
-                abort(400, "This page is out of date, or lacks its CSRF token. Load it again.")
+                abort(400, phrase("This page is out of date, or lacks its CSRF token. Load it again."))
         return None
 
     @app.after_request
@@ -95,7 +96,7 @@ def _check_the_host(host: str) -> None:
 def _send_to_be_paired() -> AnyResponse:
     if request.method == "GET" and "text/html" in request.accept_mimetypes.values():
         return redirect(url_for("pairing.page"))
-    raise Unauthorized("This device is not paired with the table.")
+    raise Unauthorized(phrase("This device is not paired with the table."))
 
 
 def _while_paired(events: Iterable[Any], device: Device, access: Access) -> Iterator[Any]:

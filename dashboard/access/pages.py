@@ -14,9 +14,10 @@ from dashboard.access.guard import COOKIE, Access
 from dashboard.access.invitations import Invitation, Invitations
 from dashboard.asked import body
 from referee.fields import Name, Record
+from referee.phrases import phrase
 
 _TRIES_A_MINUTE, _TRIES_A_MINUTE_IN_ALL, _KNOCKS_A_MINUTE = 5, 60, 120
-_TOO_MANY = "Too many tries: wait a minute."
+_TOO_MANY = phrase("Too many tries: wait a minute.")
 _REMEMBERED = timedelta(days=400)  # The longest that browsers allow.
 
 
@@ -57,7 +58,7 @@ def pairing_blueprint(access: Access, limiter: Limiter) -> Blueprint:
     def by_code() -> Response:
         typed = body(_Code)
         token = access.devices.redeem(typed.code, typed.name)
-        return _paired(token or abort(403, "That code is wrong, used or out of date. Ask for a new one."))
+        return _paired(token or abort(403, phrase("That code is wrong, used or out of date. Ask for a new one.")))
 
     @pairing.post("/buttons")
     @limiter.limit(f"{_KNOCKS_A_MINUTE}/minute", error_message=_TOO_MANY)

@@ -8,6 +8,8 @@ from babel import dates, numbers
 from flask_babel import get_locale
 
 from dashboard.language.catalogue import ENGLISH, translations
+from referee.card_words import card_label
+from referee.cards import Card
 from referee.phrases import Phrase, nphrase, phrase
 from referee.stress.rulings import Ruling
 
@@ -37,7 +39,8 @@ def _filled(template: str, values: Mapping[str, object]) -> str:
         if not name:
             return "%"
         value = values[name]
-        written = f"%{form}" % (say(value) if isinstance(value, str | Exception) and form == "s" else value,)
+        value = card_label(value) if isinstance(value, Card) else value
+        written = f"%{form}" % (say(value) if form == "s" else value,)
         return _with_decimal_sign(written) if form[-1] in "fg" else written
 
     return _PLACEHOLDER.sub(fill, template)

@@ -5,6 +5,7 @@ from contextlib import suppress
 from itertools import pairwise
 
 from referee.cards import Card
+from referee.phrases import phrase
 from referee.stress import corrections as c
 from referee.stress import moves as m
 from referee.stress.moves import ImpossibleMoveError, Move
@@ -28,9 +29,9 @@ def amended(played: Sequence[Move], corrections: Sequence[c.Correction], rules: 
     """The moves, and those of them that the last correction made. Raises ImpossibleMoveError about that one alone."""
     *earlier, last = corrections
     if len(corrections) > c.MAX_CORRECTIONS:
-        raise ImpossibleMoveError(f"a game has at most {c.MAX_CORRECTIONS} corrections")
+        raise ImpossibleMoveError(phrase("a game has at most %(limit)s corrections", limit=c.MAX_CORRECTIONS))
     if isinstance(last, c.Undo) and (last.number > len(earlier) or last.number in undone(earlier)):
-        raise ImpossibleMoveError(f"there is no correction {last.number} to undo")
+        raise ImpossibleMoveError(phrase("there is no correction %(number)s to undo", number=last.number))
     moves, void = list(played), undone(corrections)
     for number, correction in enumerate(earlier, 1):
         if number not in void:
@@ -54,12 +55,16 @@ def _apply(correction: c.Correction, moves: list[Move], rules: Rules) -> list[Mo
         case c.DropPlay():
             gone = [move for move in moves if move.t == at and isinstance(move, m.Play | m.Answer)]
             if not gone:
-                raise ImpossibleMoveError(f"there is no play at {at:g} s")
+                raise ImpossibleMoveError(phrase("there is no play at %(at)g s", at=at))
         case c.AddSlap(player=player):
             made = [m.Slap(t=at, player=player, exact=False, held_until=_shown_by(at, moves))]
         case c.VoidSlap(player=player):
             if not (gone := [slap for slap in _race(moves, at) if player in (slap.player, None)]):
-                raise ImpossibleMoveError(f"{player or 'nobody'} made {'no' if player else 'a'} slap at {at:g} s")
+                raise ImpossibleMoveError(
+                    phrase("%(player)s made no slap at %(at)g s", player=player, at=at)
+                    if player
+                    else phrase("nobody made a slap at %(at)g s", at=at)
+                )
         case c.DecideRace(player=player, false_slap=false_slap):
             gone = race = _race(moves, at)
             t, until = (race[0].t, race[0].held_until) if race else (at, _shown_by(at, moves))
@@ -83,9 +88,9 @@ def _landing(moves: Sequence[Move], at: float, pile: str | None) -> m.Play | m.F
     if len(found) > 1:
         found = [landing for landing in found if landing.pile == pile]
         if not found:
-            raise ImpossibleMoveError(f"two cards landed at {at:g} s: name the pile")
+            raise ImpossibleMoveError(phrase("two cards landed at %(at)g s: name the pile", at=at))
     if not found:
-        raise ImpossibleMoveError(f"there is no play or flip at {at:g} s")
+        raise ImpossibleMoveError(phrase("there is no play or flip at %(at)g s", at=at))
     return found[0]
 
 
@@ -112,7 +117,7 @@ def _shown_by(t: float, moves: Sequence[Move]) -> float | None:
 def _fixed(old: m.Play | m.Flip, fix: c.Fix, moves: Sequence[Move], rules: Rules) -> Move:
     if isinstance(old, m.Flip):
         if len(fix.cards) > 1:
-            raise ImpossibleMoveError("a flip is one card")
+            raise ImpossibleMoveError(phrase("a flip is one card"))
         return old.model_copy(update={"card": fix.cards[0]})
     new = {"cards": fix.cards, "player": fix.player or old.player, "pile": fix.pile or old.pile, "sure": True}
     play = old.model_copy(update=new)

@@ -6,6 +6,8 @@ from dataclasses import replace
 from itertools import pairwise
 from math import inf
 
+from referee.phrases import phrase
+from referee.player_words import possessive
 from referee.stress import moves as m
 from referee.stress.amending import amended, as_far_as_possible
 from referee.stress.corrections import Correction
@@ -33,7 +35,10 @@ def judged(start: Start, moves: Iterable[Move]) -> "Judge":
         landings = [move for move in ordered if isinstance(move, m.Play) and move.pile == pile]
         for lower, upper in pairwise(landings):
             if lower.t == upper.t:
-                raise ImpossibleMoveError(f"two plays on {pile}'s pile have the same t: which was first?", upper)
+                raise ImpossibleMoveError(
+                    phrase("two plays on %(whose)s pile have the same t: which was first?", whose=possessive(pile)),
+                    upper,
+                )
     for move in ordered:
         referee.take(move)
     referee.advance(inf)
@@ -73,7 +78,12 @@ class Judge:
             for key in ("player", "pile", "giver"):
                 if (name := getattr(move, key, None)) not in (None, *self.start.players):
                     raise ImpossibleMoveError(
-                        f"unknown player {name!r}: this game has {' and '.join(self.start.players)}"
+                        phrase(
+                            "unknown player %(name)r: this game has %(first)s and %(second)s",
+                            name=name,
+                            first=self.start.players[0],
+                            second=self.start.players[1],
+                        )
                     )
             if isinstance(move, Correction):
                 self._correct(move)
@@ -286,7 +296,9 @@ class Judge:
     def _award(self, award: m.Award) -> None:
         self._close_race()
         if not self.takers or self._last_race is None or self._last_race.t != self._ruled_at:
-            raise ImpossibleMoveError("there is no race to award: an award comes before the piles are picked up")
+            raise ImpossibleMoveError(
+                phrase("there is no race to award: an award comes before the piles are picked up")
+            )
         takers = dict.fromkeys(self.start.players, self.start.other(award.player))
         picks_up = self._order_pick_up(takers, self._ruled_at)
         self._rule(Ruling(award.t, Reason.MISSING_CALL, award.player, picks_up=picks_up))
@@ -299,7 +311,7 @@ class Judge:
         self._close_race()
         table = self.table
         if not self.start.watched and (astray := [card for card in move.leaves if not table.pile_holding(card)]):
-            raise ImpossibleMoveError(f"{astray[0]} cannot be left behind: it is on neither pile")
+            raise ImpossibleMoveError(phrase("%(card)s cannot be left behind: it is on neither pile", card=astray[0]))
         if self.gathering and not self.takers:
             self._rule(Ruling(max(pile[-1].t for pile in table.piles.values()), Reason.SLAPS_NOT_KNOWN))
         first_of_the_two = all(table.piles.values())

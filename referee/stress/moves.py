@@ -5,6 +5,7 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, model_validator
 
 from referee.fields import Name, Record, Seconds, StressCard
+from referee.phrases import phrase
 from referee.stress.corrections import Correction
 from referee.stress.rules import Rules
 
@@ -28,7 +29,7 @@ class Start(_Move):
     @model_validator(mode="after")
     def _two_people(self) -> Self:
         if self.players[0].casefold() == self.players[1].casefold():
-            raise ValueError("the two players need different names")
+            raise ValueError(phrase("the two players need different names"))
         return self
 
     def other(self, player: str) -> str:
@@ -78,7 +79,7 @@ class TakeBack(_Move):
     @model_validator(mode="after")
     def _says_what(self) -> Self:
         if not self.cards and not self.pile:
-            raise ValueError("a take_back names its cards or, for a card that was not seen, its pile")
+            raise ValueError(phrase("a take_back names its cards or, for a card that was not seen, its pile"))
         return self
 
 

@@ -7,6 +7,7 @@ from pydantic import Field, field_validator
 
 from referee.cards import RANKS
 from referee.fields import AnyCase, Number, Record
+from referee.phrases import phrase
 
 CARDS_EACH = 26
 ROW_PILES = 4
@@ -37,7 +38,7 @@ class Rules(Record):
     @classmethod
     def _has_a_winner(cls, games: int) -> int:
         if games % 2 == 0:
-            raise ValueError(f"should be an odd number, not {games}")
+            raise ValueError(phrase("should be an odd number, not %(games)s", games=games))
         return games
 
     def neighbours(self, rank: str) -> tuple[str, ...]:

@@ -8,6 +8,7 @@ from typing import Any, Literal, Self
 from referee.card_words import card_label, rank_name
 from referee.cards import Card
 from referee.phrases import joined, nphrase, phrase
+from referee.player_words import possessive
 
 
 class Reason(StrEnum):
@@ -58,7 +59,7 @@ _WORDING = {
     Reason.BOTH_FALSE: ("false_slap", phrase("Both slapped with no match, %(margin).1f ms apart: nobody picks up")),
     Reason.MISSING_CALL: ("awarded", phrase("%(player)s is given the race for a missing call")),
     Reason.AGREED_WON: ("stress", phrase("The players give %(player)s the race")),
-    Reason.AGREED_FALSE: ("false_slap", phrase("The players agree that %(player)s's slap was false")),
+    Reason.AGREED_FALSE: ("false_slap", phrase("The players agree that %(whose)s slap was false")),
     Reason.OUT_OF_CARDS: ("win", phrase("%(player)s is out of cards and wins")),
     Reason.SAYS_OUT_OF_CARDS: ("win", phrase("%(player)s confirms being out of cards and wins")),
     Reason.CARD_NOT_SEEN: ("unsure", phrase("A card was played unseen")),
@@ -71,7 +72,7 @@ _WORDING = {
     Reason.TIMING_LOST: ("unsure", phrase("The buttons could not tell who slapped first")),
     Reason.SLAPS_NOT_KNOWN: ("unsure", phrase("The piles matched, but it is not known who slapped first")),
     Reason.COUNT_IN_DOUBT: ("unsure", phrase("%(player)s, are you out of cards?")),
-    Reason.LAST_CARD_GOES_BACK: ("noted", phrase("%(player)s's last card did not fit: it goes back and does not win")),
+    Reason.LAST_CARD_GOES_BACK: ("noted", phrase("%(whose)s last card did not fit: it goes back and does not win")),
     Reason.FLIPPED_TOO_SOON: ("noted", phrase("Flipped although %(player)s could play the %(rank)s")),
     Reason.FIFTH_PILE: ("noted", phrase("%(player)s has more than four piles in the row")),
     Reason.MIXED_STACK: ("noted", phrase("%(player)s has stacked %(cards)s: a stack has one rank")),
@@ -117,8 +118,10 @@ class Ruling:
     def text(self) -> str:
         """In English, as a phrase that the dashboard can translate."""
         rank = self.cards[-1].rank if self.cards else ""
+        player = self.player or phrase("Whoever played it")
         sentence = _WORDING[self.reason][1].filled(
-            player=self.player or phrase("Whoever played it"),
+            player=player,
+            whose=possessive(player),
             rank=rank_name(rank),
             Rank=rank_name(rank, opens_sentence=True),
             top=rank_name(self.top.rank) if self.top else "",
@@ -129,8 +132,8 @@ class Ruling:
         if not self.exact:
             sentence = phrase("%(ruling)s (timing not exact)", ruling=sentence)
         takers = (
-            nphrase("%(player)s picks up %(num)d card", "%(player)s picks up %(num)d cards", n, player=player)
-            for player, n in self.picks_up.items()
+            nphrase("%(player)s picks up %(num)d card", "%(player)s picks up %(num)d cards", n, player=taker)
+            for taker, n in self.picks_up.items()
         )
         return joined(_CLAUSES, [sentence, *takers])
 

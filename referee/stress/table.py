@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from referee.cards import Card
+from referee.phrases import phrase
+from referee.player_words import possessive
 from referee.stress.moves import ImpossibleMoveError, Start
 from referee.stress.rules import CARDS_EACH
 
@@ -64,16 +66,37 @@ class Table:
     def check_held(self, player: str | None, cards: Sequence[Card]) -> None:
         for card in cards:
             if pile := self.pile_holding(card):
-                raise ImpossibleMoveError(f"{card} is in two places: it already lies on {pile}'s pile")
+                raise ImpossibleMoveError(
+                    phrase(
+                        "%(card)s is in two places: it already lies on %(whose)s pile",
+                        card=card,
+                        whose=possessive(pile),
+                    )
+                )
             if pile := self._left_by(card):
-                self._contradiction(f"{card} is in two places: it was left behind on {pile}'s pile")
+                self._contradiction(
+                    phrase(
+                        "%(card)s is in two places: it was left behind on %(whose)s pile",
+                        card=card,
+                        whose=possessive(pile),
+                    )
+                )
                 self.left_behind[pile] = [laid for laid in self.left_behind[pile] if laid.card != card]
             if cards.count(card) > 1:
-                raise ImpossibleMoveError(f"{card} is in two places: it is listed twice")
+                raise ImpossibleMoveError(phrase("%(card)s is in two places: it is listed twice", card=card))
             if player and self._holders.get(card, player) != player:
-                self._contradiction(f"{card} is in two places: {self._holders[card]} holds it, not {player}")
+                self._contradiction(
+                    phrase(
+                        "%(card)s is in two places: %(holder)s holds it, not %(player)s",
+                        card=card,
+                        holder=self._holders[card],
+                        player=player,
+                    )
+                )
         if player and len(cards) > self.cards_left[player]:
-            self._contradiction(f"{player} has only {self.cards_left[player]} cards left")
+            self._contradiction(
+                phrase("%(player)s has only %(left)s cards left", player=player, left=self.cards_left[player])
+            )
 
     def _contradiction(self, cause: str) -> None:
         if not self._watched:
@@ -105,11 +128,11 @@ class Table:
             self._give(player, [laid for laid in self.piles[pile] if laid.card == card])
             self.piles[pile] = [laid for laid in self.piles[pile] if laid.card != card]
         elif self._holders.get(card) != player:
-            raise ImpossibleMoveError(f"{card} cannot be taken back: it is on neither pile")
+            raise ImpossibleMoveError(phrase("%(card)s cannot be taken back: it is on neither pile", card=card))
 
     def take_back_unseen(self, player: str, pile: str) -> None:
         if not self.piles[pile] or self.top(pile):
-            raise ImpossibleMoveError(f"no unseen card lies on top of {pile}'s pile")
+            raise ImpossibleMoveError(phrase("no unseen card lies on top of %(whose)s pile", whose=possessive(pile)))
         self._give(player, [self.piles[pile].pop()])
 
     def pick_up(self, player: str, pile: str, leaves: Sequence[Card] = ()) -> None:

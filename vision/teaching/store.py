@@ -13,6 +13,7 @@ from pydantic import Field, ValidationError
 
 from referee.cards import Card
 from referee.fields import CardField, Record, first_problem
+from referee.phrases import phrase
 from vision.errors import VisionError
 from vision.geometry import Pixels
 from vision.pictures import load_picture, save_picture
@@ -44,7 +45,9 @@ class DeckStore:
     def __init__(self, data: Path, name: str) -> None:
         self.name = unicodedata.normalize("NFC", name).strip().casefold()
         if not re.fullmatch(r"\w[\w -]{0,39}", self.name):
-            raise VisionError(f"{name[:50]!r} cannot name a deck: use up to 40 letters, digits, spaces and hyphens")
+            raise VisionError(
+                phrase("%(name)r cannot name a deck: use up to 40 letters, digits, spaces and hyphens", name=name[:50])
+            )
         self.folder = data / "decks" / self.name
         self._index = self.folder / "deck.json"
         self._faces: dict[int, Pixels] = {}
@@ -66,7 +69,9 @@ class DeckStore:
 
     def add(self, face: Pixels, guess: Card, confidence: float) -> Shown:
         if len(self.pictures) >= MAX_PICTURES:
-            raise VisionError(f"{self.folder}: a deck holds at most {MAX_PICTURES} pictures")
+            raise VisionError(
+                phrase("%(folder)s: a deck holds at most %(limit)s pictures", folder=self.folder, limit=MAX_PICTURES)
+            )
         shown = Shown(number=max(self.pictures, default=0) + 1, guess=guess, confidence=round(confidence, 3))
         save_picture(face, self.path_of(shown))
         return self.update(shown)
@@ -86,7 +91,13 @@ class DeckStore:
     ) -> TaughtDeck:
         """What `reader` makes of these pictures. It is worked out once and cached beside them."""
         if not named:
-            raise VisionError(f"no deck has been taught as {self.name!r} in {self.folder.parent}; see `cardref teach`")
+            raise VisionError(
+                phrase(
+                    "no deck has been taught as %(name)r in %(folder)s; see `cardref teach`",
+                    name=self.name,
+                    folder=self.folder.parent,
+                )
+            )
         numbers = sorted((card, [shown.number for shown in pictures]) for card, pictures in named.items())
         key = hashlib.sha256(f"{RECIPE} {reader.fingerprint} {numbers}".encode()).hexdigest()[:16]
         cache = self.folder / f"learnt-{key}.npz"
