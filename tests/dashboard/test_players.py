@@ -70,7 +70,7 @@ def test_corrections_and_deletions_reach_the_record(client, won):
     assert "Games won 1 of 2 Matches won 0 of 0 Races won 1 of 2" in page(client, "/players/1")
     client.post("/games/2/delete", json={})
     assert "Games won 0 of 1" in page(client, "/players/1")
-    assert "No races yet" in page(client, "/players/1")
+    assert "No reaction times yet" in page(client, "/players/1")
     assert "Cy" not in page(client, "/players")
     assert [client.get(f"/players/{player}").status_code for player in (3, 10**30)] == [404, 404]
 
