@@ -139,7 +139,7 @@ class VideoFile(Camera):
                 continue
             given_at, scale = self._t, min(self._long_side_px / max(picture.width, picture.height), 1)
             width, height = (max(round(side * scale), 1) for side in (picture.width, picture.height))
-            pixels = reformatter.reformat(picture, width, height, "bgr24").to_ndarray()
+            pixels = reformatter.reformat(picture, width, height, "bgr24", interpolation="AREA").to_ndarray()
             if quarters := round(picture.rotation / 90) % 4:
                 pixels = np.asarray(cv2.rotate(pixels, _TURNS[quarters]), np.uint8)  # Many times faster than numpy's.
             yield Frame(np.ascontiguousarray(pixels, dtype=np.uint8), self._t)

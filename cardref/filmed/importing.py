@@ -116,6 +116,8 @@ def _referee(
                 f"No two rows of cards were found in the first {SURVEY_MINUTES} minutes, so the sides are a guess."
             )
         to.remark(f"The player {_AT[north]} of the picture is taken as north ({start.players[0]}).")
+        if not film.slaps:
+            to.remark("No slaps are known, so races will be unsure. They can be marked on the game's page.")
         game = LiveGame(start, draft, eyes, north, 0, recorder)
         game.layout = rows.layout_if_needed(north, width) if rows else None
         for t, rulings in play(game, chain([first], frames), film.slaps):
