@@ -45,9 +45,11 @@ def import_games(seeds: range, deck: Deck) -> Iterator[dict[str, Any]]:
             with hard_table(seed, deck) as table:
                 trial = play_and_keep(table, eyes, scribe, folder / "game", FPS)
             slaps = read_slaps((folder / "game.csv").read_text(encoding="utf-8"), "slaps", SEATS)
-            film, heard, began = Film(folder / "game.mp4", "film", slaps), _Listener(), time.monotonic()
+            film, heard = Film(folder / "game.mp4", "film", slaps), _Listener()
+            began, worked = time.monotonic(), time.process_time()
             import_film(film, filmed_start(SEATS, Rules()), None, eyes, folder, RecordingSettings(), heard)
-            costs = {"film_s": round(film.checked_length_s(), 1), "import_s": round(time.monotonic() - began, 1)}
+            took = {"import_s": time.monotonic() - began, "processor_s": time.process_time() - worked}
+            costs = {name: round(seconds, 1) for name, seconds in {"film_s": film.checked_length_s(), **took}.items()}
         yield {"seed": seed, **costs, **_compared([ruling for ruling, _ in trial.announced], heard.rulings)}
 
 

@@ -74,7 +74,7 @@ def imports(seed: int, count: int, as_json: bool) -> None:
     for record in import_games(range(seed, seed + count), bench_deck(None)):
         line = (
             "Simulated, seed {seed}: {same} of {rulings} rulings the same, {within_two_frames} of them within two "
-            "frames; {film_s} s of film took {import_s} s."
+            "frames; {film_s} s of film took {import_s} s, and {processor_s} s of processor time."
         ).format(**record)
         emit({"simulated": True, **record}, "\n  ".join([line, *record["differences"]]), as_json=as_json)
 

@@ -19,7 +19,7 @@ from cardref.recording.recorder import Recorder
 from cardref.recording.shelf import Shelf
 from cardref.settings import RecordingSettings
 from cardref.text_files import InputError
-from referee.archive import Archive, Batch
+from referee.archive import Archive, ArchiveError, Batch
 from referee.fields import first_problem
 from referee.phrases import phrase
 from referee.stress.moves import Flip, Play, Start
@@ -152,5 +152,5 @@ def _shelve(bench: Shelf, shelf: Shelf, key: str, settings: RecordingSettings, t
             shutil.move(bench.root / key, shelf.root / key)
             sync_folder(shelf.root)
         keep_within_caps(shelf, settings, key)
-    except OSError as error:
-        to.remark(f"The game is stored, but its recordings may not be: {error.strerror}.")
+    except (ArchiveError, OSError) as error:
+        to.remark(f"The game is stored, but its recordings may not be: {error}.")
