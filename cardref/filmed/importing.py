@@ -22,9 +22,9 @@ from cardref.text_files import InputError
 from referee.archive import Archive, ArchiveError, Batch
 from referee.fields import first_problem
 from referee.phrases import phrase
-from referee.stress.moves import Flip, Play, Start
+from referee.stress.moves import Answer, Flip, Play, Start
 from referee.stress.rules import Rules
-from referee.stress.rulings import Reason, Ruling
+from referee.stress.rulings import Ruling
 from vision.eyes import Eyes
 from vision.table.layout import Side
 
@@ -137,7 +137,7 @@ def _referee(
 
 def _sum_up(game: LiveGame, unwatched_s: float, to: Audience) -> None:
     judge = game.follower.judge
-    if any(ruling.reason is Reason.SAYS_OUT_OF_CARDS for ruling in judge.rulings):
+    if judge.winner and isinstance(judge.moves[-1], Answer):
         to.remark(f"The count was in doubt. {judge.winner} is taken to be out of cards, since the row stayed empty.")
     if not judge.winner:
         to.remark("The film shows no winner. One can be named on the game's page.")

@@ -1,8 +1,6 @@
 """The one judge of Stress: moves in, rulings out."""
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from itertools import pairwise
 from math import inf
 
@@ -12,15 +10,8 @@ from referee.stress import moves as m
 from referee.stress.amending import amended, as_far_as_possible
 from referee.stress.corrections import Correction
 from referee.stress.moves import ImpossibleMoveError, Move, Start
-from referee.stress.plays import weigh
-from referee.stress.race import Race
-from referee.stress.rules import FLIP_S, MOST_IN_A_ROW, RACE_S, ROW_PILES
-from referee.stress.rulings import Reason, Ruling
-from referee.stress.table import Laid, Table
-from referee.stress.tops import Finding, Tops
-
-_LATE_PRESS_S = 0.25  # A real button's press is reported a little after its stamp.
-_MISFITS = (Reason.WRONG_RANK, Reason.MIXED_PLAY, Reason.BEATEN_TO_THE_PILE)
+from referee.stress.rulings import Ruling
+from referee.stress.umpire import Umpire
 
 
 def judge(start: Start, moves: Iterable[Move]) -> list[Ruling]:
@@ -45,33 +36,16 @@ def judged(start: Start, moves: Iterable[Move]) -> "Judge":
     return referee
 
 
-class Judge:
+class Judge(Umpire):
     """Takes a game's moves one at a time, in order.
 
     `rulings` are those announced, and never change. `moves` and `standing` are the game as it has been corrected.
     """
 
     def __init__(self, start: Start) -> None:
-        self.start, self.rules = start, start.rules
-        self.table = Table(start)
-        self.rulings: list[Ruling] = []
+        super().__init__(start)
         self._played: list[Move] = []
         self._corrections: list[Correction] = []
-        self._advanced_to = 0.0
-        self._deal()
-
-    def _deal(self) -> None:
-        self.table.deal()
-        self.tops = Tops(self.start.players, self.rules)
-        self.moves: list[Move] = []
-        self.standing: list[Ruling] = []
-        self.winner: str | None = None
-        self.race: Race | None = None
-        self.takers: dict[str, str] = {}  # By pile, who has been ruled to pick it up.
-        self._last_race: Race | None = None
-        self._ruled_at = -inf
-        self._half_flip: m.Flip | None = None
-        self._row_faults: dict[str, set[Reason]] = {player: set() for player in self.start.players}
 
     def take(self, move: Move) -> None:
         try:
@@ -93,26 +67,6 @@ class Judge:
             error.move = move
             raise
 
-    def advance(self, t: float) -> None:
-        """No move before `t` is still to come."""
-        self._advanced_to = max(self._advanced_to, t)
-        if self.race and round(t - self.race.t, 6) > RACE_S + _LATE_PRESS_S * self.start.watched:
-            self._close_race()
-
-    def _judge(self, move: Move) -> None:
-        self.advance(m.taken_at(move))
-        if self.winner is None:
-            self.moves.append(move)
-            getattr(self, f"_{move.event}")(move)
-
-    def _rule(self, ruling: Ruling) -> None:
-        self.rulings.append(ruling)
-        self.standing.append(ruling)
-        if ruling.ruling == "win":
-            self.winner = ruling.player
-
-    # Corrections
-
     def _witness(self, move: Move) -> None:
         """Judge a move, noting what no correction can undo: who really took the piles, and who ran out of cards."""
         facts, undecided = [move], self.winner is None
@@ -123,7 +77,8 @@ class Judge:
                 facts = [move.model_copy(update={"pile": pile, "player": self.takers[pile]}) for pile in piles]
         self._judge(move)
         if undecided and self.winner and not isinstance(move, m.Answer):
-            facts.append(m.Answer(t=move.t, player=self.winner, out_of_cards=True))
+            self._counted_out.append(m.Answer(t=move.t, player=self.winner, out_of_cards=True))
+            facts.append(self._counted_out[-1])
         self._played += facts
 
     def _correct(self, correction: Correction) -> None:
@@ -141,216 +96,3 @@ class Judge:
             if possible := move if move in new else as_far_as_possible(move, self.table):
                 self._judge(possible)
         self.advance(self._advanced_to)
-
-    # Flips and rows
-
-    def _flip(self, flip: m.Flip) -> None:
-        first = self._half_flip
-        if first and first.pile != flip.pile and _earliest(flip) - first.t <= FLIP_S:
-            self._half_flip = None
-            self.tops.retire(flip.pile, _earliest(first))
-        else:
-            self._begin_flip(flip)
-        owner = flip.giver or flip.pile
-        self.table.check_held(owner, [flip.card] if flip.card else [])
-        self.table.lay(Laid(flip.card, owner, flip.t), flip.pile)
-        self.tops.show(flip.pile, flip.card, _earliest(flip), flip.t)
-        if self._half_flip and not self._few_cards_left():
-            self.tops.retire(self.start.other(flip.pile), _earliest(flip))  # No match until both cards are down.
-        self._check_win(flip.t)
-
-    def _begin_flip(self, flip: m.Flip) -> None:
-        self._close_race()
-        if not self.start.watched:
-            if self.takers:
-                self._pick_up(m.PickUp(t=flip.t))
-            elif flip.card and self._few_cards_left() and self.table.pile_holding(flip.card):
-                self._pick_up(m.PickUp(t=flip.t))  # Both hands ran out, so each took their own pile.
-        if not all(self.table.piles.values()):
-            self.takers = {}
-        elif self.takers:
-            self._waive(flip.t)
-        elif not self.table.counts_in_doubt:
-            self._note_missed_play(flip.t)
-        self._half_flip = flip
-
-    def _few_cards_left(self) -> bool:
-        return self.table.counts_in_doubt or max(self.table.cards_left.values()) <= MOST_IN_A_ROW + 1
-
-    def _note_missed_play(self, t: float) -> None:
-        tops = [top.rank for pile in self.start.players if (top := self.table.top(pile))]
-        playable = [
-            (stack[-1], player)
-            for player, row in self.table.rows.items()
-            for stack in row or ()
-            if any(self.rules.fits(stack[-1].rank, top) for top in tops)
-        ]
-        if playable:
-            card, player = min(playable)
-            self._rule(Ruling(t, Reason.FLIPPED_TOO_SOON, player, cards=(card,)))
-
-    def _row(self, row: m.Row) -> None:
-        self.table.set_row(row.player, row.piles)
-        self.table.counts_in_doubt |= not row.sure
-        mixed = next((stack for stack in row.piles if len({card.rank for card in stack}) > 1), ())
-        found = {Reason.FIFTH_PILE: sum(map(bool, row.piles)) > ROW_PILES, Reason.MIXED_STACK: bool(mixed)}
-        for fault, present in found.items():
-            if present and fault not in self._row_faults[row.player]:
-                self._rule(Ruling(row.t, fault, row.player, cards=mixed if fault is Reason.MIXED_STACK else ()))
-        self._row_faults[row.player] = {fault for fault, present in found.items() if present}
-
-    # Plays
-
-    def _play(self, play: m.Play) -> None:
-        table, player = self.table, play.player
-        table.check_held(player, play.cards)
-        last = player is not None and len(play.cards) == table.cards_left[player] and not table.counts_in_doubt
-        if last:
-            self._close_race()  # A slap made before the last card may leave its player with piles to pick up.
-        if self.takers and play.pile and _earliest(play) > self._ruled_at + RACE_S:
-            self._waive(play.t)
-        pile = play.pile or player or self.start.players[0]
-        top = table.top(pile) if play.pile else None
-        reason = weigh(play, table.piles[pile], self.rules)
-        table.counts_in_doubt |= not (play.sure and play.cards and play.pile)
-        penalised = reason is Reason.WRONG_RANK and self.rules.illegal_play == "take_piles" and player is not None
-        goes_back = reason is Reason.BEATEN_TO_THE_PILE or (last and reason in _MISFITS and not penalised)
-        for card in play.cards or (None,):
-            table.lay(Laid(card, player, play.t, True, reason in _MISFITS), pile, underneath=play.pile is None)
-        if goes_back and player and not self.start.watched:
-            for card in play.cards:
-                table.take_back(player, card)
-        elif play.pile:
-            self.tops.show(pile, table.top(pile), _earliest(play), play.t)
-        picks_up = {}
-        if penalised and player and not self.takers and not self.race:
-            picks_up = self._order_pick_up(dict.fromkeys(self.start.players, player), play.t)
-        needs = self.rules.neighbours(top.rank) if top and reason is Reason.WRONG_RANK else ()
-        if goes_back and reason is Reason.WRONG_RANK:
-            reason = Reason.WRONG_LAST_CARD
-        self._rule(Ruling(play.t, reason, player, play.pile, play.cards, top, needs, picks_up=picks_up))
-        self._check_win(play.t)
-
-    def _take_back(self, move: m.TakeBack) -> None:
-        if not move.cards and move.pile:
-            self.table.take_back_unseen(move.player, move.pile)
-            self.tops.show(move.pile, self.table.top(move.pile), move.t, move.t)
-        for card in move.cards:
-            pile = self.table.pile_holding(card)
-            was_on_top = pile is not None and self.table.top(pile) == card
-            self.table.take_back(move.player, card)
-            if pile and was_on_top and self.table.piles[pile]:
-                self.tops.show(pile, self.table.top(pile), move.t - RACE_S * self.start.watched, move.t)
-            elif pile and was_on_top:
-                self.tops.clear(pile)
-
-    # Races and pick-ups
-
-    def _slap(self, slap: m.Slap) -> None:
-        if self.race and self.race.includes(slap.t):
-            self.race.join(slap)
-            if len(self.race.slaps) == 2:
-                self._close_race()
-            return
-        self._close_race()
-        repeated = self._last_race is not None and self._last_race.includes(slap.t)
-        if not all(self.table.piles.values()) or self.takers or repeated:
-            return
-        before_the_flip = any(slap.t < pile[0].t for pile in self.table.piles.values() if not pile[0].played)
-        if not before_the_flip or self.tops.at(slap.t) is Finding.MATCH:
-            self.race = Race(slap)
-
-    def _close_race(self) -> None:
-        if race := self.race:
-            outcome = race.outcome(self.tops.at(race.t), self.start)
-            self.race, self._last_race = None, race
-            self.tops.settle(race.t)
-            picks_up = self._order_pick_up(outcome.takers, race.t)
-            ruling = Ruling(race.t, outcome.reason, outcome.player, margin_ms=outcome.margin_ms, picks_up=picks_up)
-            self._rule(replace(ruling, exact=race.exact))
-
-    def leader(self, t: float) -> str | None:
-        """The winner of the open race, if no slap after `t` could change it."""
-        race = self.race
-        if not race or race.doubtful or (t - race.t) * 1000 <= self.rules.tie_ms:
-            return None
-        return race.slaps[0].player if self.tops.at(race.t) is Finding.MATCH else None
-
-    @property
-    def hint(self) -> bool:
-        """Whether to tell beginners that the piles match. Without the `hints` rule, never."""
-        return self.rules.hints and not (self.takers or self.race or self.winner) and self.tops.matching
-
-    def _order_pick_up(self, takers: dict[str, str], t: float) -> dict[str, int]:
-        self.takers, self._ruled_at = dict(takers), t
-        counts: Counter[str] = Counter()
-        for pile, player in takers.items():
-            counts[player] += len(self.table.piles[pile])
-        return dict(+counts)
-
-    @property
-    def gathering(self) -> bool:
-        """Whether the piles are due to be picked up. In a film, the slaps behind that may be unknown."""
-        return bool(self.takers) or (self.start.filmed and self.tops.awaiting_a_race)
-
-    def _award(self, award: m.Award) -> None:
-        self._close_race()
-        if not self.takers or self._last_race is None or self._last_race.t != self._ruled_at:
-            raise ImpossibleMoveError(
-                phrase("there is no race to award: an award comes before the piles are picked up")
-            )
-        takers = dict.fromkeys(self.start.players, self.start.other(award.player))
-        picks_up = self._order_pick_up(takers, self._ruled_at)
-        self._rule(Ruling(award.t, Reason.MISSING_CALL, award.player, picks_up=picks_up))
-
-    def _waive(self, t: float) -> None:
-        self.takers = {}
-        self._rule(Ruling(t, Reason.PICK_UP_WAIVED))
-
-    def _pick_up(self, move: m.PickUp) -> None:
-        self._close_race()
-        table = self.table
-        if not self.start.watched and (astray := [card for card in move.leaves if not table.pile_holding(card)]):
-            raise ImpossibleMoveError(phrase("%(card)s cannot be left behind: it is on neither pile", card=astray[0]))
-        if self.gathering and not self.takers:
-            self._rule(Ruling(max(pile[-1].t for pile in table.piles.values()), Reason.SLAPS_NOT_KNOWN))
-        first_of_the_two = all(table.piles.values())
-        unexplained = not move.player and not self.takers and any(map(table.in_hand, self.start.players))
-        table.counts_in_doubt |= not move.sure or (self.start.watched and first_of_the_two and unexplained)
-        for pile in [move.pile] if move.pile else self.start.players:
-            table.pick_up(move.player or self.takers.get(pile, pile), pile, move.leaves)
-            self.tops.clear(pile)
-        if not any(table.piles.values()):
-            self.takers = {}
-        self._half_flip = None
-
-    # Winning
-
-    def _ended_on_a_misfit(self, player: str) -> bool:
-        own = [laid for pile in self.table.piles.values() for laid in pile if laid.player == player]
-        return bool(own) and max(own, key=lambda laid: laid.t).misfit
-
-    def _check_win(self, t: float) -> None:
-        if self.table.counts_in_doubt:
-            return
-        for player in self.start.players:
-            if self.table.is_out(player) and player not in self.takers.values() and not self._ended_on_a_misfit(player):
-                self._rule(Ruling(t, Reason.OUT_OF_CARDS, player))
-                return
-
-    def _question(self, question: m.Question) -> None:
-        self._rule(Ruling(question.t, Reason.COUNT_IN_DOUBT, question.player))
-
-    def _answer(self, answer: m.Answer) -> None:
-        if not answer.out_of_cards:
-            self.table.counts_in_doubt |= self.table.cards_left[answer.player] == 0
-        elif self._ended_on_a_misfit(answer.player):
-            self._rule(Ruling(answer.t, Reason.LAST_CARD_GOES_BACK, answer.player))
-        else:
-            self._close_race()
-            self.table.cards_left[answer.player] = 0
-            self._rule(Ruling(answer.t, Reason.SAYS_OUT_OF_CARDS, answer.player))
-
-
-def _earliest(landing: m.Flip | m.Play) -> float:
-    return landing.t if landing.after is None else min(landing.after, landing.t)

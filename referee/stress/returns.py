@@ -27,7 +27,7 @@ class Returns:
     def left_behind(self, change: Change, card: Card) -> bool:
         """Too deep to have been uncovered by a take-back, and shown too soon to have been shuffled and flipped."""
         pile = self._table.piles[change.pile]
-        if self._table.pile_holding(card) != change.pile or (not self._judge.gathering and self._on_top_of(pile, card)):
+        if self._table.pile_holding(card) != change.pile or (not self._judge.takers and self._on_top_of(pile, card)):
             return False
         return pile[0].card == card or (self._due_to_be_gathered() and not self.picked_up_unseen(change))
 

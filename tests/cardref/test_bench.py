@@ -73,7 +73,7 @@ def test_a_hard_game_with_a_bump_comes_out_right_and_is_kept(cardref, tmp_path):
 
 def test_the_speed_benchmark_times_the_referee_and_the_yardstick(cardref):
     pytest.importorskip("ultralytics", reason="needs the train extra")
-    figures = json.loads(cardref("bench", "speed", "--seconds", 6).stdout.splitlines()[-1])
+    figures = json.loads(cardref("bench", "speed", "--seconds", 9).stdout.splitlines()[-1])
     assert figures["rulings"] > 0
     assert min(figures[key] for key in ("frame_ms_mean", "frame_ms_p99", "yardstick_ms", "recording_ms")) > 0
 

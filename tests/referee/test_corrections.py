@@ -104,7 +104,8 @@ def test_the_players_can_say_who_won_and_take_it_back():
 
 
 def test_a_winner_stays_out_of_cards_when_a_correction_upsets_the_count():
-    assert corrected(north_runs_out(), DropPlay(at=5)).winner == N
+    judge = corrected(north_runs_out(), DropPlay(at=5))
+    assert (judge.winner, judge.standing[-1]) == (N, judge.rulings[-1])
 
 
 @pytest.mark.parametrize("correction", [Fix(at=26, cards=["5S"]), DropPlay(at=26)])

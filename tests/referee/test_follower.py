@@ -51,9 +51,9 @@ def entry(t, word):
     )
 
 
-def follow(script, until=20):
+def follow(script, until=20, filmed=False):
     entries = [entry(float(t), word) for t, *words in map(str.split, script.split(",")) for word in words]
-    follower = Follower(Start(watched=True))
+    follower = Follower(Start(watched=True, filmed=filmed))
     for tick in range(1, round(until * 20)):
         t = tick / 20
         for due in [each for each in entries if each.t <= t - 0.1 * isinstance(each, Press)]:
@@ -137,6 +137,13 @@ def test_a_card_that_lost_the_race_to_a_pile_is_sent_back_though_the_lower_was_n
 def test_a_wrong_card_taken_back_is_no_longer_the_top():
     script = DEALT + "6 s2=?, 6.3 N=?, 6.6 N=QH s2=-, 7 N=? n0=?, 7.8 N=8S n0=-, 8.2 s2=QH"
     assert calls(script) == [("illegal", "south", "QH"), ("legal", "north", "8S")]
+
+
+def test_in_a_film_taking_back_a_card_that_made_a_match_is_no_pick_up():
+    script = DEALT + "5 n3=?, 5.3 N=?, 5.6 N=8S n3=4H n0=-, 6 s2=?, 6.1 s2=2D, 7 s2=? N=?, 7.6 N=2D s2=-, 9 N=?, "
+    script += "9.5 N=8S, 9.8 s2=2D"
+    assert calls(script, filmed=True) == calls(script)
+    assert follow(script, filmed=True).judge.table.top("north") == "8S"
 
 
 def test_a_hand_that_only_swept_over_the_pile_hides_no_foul():
