@@ -28,10 +28,11 @@ class Beneath:
         layer, chains = unseen.layer(change, card), unseen.bridges(change, card, stacks)
         if unseen.fits(change, card):
             chains[:0] = [(gone,) for gone in unseen.rivals(change, card, stacks)]
+        room = {seat: max(change.most_cards_by(seat) - (seat == layer), 0) for seat in SEATS}
         return [
             chain
             for chain in chains
-            if all([layer, *(gone.seat for gone in chain)].count(seat) <= change.most_cards_by(seat) for seat in SEATS)
+            if all(sum(gone.seat == seat for gone in chain) <= room[seat] for seat in SEATS)
             if not self.owing(change, card, chain)
         ]
 
@@ -63,7 +64,7 @@ class Beneath:
         if counted := self.counted(change, card):
             return counted
         fits = unseen.fits(change, card)
-        if fits and change.one_card_only:
+        if fits and change.one_card_only and not self.owing(change, card):
             return ()
         if bridges := [
             chain for chain in unseen.bridges(change, card, departed) if not self.owing(change, card, chain)

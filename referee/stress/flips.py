@@ -25,8 +25,9 @@ class Flips:
 
     def is_flip(self, change: Change, card: Card, *, patient: bool) -> bool | None:
         """Whether a card from no row was flipped; None while it is too early to say."""
-        seat, layer = self._seats[change.pile], self._unseen.layer(change, card)
-        by_the_other = layer is not None and layer != seat and change.cards_laid_by(layer) > 0
+        other = self._judge.start.other(change.pile)
+        seat, opponent = self._seats[change.pile], self._seats[other]
+        by_the_other = change.cards_laid_by(opponent) > 0 and change.t - change.last_left(opponent) < LULL_S
         if not self._table.piles[change.pile] or (self.may_complete_a_flip(change) and not by_the_other):
             return True
         if self._judge.takers and self._returns.picked_up_unseen(change):
@@ -39,7 +40,6 @@ class Flips:
         refilled = self._rows.could_hide_a_refill(seat, change.after, change.t, within_s=_A_REFILL_S)
         if fits and refilled and change.reaches and self._unseen.in_hand(change.pile) > 0:
             return False
-        other = self._judge.start.other(change.pile)
         partner = self._waiting.first_on(other)
         if partner and partner.card and partner.after <= change.t + FLIP_S:
             if self._rows.knows(partner.card) and self._unseen.fits(partner, partner.card) and fits:

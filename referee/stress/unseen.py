@@ -117,7 +117,7 @@ class Unseen:
         if own is None:
             return None
         other = SEATS[own == SEATS[0]]
-        if own not in change.reached_from:
+        if own not in change.reached_from or change.cards_laid_by(other):
             return other if change.may_have_reached(other) else None
         return other if change.first_reach(other) <= change.last_reach(own) + _NECK_AND_NECK_S else None
 
@@ -146,7 +146,8 @@ class Unseen:
             return []
         if self._beaten_to_it(change, card):
             return []
-        twice = any(map(lingered, reaches)) if reaches else change.t - change.after > _TIME_TO_LAY_TWO_S
+        twice = any(lingered(reach) and not one_hand(reach) for reach in reaches)
+        twice |= not reaches and change.t - change.after > _TIME_TO_LAY_TWO_S
         twice |= sum(reach.seat == own for reach in reaches) > 1
         if own and not any(map(one_hand, reaches)):
             twice |= self._rows.may_hold_an_unread_card(own, change.after)  # One in each hand.

@@ -259,6 +259,25 @@ def test_a_card_more_than_the_hand_can_have_held_may_be_a_misreading_and_makes_n
     assert calls(script)[-1] == ("unsure", "south", "5D")
 
 
+def test_one_hand_that_rests_on_a_wrong_card_has_not_laid_another_under_it():
+    script = DEALT + "5 s0=?, 5.2 s0=-, 5.4 s0=? s1=?, 6 N=? s1=-"
+    follower = follow(script, until=6.7)
+    resting = Reach(seat="south", since=6, until=6.6, came_with_a_card=True, left_with_a_card=False)
+    follower.add(Sighting(t=6.65, seat="north", shows="card", card="9C", reaches=[resting]))
+    follower.add(Progress(t=6.7, seen=6.7, pressed=6.6))
+    assert [ruling.ruling for ruling in follower.judge.rulings] == ["illegal"]
+
+
+def test_a_card_that_a_hand_left_lies_under_the_top_one_though_that_hand_came_later():
+    script = DEALT.replace("s0=5D", "s0=6D") + "6 n0=? s0=?, 6.1 N=? n0=- s0=-, 6.6 N=6D/s6.2:C?2/n6.35:Co"
+    assert calls(script) == [("legal", "north", "8S"), ("sent_back", "south", "6D")]
+
+
+def test_a_card_from_no_row_on_one_that_was_just_played_unseen_is_no_flip():
+    script = DEALT + "5.9 n1=?, 6 n1=- s0=?, 6.1 n1=? N=?, 6.2 s0=-, 6.7 N=5H/s6.2:Co/n6.5:Co, 6.8 n1=JD"
+    assert calls(script.replace("s0=5D", "s0=6D")) == [("legal", "south", "6D"), ("legal", "north", "5H")]
+
+
 def test_a_bottom_card_that_shows_again_was_left_behind_in_a_pick_up():
     plays = "6 n0=?, 6.3 N=?, 6.6 N=8S n0=-, 7 s1=?, 7.3 N=?, 7.6 N=9C s1=-, 8 N=?, 8.4 N=TD/s8.2,"
     follower = follow(DEALT + plays + "10 N=? S=?, 10.5 N=7H S=-")

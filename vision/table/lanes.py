@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from math import inf
 
 import cv2
 import numpy as np
@@ -20,6 +21,7 @@ _A_FINGER, _FINGERS = 0.15, 0.5
 _PAPERY = 0.3  # Of a blurred pixel.
 _MUCH_ALIKE = 4  # Colour levels.
 _PAPER_APART = 12  # Colour levels. Any closer to skin or table, and a card cannot be told from them.
+_AN_ARM_STAYS_S = 1.0
 _SPECK = np.ones((3, 3), np.uint8)
 
 
@@ -43,7 +45,7 @@ class Lane:
         self._way = int(inwards[self._axis])
         self._patch: Patch | None = None
         self._skin: Pixels | None = None
-        self._clear = False
+        self._clear, self._stirred_at = False, -inf
 
     def lay_out(self, zones: Sequence[Zone]) -> None:
         """There is no lane until the piles have been found, or if the row lies too close to them."""
@@ -66,13 +68,20 @@ class Lane:
         first = self._patch.window[axis].start
         self._piles = {pile.seat: float(pile.centre[1 - axis]) / shrink - first for pile in piles}
 
+    def in_use(self, t: float) -> Patch | None:
+        """All of it, if an arm has lately moved there and may be there still."""
+        return self._patch if not self._clear and t - self._stirred_at < _AN_ARM_STAYS_S else None
+
     def _turned(self, picture: Pixels) -> Pixels:
         return (picture.swapaxes(0, 1) if self._axis else picture)[:, :: self._way]
 
     def glance(self, t: float, paper: Pixels | None) -> Glance | None:
         if (patch := self._patch) is None:
             return None
-        if self._clear and not self._motion.moving[patch.window].any():
+        stirring = np.count_nonzero(self._motion.moving[patch.window])
+        if stirring > (_A_FINGER * self._length) ** 2:
+            self._stirred_at = t
+        elif self._clear and not stirring:
             return Glance(t, paper=0)
         self._clear = True
         hidden = self._bare.hidden_in(self._motion.small, patch)
@@ -136,6 +145,9 @@ class Lanes:
             paper = colours[np.argsort(colours[:, 1])[len(colours) * 4 // 5]].astype(np.float32)
             self._paper = paper if self._paper is None else self._paper + (paper - self._paper) * 0.3
         self.lay_out()
+
+    def in_use(self, t: float) -> list[Patch]:
+        return [patch for lane in self._lanes.values() if (patch := lane.in_use(t))]
 
     def glances(self, t: float) -> dict[Seat, Glance | None]:
         return {seat: lane.glance(t, self._paper) for seat, lane in self._lanes.items()}

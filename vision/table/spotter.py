@@ -20,6 +20,7 @@ _AT_REST = 0.03  # Of a card's length, between two readings.
 _FRAMES_TO_AGREE, _FRAMES_IF_COVERED, _FRAMES_TO_OVERRULE, _MOST_FRAMES = 2, 3, 5, 6
 _WORTH_FOLLOWING = 0.3
 _LIKELY, _ONE_LOOK_WILL_DO = 0.55, 0.85
+_PLAINLY_A_CARD = 0.95
 _COVERED_COUNTS = 0.85
 _CONFIRM_WITHIN_S = 0.3
 _SAME_SIZE, _NEAR_ROW_TO_FAR = 1.33, 2  # Under a tilted camera one row looks larger than the other.
@@ -97,6 +98,8 @@ class Spotter:
     def _consider(self, look: Look) -> Zone | None:
         """Make a card that was read a candidate in the zone where it lies."""
         if not (reading := self._plausible(look)):
+            if look.settled and look.kinds[Kind.FACE] > _PLAINLY_A_CARD and whole_in(self._pixels, look.corners_px):
+                self._zones.note_a_nameless_card(look.corners_px, self._t)
             return None
         plain = self._plain(look)
         if not (zone := self._zones.zone_for(look.corners_px, self._t, may_be_new=plain)):

@@ -1,5 +1,7 @@
 """Turns frames into sightings. A zone is read only when it has changed and no hand is on it."""
 
+from itertools import chain
+
 import cv2
 import numpy as np
 
@@ -108,7 +110,9 @@ class TableWatcher:
             self._report(zone, "card", since)
             self._report(zone, "hidden", self._before)
         outlines = (corners for zone in self._zones.all for corners in zone.beneath.values())
-        self._bare.learn(self._motion.small, (self._motion.patch(enlarged(c, _SURROUNDINGS)) for c in outlines), t)
+        cards = (self._motion.patch(enlarged(corners, _SURROUNDINGS)) for corners in outlines)
+        # In a burst an arm is in its lane more often than not, and would be learnt as part of the table.
+        self._bare.learn(self._motion.small, chain(cards, self._lanes.in_use(t)), t)
         return self._hands.complete(self._sightings)
 
     def _watch(self, zone: Zone, *, untouched: bool, in_place: bool) -> None:

@@ -4,7 +4,7 @@ import numpy as np
 
 from referee.log import SEATS, Seat
 from referee.stress.rules import FLIP_S, ROW_PILES
-from vision.geometry import Pixels, Quad, project, sides, turned_rectangle
+from vision.geometry import Pixels, Quad, project, share_inside, sides, turned_rectangle
 from vision.table.layout import Layout, Side, bearings
 from vision.table.motion import Motion
 from vision.table.zone import Zone
@@ -69,6 +69,12 @@ class Zones:
         if not self._piles and may_be_new:
             self._find_the_piles(corners_px, width, t)
         return min(self._piles, key=lambda pile: abs((pile.centre - centre) @ self._norths_right), default=None)
+
+    def note_a_nameless_card(self, corners_px: Quad, t: float) -> None:
+        """A V cannot be named until the deck's language is known, but it still shows where a pile lies."""
+        area = self.awaited_piles()
+        if area is not None and share_inside(corners_px, area) > 0.5:
+            self._find_the_piles(corners_px, sides(corners_px)[0], t)
 
     def _find_the_piles(self, corners_px: Quad, width: float, t: float) -> None:
         """Whose pile is whose shows only from two cards side by side, since the rows may lie off the middle."""
