@@ -12,6 +12,7 @@ from dashboard.setup import Act, AnyRequest
 from dashboard.table import Control, Table
 from referee.fields import Name, Record
 from referee.log import Seat
+from referee.phrases import phrase
 from referee.stress.moves import Start
 from referee.stress.rules import Rules
 
@@ -40,7 +41,9 @@ class _Key(Record):
     @model_validator(mode="after")
     def _sent_at_once(self) -> Self:
         if not 0 <= self.sent_ms - self.pressed_ms <= _LONGEST_KEY_DELAY_MS:
-            raise ValueError(f"a key is sent within {_LONGEST_KEY_DELAY_MS} ms after it is pressed")
+            raise ValueError(
+                phrase("a key is sent within %(limit)s ms after it is pressed", limit=_LONGEST_KEY_DELAY_MS)
+            )
         return self
 
 

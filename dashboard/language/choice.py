@@ -61,6 +61,7 @@ def speak_the_readers_language(app: Flask) -> None:
         "rank_name": _said(card_words.rank_name),
         "rank_label": _said(card_words.rank_label),
         "seat_name": _said(player_words.seat_name),
+        "called": _said(player_words.called),
         "possessive": _said(player_words.possessive),
     }
     environment.filters.update(helpers)

@@ -64,7 +64,11 @@ class Database:
             version = self._db.execute("PRAGMA user_version").fetchone()[0]
             if version > FORMAT_VERSION:
                 raise NewerArchiveError(
-                    f"{self.path}: was written by a newer cardref (format {version}); upgrade to open it"
+                    phrase(
+                        "%(path)s: was written by a newer cardref (format %(version)s); upgrade to open it",
+                        path=self.path,
+                        version=version,
+                    )
                 )
             # With a write-ahead log, others can read during play.
             self._db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;")

@@ -8,7 +8,7 @@ from typing import Any, Literal, Self
 from referee.card_words import card_label, rank_name
 from referee.cards import Card
 from referee.phrases import joined, nphrase, phrase
-from referee.player_words import possessive
+from referee.player_words import called, possessive
 
 
 class Reason(StrEnum):
@@ -120,7 +120,7 @@ class Ruling:
         rank = self.cards[-1].rank if self.cards else ""
         player = self.player or phrase("Whoever played it")
         sentence = _WORDING[self.reason][1].filled(
-            player=player,
+            player=called(player),
             whose=possessive(player),
             rank=rank_name(rank),
             Rank=rank_name(rank, opens_sentence=True),
@@ -132,7 +132,7 @@ class Ruling:
         if not self.exact:
             sentence = phrase("%(ruling)s (timing not exact)", ruling=sentence)
         takers = (
-            nphrase("%(player)s picks up %(num)d card", "%(player)s picks up %(num)d cards", n, player=taker)
+            nphrase("%(player)s picks up %(num)d card", "%(player)s picks up %(num)d cards", n, player=called(taker))
             for taker, n in self.picks_up.items()
         )
         return joined(_CLAUSES, [sentence, *takers])

@@ -1,9 +1,11 @@
 import html
 import re
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 from babel.messages.pofile import read_po
+from jinja2 import nodes
 from playwright.sync_api import expect
 
 from dashboard.app import serving
@@ -42,6 +44,19 @@ def test_every_marked_message_has_swedish_with_the_same_placeholders():
     assert len(swedish) == len(marked), "run `python -m dashboard.language.update`, to drop unused messages"
 
 
+def test_no_template_has_words_that_are_not_marked(client):
+    environment, unmarked = client.application.jinja_env, []
+    for name in environment.list_templates():
+        tree = environment.parse(Path(environment.loader.get_source(environment, name)[1]).read_text("utf-8"))
+        markup = "\0".join(data.data for data in tree.find_all(nodes.TemplateData))
+        markup = re.sub(r"<(code|kbd)\b.*?</\1>|&\w+;", "", markup)
+        texts = re.findall(r'\b(?:aria-label|title|alt|placeholder)="([^"]*)"', markup)
+        texts += re.split(r'<[^>]*>|[\w-]+="[^"]*"|[\w-]+=\'[^\']*\'', markup)
+        words = {word for text in texts for word in re.findall("[A-Za-z]{2,}", text)}
+        unmarked += [(name, word) for word in words - {"cardref", "ms"}]
+    assert unmarked == []
+
+
 @pytest.mark.parametrize(
     ("accepted", "cookie", "language"),
     [
@@ -65,7 +80,7 @@ def test_rulings_are_worded_afresh_in_the_players_own_words(client):
     foul = Ruling(1, Reason.WRONG_RANK, "Bo", "Bo", (Card("JH"),), Card("KS"), ("Q", "A"))
     race = Ruling(1, Reason.FASTER, "Åsa", margin_ms=12.5, picks_up={"Bo": 1}, exact=False)
     mixed = Ruling(1, Reason.MIXED_PLAY, "Bo", cards=(Card("JH"), Card("AS")))
-    rulings = [foul, race, mixed, Ruling(1, Reason.AGREED_FALSE, "Åsa"), Ruling(1, Reason.AGREED_FALSE, "Lars")]
+    rulings = [foul, race, mixed, *(Ruling(1, Reason.AGREED_FALSE, name) for name in ("Åsa", "Lars", "north"))]
     with client.application.test_request_context(headers=SWEDISH):
         assert [sentence(Ruling.from_json(ruling.as_json())) for ruling in rulings] == [
             "Knekt på kung: ska vara dam eller ess",
@@ -73,6 +88,7 @@ def test_rulings_are_worded_afresh_in_the_players_own_words(client):
             "Kn♥ och E♠ lades ihop: en bunt får bara ha en valör",
             "Spelarna är överens om att Åsas slag var ett felslag",
             "Spelarna är överens om att Lars slag var ett felslag",
+            "Spelarna är överens om att Nords slag var ett felslag",
         ]
         assert foul.as_json()["text"] == "Jack on king: needs a queen or an ace"
         assert all(sentence(replace(foul, reason=reason)) != replace(foul, reason=reason).text for reason in Reason)
@@ -89,7 +105,7 @@ def test_a_name_stays_text_even_if_it_is_a_placeholder_a_tag_or_a_message(client
     assert "1 mars 2026 19:00" in archive
 
 
-def test_faults_and_refusals_reach_the_page_in_swedish(client, table, tmp_path):
+def test_faults_and_refusals_reach_the_page_in_swedish(client, table, store, race, tmp_path):
     def refusal(path, **asked):
         return client.post(path, json=asked, headers=SWEDISH).json["error"]
 
@@ -99,6 +115,7 @@ def test_faults_and_refusals_reach_the_page_in_swedish(client, table, tmp_path):
     assert "100% .mp4: filen finns inte; kontrollera namnet." in client.get("/", headers=SWEDISH).text
     assert "Partiet finns inte" in client.get("/games/99", headers=SWEDISH).text
     assert refusal("/pair", name="", code="") == "name: ett namn har 1 till 30 skrivbara tecken"
+    assert "inget kort lades vid 9,5 s" in refusal(f"/games/{store(race).id}/corrections", event="drop_play", at=9.5)
     assert [refusal("/pair", name="a", code="") for _ in range(6)][-1] == "För många försök: vänta en minut."
 
 
