@@ -24,7 +24,7 @@ _CAUSES = {
     "int_type": phrase("should be a valid integer"),
     "int_parsing": phrase("should be a valid integer"),
     "int_from_float": phrase("should be a valid integer"),
-    "date_from_datetime_parsing": phrase("should be a date such as 2025-12-31"),
+    "date_from_datetime_parsing": phrase("should be a valid date, such as 2025-12-31"),
 }
 
 
