@@ -53,6 +53,10 @@ class Change:
         takers = {reach.seat for reach in self.reaches if took_a_card(reach)}
         return takers.pop() if len(takers) == 1 and all(map(laid_nothing, self.reaches)) else None
 
+    @property
+    def all_came_empty(self) -> bool:
+        return bool(self.reaches) and all(reach.came_with_a_card is False for reach in self.reaches)
+
     def _by(self, seat: Seat) -> list[Reach]:
         return [reach for reach in self.layings if reach.seat == seat]
 

@@ -177,7 +177,11 @@ class Landings:
         rows, unseen = self._rows, self._unseen
         if self._table.top(change.pile) is None:
             return True  # The judge says that it went on an unseen card.
-        if change.pile in self.waiting.shaky or unseen.may_be_taken_back(change, card):
+        if unseen.may_be_taken_back(change, card) or change.all_came_empty:
+            return False
+        if change.pile in self.waiting.shaky:
+            return unseen.beaten_to_it(change, card) and rows.knows(card)  # That is no foul, whatever the top card is.
+        if unseen.may_lie_on_a_wrong_card(change, card):
             return False
         if unseen.bridge(change, card, unseen.unaccounted(change)) or unseen.refiller(change, card):
             return False

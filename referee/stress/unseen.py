@@ -9,7 +9,7 @@ from referee.stress.changes import Change, Changes
 from referee.stress.judge import Judge
 from referee.stress.moves import Move, Play
 from referee.stress.plays import weigh
-from referee.stress.reaches import lingered, one_hand
+from referee.stress.reaches import laid_nothing, lingered, one_hand
 from referee.stress.rows import Departure, Rows
 from referee.stress.rulings import Reason
 
@@ -58,7 +58,13 @@ class Unseen:
 
     def departed(self, change: Change) -> list[Departure]:
         """Stacks seen to have left a row in time to reach this pile, and seen nowhere since."""
-        return self._could_be_here(change, self._rows.left_during(change.after, change.t))
+        left = self._rows.left_during(change.after, change.t)
+        here = self._could_be_here(change, left)
+        for seat in SEATS:
+            own = [gone for gone in left if gone.seat == seat and self._waiting.cards.isdisjoint(gone.stack)]
+            if len(own) > 1 and any(reach.seat == seat and laid_nothing(reach) for reach in change.reaches):
+                here += [gone for gone in own if gone not in here]  # It may have held both, and gone back with one.
+        return here
 
     def unaccounted(self, change: Change) -> list[Departure]:
         """Those, and the stacks whose place has been out of sight."""
@@ -84,8 +90,11 @@ class Unseen:
         if seat := self._rows.seat_of(card):
             return seat
         seats = sorted(change.reached_from, key=change.last_laid)
-        if len(seats) < 2:
-            return seats[0] if seats else None
+        if not seats:  # Only a player with a free place can have drawn a card.
+            seats = [seat for seat in SEATS if self.could_have_refilled(change, seat)]
+            return seats[0] if len(seats) == 1 else None
+        if len(seats) == 1:
+            return seats[0]
         if (following := self._waiting.following(change)) and (taker := following.only_taken_from_by):
             return taker
         if change.delivered(seats[1]) and change.last_laid(seats[1]) - change.last_laid(seats[0]) > _PLAINLY_LATER_S:
@@ -144,23 +153,27 @@ class Unseen:
         top, own, reaches = self._table.top(change.pile), self.layer(change, card), change.layings
         if not top or not any(self._rules.fits(rank, top.rank) and self._rules.fits(card.rank, rank) for rank in RANKS):
             return []
-        if self._beaten_to_it(change, card):
+        if self.beaten_to_it(change, card):
             return []
         twice = any(lingered(reach) and not one_hand(reach) for reach in reaches)
         twice |= not reaches and change.t - change.after > _TIME_TO_LAY_TWO_S
         twice |= sum(reach.seat == own for reach in reaches) > 1
         if own and not any(map(one_hand, reaches)):
             twice |= self._rows.may_hold_an_unread_card(own, change.after)  # One in each hand.
-        seats = [seat for seat in SEATS if change.may_have_laid(seat) and (twice or (reaches and seat != own))]
+        seats = [seat for seat in SEATS if change.may_have_laid(seat) and (twice or seat != own)]
         return [seat for seat in seats if self.could_have_refilled(change, seat)]
 
-    def _beaten_to_it(self, change: Change, card: Card) -> bool:
+    def beaten_to_it(self, change: Change, card: Card) -> bool:
         """A collision explains the card as it is, and is no foul."""
         seat = self.layer(change, card)
         play = Play(
             t=change.t, player=seat and self._players[seat], pile=change.pile, cards=(card,), after=change.after
         )
         return weigh(play, self._table.piles[change.pile], self._rules) is Reason.BEATEN_TO_THE_PILE
+
+    def may_lie_on_a_wrong_card(self, change: Change, card: Card) -> bool:
+        fitting = (self._rules.fits(card.rank, gone.stack[-1].rank) for gone in self.departed(change))
+        return not change.one_card_only and any(fitting) and not self.beaten_to_it(change, card)
 
     def may_be_taken_back(self, change: Change, card: Card) -> bool:
         """This card suits what lies under the top one, which was a misfit or may have beaten it to the pile."""

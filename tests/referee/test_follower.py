@@ -177,6 +177,11 @@ def test_a_hand_that_took_its_card_back_with_it_hides_no_foul():
     assert calls(script.format("Co")) == [("unsure", "north"), ("unsure", "south", "9C")]
 
 
+def test_a_hand_that_held_two_cards_may_have_laid_one_and_gone_back_with_the_other():
+    script = DEALT + "5.8 n0=? n1=? s1=?, 6 n0=- n1=-, 6.3 N=?, 6.6 N=9C/n6.3:CC/s6.4:Co s1=-, 6.7 n1=?, 6.9 n1=JD"
+    assert "illegal" not in [call[0] for call in calls(script)]
+
+
 def test_hands_are_not_believed_for_a_while_after_they_were_seen_wrongly():
     script = "4.4 s3=?, 4.5 S=?, 4.8 S=AS/s4.5:Co s3=-, 5 n2=?, 5.1 S=?, 5.4 S=KC/n5.1:CC n2=-,"
     script = A_FREE_PLACE_HIDDEN + script + "6.6 N=9C/n6.3:CC/s6.4:Co s1=-, 6.9 n1=JD"
@@ -276,6 +281,23 @@ def test_a_card_that_a_hand_left_lies_under_the_top_one_though_that_hand_came_la
 def test_a_card_from_no_row_on_one_that_was_just_played_unseen_is_no_flip():
     script = DEALT + "5.9 n1=?, 6 n1=- s0=?, 6.1 n1=? N=?, 6.2 s0=-, 6.7 N=5H/s6.2:Co/n6.5:Co, 6.8 n1=JD"
     assert calls(script.replace("s0=5D", "s0=6D")) == [("legal", "south", "6D"), ("legal", "north", "5H")]
+
+
+def test_where_no_hand_was_seen_either_player_may_have_laid_a_new_card_beneath():
+    assert calls(A_FREE_PLACE_HIDDEN + "6.6 N=9C s1=-, 6.9 n1=JD") == [("unsure", "south", "9C")]
+
+
+def test_a_card_that_fits_a_wrong_one_that_went_missing_is_no_foul():
+    assert calls(DEALT + "6 n1=? s2=?, 6.3 N=? n1=-, 6.9 N=QH s2=-")[0] == ("unsure", "south", "QH")
+
+
+def test_a_card_that_lost_a_collision_is_sent_back_though_the_lower_was_only_glimpsed():
+    script = DEALT + "5.5 s1=?, 5.6 s1=-, 5.7 s1=? n0=?, 6.1 N=?, 6.3 N=6D/s6.1:Co~ n0=-, 6.35 N=?,"
+    assert calls(script + "6.5 N=8S/n6.35:Co")[:2] == [("legal", "south", "6D"), ("sent_back", "north", "8S")]
+
+
+def test_where_no_hand_was_seen_a_card_from_no_row_is_from_the_one_with_a_free_place():
+    assert calls(DEALT + "7 s1=?, 7.1 s1=-, 7.5 s1=?, 8 N=?, 8.4 N=6D")[0] == ("legal", "south", "6D")
 
 
 def test_a_bottom_card_that_shows_again_was_left_behind_in_a_pick_up():

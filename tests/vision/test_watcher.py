@@ -105,13 +105,15 @@ def reaching(pixels, x, card=None):
     return cv2.cvtColor(canvas, cv2.COLOR_BGRA2BGR)
 
 
-def test_a_new_card_comes_with_what_each_hand_held_on_its_way_there_and_back(eyes, table):
+@pytest.mark.parametrize(("north", "turns"), [("left", 0), ("bottom", 1)])
+def test_a_new_card_comes_with_what_each_hand_held_on_its_way_there_and_back(eyes, table, north, turns):
     before, after = table(*ROWS, *PILES), table(*ROWS, *PILES, ("8D", 650, 475, ACROSS))
     there = [270, 350, 430, 510, 590, 640, 640]
     in_vain = [reaching(before, x, "8D") for x in (*there, *there[-3::-1])]
     play = [*(reaching(before, x, "8D") for x in there), *(reaching(after, x) for x in there[::-1])]
     frames = [table(), *[before] * 30, *in_vain, *[before] * 3, *play, *[after] * 5]
-    watcher = TableWatcher(eyes, frames[0])
+    frames = [np.ascontiguousarray(np.rot90(pixels, turns)) for pixels in frames]
+    watcher = TableWatcher(eyes, frames[0], north)
     sightings = [sighting for n, pixels in enumerate(frames) for sighting in watcher.see(pixels, n / 30)]
     (landing,) = (sighting for sighting in sightings if sighting.card == "8D" and sighting.place is None)
     assert [(each.seat, each.came_with_a_card) for each in landing.reaches] == [("north", True)]

@@ -10,7 +10,7 @@ from vision.table.trips import Trip, Trips
 
 _TO_LAY_A_CARD_S = 0.06  # From crossing the lane to showing the card, at the quickest.
 _LONGEST_HOLD_S = 0.25
-_A_WHOLE_TRIP_S = 0.12  # A gap between frames as long as this may hide one.
+_A_WHOLE_TRIP_S = 0.15  # A gap between frames as long as this may hide one.
 
 
 class Hands:

@@ -12,7 +12,7 @@ from vision.table.lanes import Glance
 _A_CARD = 0.07  # Paper, in square card lengths.
 _FINGERS_SHOW, _NO_CARD = 0.19, 0.05  # Card lengths into the lane, and paper for each of them.
 _TWO_ARMS = 1.22  # Times the usual breadth.
-_ON_THE_WAY_S = 0.3
+_ON_THE_WAY_S, _TO_FETCH_ANOTHER_S = 0.3, 0.12
 _CHANGED_ITS_MIND_S = 0.09  # At a second pile for longer than it takes to pass over it.
 
 
@@ -60,7 +60,8 @@ class Trip:
         if len(self.piles) > 1:
             return Reach(seat=self.seat, since=self.since, until=self.until)
         came = self._holds_a_card(self.coming, self.there[0])
-        left = self._holds_a_card(self.going, self.there[-1]) if self.going else None
+        straight_back = [glance for glance in self.going if glance.t - self.there[-1].t < _TO_FETCH_ANOTHER_S]
+        left = self._holds_a_card(straight_back, self.there[-1]) if self.going else None
         if self.two_arms:  # The first hand goes back alongside the second arm, so all of the later half must be clear.
             later = self.there[len(self.there) // 2 :]
             clear = left is False and all(glance.paper is not None and glance.paper < _A_CARD for glance in later)
