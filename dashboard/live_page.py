@@ -8,6 +8,7 @@ from flask import Blueprint, Response, abort, g, render_template
 from dashboard.announced import Bookmark, announced_since
 from dashboard.language.words import _, language
 from dashboard.library import Library
+from dashboard.ruling_rows import RulingRows
 from dashboard.streams import NEVER_CACHED, Streams
 from dashboard.table import Table, View
 from referee.archive import ArchiveError
@@ -27,6 +28,7 @@ def blueprint(table: Table, library: Library, streams: Streams) -> Blueprint:
     pages = Blueprint("live", __name__)
     setup = Blueprint("setup", __name__)  # One of its own, by which the guard keeps spectators out.
     pages.register_blueprint(setup)
+    pages.add_app_template_global(RulingRows().newest_first, "ruling_rows")
 
     def show(template: str) -> str:
         view = table.view()

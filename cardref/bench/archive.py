@@ -1,8 +1,7 @@
 """Times the pages of games and players with few games stored, and with many."""
 
 import shutil
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, nullcontext
+from contextlib import ExitStack
 from dataclasses import replace
 from datetime import timedelta
 from pathlib import Path
@@ -11,27 +10,20 @@ from time import perf_counter
 
 from flask.testing import FlaskClient
 
-from cardref.bench.trial import PINS
+from cardref.bench.demo_table import demo_table
 from cardref.choices import Choices
 from cardref.filmed.uploads import Uploads
 from cardref.library import GameLibrary
 from cardref.live import LiveTable
-from cardref.panel import Panel
 from cardref.recording.disk import MB, check_room
-from cardref.recording.recorder import Recorder
 from cardref.recording.shelf import Shelf
-from cardref.recovery import Recovered
-from cardref.rig import Rig
 from cardref.scribe import Scribe
 from cardref.settings import Settings, Setup
-from cardref.sim.rig import SimulatedTable
 from dashboard.access.devices import Devices
 from dashboard.access.guard import Access
 from dashboard.app import create_app
-from hardware.feed import SimulatedFeed
 from referee.archive import Archive, Batch, Opening
 from referee.stress.rulings import Ruling
-from vision.eyes import Eyes
 
 FEW = 50
 PAGES = ("archive", "search", "game", "players", "player")
@@ -46,7 +38,7 @@ def time_pages(seed: int, seconds: float, many: int, folder: Path) -> dict[str, 
     """Every stored game is a copy of one demo game, and the middle one has its recordings."""
     choices = Choices(Settings(), Setup(deck=""), folder / "played", stored=False)
     with ExitStack() as stack:
-        table = stack.enter_context(_played(seed, seconds, choices))
+        table = _played(seed, seconds, choices)
         uploads, visits = stack.enter_context(Uploads(choices, under_way=lambda: False)), {}
         for name, count in (("few", FEW), ("many", many)):
             lines = _fill(choices.data, folder / name, count)
@@ -64,22 +56,12 @@ def time_pages(seed: int, seconds: float, many: int, folder: Path) -> dict[str, 
     return {"few": FEW, "many": many, "lines_a_game": lines, "archive_mb": _size_mb(folder / "many"), **ms, **ratios}
 
 
-@contextmanager
-def _played(seed: int, seconds: float, choices: Choices) -> Iterator[LiveTable]:
-    settings = choices.settings
-    with (
-        Scribe(choices.data) as scribe,
-        SimulatedTable(seed, settings.rules, PINS, headless=True) as simulated,
-        Panel(lambda: nullcontext(simulated.pins), choices.wiring) as panel,
-    ):
-        with Recorder(choices.data, settings.recording, patient=True) as recorder:
-            rig = Rig(SimulatedFeed(simulated, paced=False), panel, simulated.clock, None, simulated)
-            table = LiveTable(rig, scribe, recorder, Eyes(), choices, Recovered())
-            for ruling in table.rulings():
-                if ruling.t > seconds or simulated.game.winner:
-                    break
-            table.stop()
-        yield table
+def _played(seed: int, seconds: float, choices: Choices) -> LiveTable:
+    with demo_table(seed, choices, paced=False) as (table, _, _):
+        for ruling in table.rulings():
+            if ruling.t > seconds or ruling.ruling == "win":
+                break
+    return table
 
 
 def _fill(played: Path, folder: Path, count: int) -> int:

@@ -15,6 +15,7 @@ from cardref.bench.games import delays_ms, play_games, scores, table_rates
 from cardref.bench.imports import import_games
 from cardref.bench.marking import Marks
 from cardref.bench.speed import measure
+from cardref.bench.streams import time_streams
 from cardref.commands.common import PATH, emit, json_option, tell
 from cardref.sim.rig import FPS
 
@@ -146,4 +147,32 @@ def archive(many: int, seed: int, seconds: int | None, as_json: bool) -> None:
         for page in PAGES:
             few_ms, many_ms, ratio = (figures[f"{page}_{key}"] for key in ("ms_few", "ms_many", "ratio"))
             click.echo(f"{page:8} {few_ms} ms with {FEW} games, {many_ms} ms with {many}: {ratio} times as long")
+    click.echo(json.dumps({"simulated": True, **figures}))
+
+
+@bench.command()
+@click.option("--seed", default=1, show_default=True)
+@click.option(
+    "--seconds", type=click.IntRange(2, 600), default=45, show_default=True, help="Of play. It is played twice."
+)
+@json_option
+def streams(seed: int, seconds: int, as_json: bool) -> None:
+    """Time rulings on their way to 20 event streams, five of them stalled, and what that costs the frame loop."""
+    with TemporaryDirectory() as folder:
+        try:
+            figures = time_streams(seed, seconds, Path(folder))
+        except OSError as error:
+            raise click.ClickException(str(error)) from None
+    delivery = (
+        "{rulings} rulings reached the others in {delivery_ms_median} ms at the median and {delivery_ms_p99} ms at the "
+        "99th percentile; {undelivered} deliveries were missing."
+        if figures["delivery_ms_p99"] is not None
+        else "no ruling arrived. Give it more --seconds."
+    )
+    report = (
+        "Simulated, with {clients} clients of which {stalled} stalled: " + delivery + "\nA frame took "
+        "{frame_ms_alone} ms with no client and {frame_ms_followed} ms with them: {slowdown_percent:+} %."
+    )
+    if not as_json:
+        click.echo(report.format(**figures))
     click.echo(json.dumps({"simulated": True, **figures}))

@@ -89,3 +89,9 @@ def test_a_deck_is_taken_from_photographs_and_a_missing_card_is_drawn(tmp_path, 
 def test_a_folder_without_cards_is_refused(cardref, tmp_path):
     result = cardref("bench", "games", "--deck", tmp_path / "typo")
     assert (result.exit_code, "is not a folder of photographs" in result.stderr) == (1, True)
+
+
+def test_the_streams_benchmark_connects_its_clients_and_reports(cardref):
+    figures = json.loads(cardref("bench", "streams", "--seconds", 2, "--json").stdout)
+    assert figures.items() >= {"clients": 20, "stalled": 5, "undelivered": 0}.items()
+    assert figures["frame_ms_alone"] > 0

@@ -9,7 +9,7 @@ from urllib.request import urlopen
 import pytest
 
 from cardref.rig import power_off
-from cardref.settings import ExtraSettings, Settings
+from cardref.settings import ExtraSettings, Settings, settings_in_force
 from hardware.errors import HardwareError
 from referee.log import Press
 from referee.stress.follower import Follower
@@ -66,6 +66,34 @@ def test_a_game_is_recorded_from_its_first_card_but_not_while_it_is_paused(eveni
     assert after.t - (before.t + before.frames_s[-1]) == pytest.approx(1.5, abs=0.1)
     pictured = {(each.t, each.seat) for each in cards if each.place is None}
     game.until(lambda: {(still.t, still.of) for still in game.library.stills(stored)} == pictured)
+
+
+def test_house_rules_hold_at_once_on_a_bare_table_and_otherwise_from_the_next_game_and_are_remembered(evening):
+    game = evening()
+    game.table.choose_rules(Rules(ace="low"))
+    dealt(game).table.choose_rules(Rules(best_of=3))
+    game.wait(0.1)
+    assert game.table.view().rules == game.archive.game(1).start.rules == Rules(ace="low")
+    for control in ("abandon", "rematch"):
+        game.table.control(control)
+        game.wait(0.1)
+    assert (game.rig.state, game.table.view().best_of, game.rig.never_set_up) == ("playing", 3, True)
+    assert settings_in_force(None, game.choices.data).rules == Rules(best_of=3)
+
+
+def test_the_referee_says_when_a_pile_has_been_out_of_sight_for_a_while_and_when_the_camera_is_lost(evening):
+    def sight_after(seconds):
+        game.wait(seconds, fps=10)
+        return game.table.view().sight
+
+    game = dealt(evening())
+    uncovered, game.pixels = game.pixels, game.pixels.copy()
+    game.pixels[280:420, 400:560] = (120, 150, 210)
+    assert (sight_after(1), sight_after(2)) == ("watching", "view blocked")
+    game.pixels = uncovered
+    assert sight_after(1) == "watching"
+    game.problem = "Unplugged."
+    assert sight_after(0.1) == "camera lost"
 
 
 def test_a_foul_flashes_the_offenders_light(evening):

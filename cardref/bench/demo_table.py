@@ -1,0 +1,33 @@
+"""The demo's table, for benchmarks of what lies around the referee."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+
+from cardref.bench.trial import PINS
+from cardref.choices import Choices
+from cardref.live import LiveTable
+from cardref.panel import Panel
+from cardref.recording.recorder import Recorder
+from cardref.recovery import Recovered
+from cardref.rig import Rig
+from cardref.scribe import Scribe
+from cardref.sim.rig import SimulatedTable
+from hardware.feed import SimulatedFeed
+from vision.eyes import Eyes
+
+
+@contextmanager
+def demo_table(seed: int, choices: Choices, *, paced: bool) -> Iterator[tuple[LiveTable, Rig, Scribe]]:
+    """Paced, it waits for the disk no more than a real table does."""
+    with (
+        Scribe(choices.data, patient=not paced) as scribe,
+        SimulatedTable(seed, choices.settings.rules, PINS, headless=True) as simulated,
+        Panel(lambda: nullcontext(simulated.pins), choices.wiring) as panel,
+        Recorder(choices.data, choices.settings.recording, patient=not paced) as recorder,
+    ):
+        rig = Rig(SimulatedFeed(simulated, paced=paced), panel, simulated.clock, None, simulated)
+        table = LiveTable(rig, scribe, recorder, Eyes(), choices, Recovered())
+        try:
+            yield table, rig, scribe
+        finally:
+            table.stop()
