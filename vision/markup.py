@@ -27,9 +27,16 @@ def marked_up(pixels: Pixels, marks: Iterable[Mark]) -> Pixels:
     for mark in marks:
         corners, colour = enlarged(mark.reading.corners_px, 1.05), _SEEN if mark.seen else _HIDDEN
         size = max(sides(corners)[1] / 5, 14)
-        cv2.polylines(picture, [corners.astype(np.int32)], True, colour, max(round(size / 10), 1), cv2.LINE_AA)
+        lines = [corners.astype(np.int32)] if mark.seen else _dashes(corners)
+        cv2.polylines(picture, lines, mark.seen, colour, max(round(size / 10), 1), cv2.LINE_AA)
         _tag(picture, mark, corners, size, colour)
     return picture
+
+
+def _dashes(corners: Quad) -> list[Pixels]:
+    """So that it is not only the colour that tells a hidden card."""
+    edges = zip(corners, np.roll(corners, -1, axis=0), strict=True)
+    return [dash for start, end in edges for dash in np.linspace(start, end, 8).astype(np.int32).reshape(4, 2, 2)]
 
 
 def _tag(picture: Pixels, mark: Mark, corners: Quad, size: float, colour: tuple[int, int, int]) -> None:
