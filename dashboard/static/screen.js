@@ -1,4 +1,5 @@
 import { followAloud } from "./announcer.js";
+import "./keys.js";
 import { byId, keepFresh, showPictures } from "./page.js";
 
 followAloud("screen/events");

@@ -1,4 +1,5 @@
 import { followAloud } from "./announcer.js";
+import "./keys.js";
 import "./playing.js";
 
 followAloud("table/events");
