@@ -1,6 +1,7 @@
 import csv
 import json
 from dataclasses import replace
+from importlib.util import find_spec
 
 import cv2
 import pytest
@@ -71,8 +72,8 @@ def test_a_hard_game_with_a_bump_comes_out_right_and_is_kept(cardref, tmp_path):
         assert next(video.frames()).pixels.shape == (720, 1280, 3)
 
 
+@pytest.mark.skipif(not find_spec("ultralytics"), reason="needs the train extra")
 def test_the_speed_benchmark_times_the_referee_and_the_yardstick(cardref):
-    pytest.importorskip("ultralytics", reason="needs the train extra")
     figures = json.loads(cardref("bench", "speed", "--seconds", 9).stdout.splitlines()[-1])
     assert figures["rulings"] > 0
     assert min(figures[key] for key in ("frame_ms_mean", "frame_ms_p99", "yardstick_ms", "recording_ms")) > 0

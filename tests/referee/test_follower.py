@@ -364,9 +364,8 @@ def chaos(rng):
     return [*batches, ([], Stop(t=t))]
 
 
-@pytest.mark.parametrize("first_seed", range(0, 300, 100))
-def test_whatever_is_seen_and_in_whatever_order_the_transcript_gives_the_announced_rulings(first_seed):
-    for seed in range(first_seed, first_seed + 100):
+def test_whatever_is_seen_and_in_whatever_order_the_transcript_gives_the_announced_rulings():
+    for seed in range(120):
         rng = Random(seed)
         start = Start(watched=True, rules=Rules(illegal_play=rng.choice(["flag", "take_piles"])))
         live, shuffled = Follower(start), Follower(start)

@@ -47,9 +47,9 @@ def test_an_interrupted_lesson_goes_on_and_the_odd_deck_is_then_read(tmp_path, c
     save_picture(spread(photo, [*FOUR[::-1], "5C"], ODD, angle=3.4), later)
     assert read(cardref, later) != FOUR[::-1]
 
-    stopped = cardref("teach", "odd", shown, typed="2h\nnine\n9♠\n")
+    stopped = cardref("teach", "odd", shown, typed="2h\nnine\nkc\n")  # Two wrong, so it asks about the rest.
     assert (stopped.exit_code, "unknown card 'nine'" in stopped.stderr, "saved" in stopped.stderr) == (1, True, True)
-    finished = cardref("teach", "odd", "--json", typed="qd\nkc\n")
+    finished = cardref("teach", "odd", "--json", typed="9♠\nqd\n")
     assert len(json.loads(finished.stdout)["missing"]) == 48
     assert read(cardref, later, "--deck", "Odd") == FOUR[::-1]  # The 5, never taught, is not taken for another.
 

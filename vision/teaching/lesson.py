@@ -14,6 +14,7 @@ from vision.teaching.store import DeckStore, Shown
 from vision.teaching.taught import TaughtDeck
 
 _BEYOND_DOUBT = 0.93
+_MOST_CORRECTED = 0.25  # A deck may have twelve odd courts and be ordinary otherwise.
 _MAY_BE_A_CARD = 0.03
 _STILL_FOR_S = 0.4
 
@@ -37,11 +38,18 @@ class Lesson:
         return in_view
 
     @property
+    def _reader_is_trusted(self) -> bool:
+        """On a deck that it gets wrong so often, it is wrong with confidence too."""
+        kept = [shown for shown in self.store.pictures.values() if not shown.discarded]
+        corrected = sum(shown.card not in (None, shown.guess) for shown in kept)
+        return corrected <= max(1, _MOST_CORRECTED * len(kept))
+
+    @property
     def named(self) -> dict[Card, list[Shown]]:
         """The player's word stands. The reader's does if it is beyond doubt and no other picture claims that card."""
-        claims = defaultdict(list)
+        claims, trusted = defaultdict(list), self._reader_is_trusted
         for shown in self.store.pictures.values():
-            if not shown.discarded and (shown.card or shown.confidence >= _BEYOND_DOUBT):
+            if not shown.discarded and (shown.card or (trusted and shown.confidence >= _BEYOND_DOUBT)):
                 claims[shown.card or shown.guess].append(shown)
         named = {card: [shown for shown in rivals if shown.card or len(rivals) == 1] for card, rivals in claims.items()}
         return {card: pictures for card, pictures in named.items() if pictures}
