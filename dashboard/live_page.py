@@ -115,4 +115,5 @@ def _news(view: View, heard: Bookmark, library: Library, *, missed: bool) -> str
     news = announced_since(heard, view, library)
     if missed:
         news = [each for each in news if each.ruling.ruling != "legal"][-_MOST_MISSED:]
-    return render_template("live/_news.html", view=view, news=news).strip() if news else ""
+    # Even with no news, so that the first ruling need not wait for the template to be compiled.
+    return render_template("live/_news.html", view=view, news=news).strip()
