@@ -44,7 +44,7 @@ class Beneath:
         agreed = all(set(other) <= set(longest) for other in accounts) and len(possible[-1:] and possible[-1]) <= len(
             longest
         )
-        return longest if agreed and all(change.delivered(gone.seat) for gone in longest) else ()
+        return longest if agreed and all(change.left_empty(gone.seat) for gone in longest) else ()
 
     def may_yet_be_named(self, change: Change, card: Card) -> bool:
         """A hand left a card, and a stack that it may have been could still turn up elsewhere."""

@@ -71,6 +71,9 @@ class Change:
         """Whatever this player's hands brought seems to have stayed here."""
         return bool(self._by(seat)) and all(map(brought_nothing_back, self._by(seat)))
 
+    def left_empty(self, seat: Seat) -> bool:
+        return bool(self._by(seat)) and all(reach.left_with_a_card is False for reach in self._by(seat))
+
     def may_have_reached(self, seat: Seat) -> bool:
         """Where no hand at all was noticed, that says nothing about either player."""
         return not self.reaches or seat in self.reached_from

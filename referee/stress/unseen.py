@@ -15,6 +15,7 @@ from referee.stress.rulings import Reason
 
 _MOST_UNSEEN = 3
 _TIME_TO_LAY_TWO_S = 0.47  # From the pile being hidden, where no hand was noticed.
+_TIME_TO_TAKE_BACK_S = 0.35
 _PLAINLY_LATER_S = 0.05
 _NECK_AND_NECK_S = 0.08
 _ROW_TO_PILE_S = 0.12  # No hand is quicker.
@@ -138,7 +139,7 @@ class Unseen:
     def uncovered_by_a_take_back(self, change: Change, card: Card) -> Card | None:
         """A card that shows next, fits the earlier top and is not this player's was under this one all along."""
         following, rival = self._waiting.following(change), self.rival(change, card)
-        if not following or not following.card or not rival:
+        if not following or not following.card or not rival or following.t - change.t < _TIME_TO_TAKE_BACK_S:
             return None
         if not (self.fits(change, following.card) or following.only_taken_from_by):
             return None

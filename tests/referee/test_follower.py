@@ -300,6 +300,16 @@ def test_where_no_hand_was_seen_a_card_from_no_row_is_from_the_one_with_a_free_p
     assert calls(DEALT + "7 s1=?, 7.1 s1=-, 7.5 s1=?, 8 N=?, 8.4 N=6D")[0] == ("legal", "south", "6D")
 
 
+def test_a_hand_whose_way_back_was_not_seen_makes_no_collision_if_its_card_returns():
+    script = DEALT.replace("s0=5D", "s0=6D") + "6 n0=? s0=?, 6.3 N=? n0=- s0=-, 6.6 N=6D/n6.3:C?/s6.38:Co"
+    assert calls(script + ", 6.7 n0=?, 6.9 n0=8S") == [("legal", "south", "6D")]
+
+
+def test_a_card_that_shows_too_soon_for_a_take_back_was_laid_on_top():
+    script = DEALT.replace("s0=5D", "s0=6D") + "6 n0=? s0=?, 6.3 N=? n0=- s0=-, 6.6 N=6D, 6.65 N=?, 6.8 N=8S"
+    assert calls(script)[0] == ("legal", "south", "6D")
+
+
 def test_a_bottom_card_that_shows_again_was_left_behind_in_a_pick_up():
     plays = "6 n0=?, 6.3 N=?, 6.6 N=8S n0=-, 7 s1=?, 7.3 N=?, 7.6 N=9C s1=-, 8 N=?, 8.4 N=TD/s8.2,"
     follower = follow(DEALT + plays + "10 N=? S=?, 10.5 N=7H S=-")
