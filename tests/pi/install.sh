@@ -24,6 +24,9 @@ for package in picamera2 lgpio; do
   inside /opt/cardref/current/bin/python -c "import importlib.util as u; assert not u.find_spec('$package')"
 done
 passed "the Raspberry Pi packages are reported as missing, and nothing stands in for them"
+grep -q "and type ....-....\." "$root/said"
+inside cardref pair --token lamp >/dev/null
+passed "a pairing code is printed"
 inside /opt/cardref/current/bin/python -c "import numpy; assert numpy.__file__.startswith('/usr/lib/')"
 passed "the system's numpy is the one in use"
 inside systemd-analyze verify --recursive-errors=no cardref.service
@@ -31,13 +34,14 @@ passed "systemd-analyze verify"
 
 printf '[buttons]\nnorth = 5\n' >"$root/etc/cardref/settings.toml"
 inside runuser -u cardref -- sh -c 'echo "{\"north\": \"right\"}" >/var/lib/cardref/setup.json'
-kept() { (cd "$root" && find etc/cardref var/lib/cardref -type f -printf '%p %U %m ' -exec cat {} \;); }
+kept() { (cd "$root" && find etc/cardref var/lib/cardref -type f ! -name devices.sqlite3 -printf '%p %U %m ' -exec cat {} \;); }
 before=$(kept)
 sed -i 's/^version = .*/version = "999"/' "$root/clone/pyproject.toml"
 inside /clone/install.sh
 inside cardref --version | grep 999
 [ "$(kept)" = "$before" ]
-passed "an upgrade keeps the data and the settings"
+inside cardref pair --list | grep lamp
+passed "an upgrade keeps the data, the settings and the paired devices"
 
 echo 'raise SystemExit(1)' >"$root/clone/cardref/cli.py"
 if inside /clone/install.sh; then exit 1; fi
