@@ -91,7 +91,7 @@ class Follower:
 
     def _see(self, sighting: Sighting) -> None:
         if sighting.place is not None:
-            self._rows.see(sighting, self.judge.table.played_under(sighting.card))
+            self._rows.see(self._unless_on_a_pile(sighting), self.judge.table.played_under(sighting.card))
             return
         pile = self._players[sighting.seat]
         since = self._changes.hidden_since[pile]
@@ -107,6 +107,15 @@ class Follower:
                 self._rows.turned_up(sighting.card, sighting.t)
         elif sighting.card:
             self._changes.read_again(pile, sighting.confidence)
+
+    def _unless_on_a_pile(self, in_a_row: Sighting) -> Sighting:
+        """A card in plain view on a pile has not been taken back. One of the two is misread, so neither is trusted."""
+        for pile, card in self._showing.items():
+            in_view = self._changes.hidden_since[pile] is None
+            if card and in_view and card == in_a_row.card == self.judge.table.top(pile):
+                self._changes.shaky.add(pile)
+                return in_a_row.model_copy(update={"shows": "hidden", "card": None})
+        return in_a_row
 
     def _take(self, move: m.Move) -> None:
         if self.judge.winner:

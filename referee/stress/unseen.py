@@ -159,7 +159,7 @@ class Unseen:
         twice = any(lingered(reach) and not one_hand(reach) for reach in reaches)
         twice |= not reaches and change.t - change.after > _TIME_TO_LAY_TWO_S
         twice |= sum(reach.seat == own for reach in reaches) > 1
-        if own and not any(map(one_hand, reaches)):
+        if own and (any(map(lingered, reaches)) or not any(map(one_hand, reaches))):
             twice |= self._rows.may_hold_an_unread_card(own, change.after)  # One in each hand.
         seats = [seat for seat in SEATS if change.may_have_laid(seat) and (twice or seat != own)]
         return [seat for seat in seats if self.could_have_refilled(change, seat)]

@@ -19,7 +19,7 @@ def reach(t, word):
     return Reach(
         seat=SEAT[word[0]],
         since=float(since),
-        until=min(t - 0.05, float(since) + 0.2) if held else t - 0.05,
+        until=min(t - 0.05, float(since) + 0.2) if held and not held.endswith("+") else t - 0.05,
         two_hands=held.endswith("2"),
         came_with_a_card=came,
         left_with_a_card=left,
@@ -31,7 +31,7 @@ def entry(t, word):
 
     `7H~` is a doubtful reading, and `7H/s6.2` a card that shows after south's hand was there from 6.2 s.
     After that, `:Co` says that the hand came with a card and left empty, `:C?` that its way back was not seen, and
-    `:Co2` that there were two hands.
+    `:Co2` that there were two hands. With `:Co+` the hand stayed until the card showed.
     """
     if word[1] == "!":
         return Press(t=t, seat=SEAT[word[0]])
@@ -144,6 +144,17 @@ def test_in_a_film_taking_back_a_card_that_made_a_match_is_no_pick_up():
     script += "9.5 N=8S, 9.8 s2=2D"
     assert calls(script, filmed=True) == calls(script)
     assert follow(script, filmed=True).judge.table.top("north") == "8S"
+
+
+def test_a_row_that_still_seems_to_hold_a_piles_top_card_does_not_make_the_next_card_a_foul():
+    script = DEALT + "6 n0=?, 6.3 N=?, 6.6 N=8S/n6.3:Co, 6.9 n0=8S, 7 n0=? s1=?, 7.3 N=? s1=-, 7.6 N=9C/s7.3:Co, 8 n0=-"
+    assert calls(script) == [("legal", "north", "8S"), ("legal", "south", "9C")]
+
+
+def test_a_hand_that_lingered_may_also_have_laid_a_card_from_a_place_that_was_never_read():
+    script = "1 n0=9S n1=JD n2=KC s0=5D s1=9C s2=QH s3=AS, 4 N=7H S=2C, 6 n0=?, 6.3 N=? n0=-, {} N=9S/n6.3:Co+"
+    assert {call[0] for call in calls(script.format(6.8))} == {"unsure"}
+    assert calls(script.format(6.55)) == [("illegal", "north", "9S")]
 
 
 def test_a_hand_that_only_swept_over_the_pile_hides_no_foul():
