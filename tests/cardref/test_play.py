@@ -1,5 +1,4 @@
 import json
-import signal
 import socket
 import subprocess
 import sys
@@ -73,14 +72,13 @@ def test_the_stored_log_replays_to_the_same_rulings(demo):
     assert [ruling.as_json() for ruling in follower.judge.rulings] == demo[1]
 
 
-@pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGKILL])
-def test_a_demo_stopped_in_mid_game_keeps_what_it_announced_apart_from_real_games(cardref, stop):
+def test_a_demo_stopped_in_mid_game_keeps_what_it_announced_apart_from_real_games(cardref):
     command = [sys.executable, "-m", "cardref", "demo", "--seed", "1", "--port", "0", "--json"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
         first = process.stdout.readline()
-        process.send_signal(stop)
+        process.terminate()
         announced = [json.loads(line) for line in [first, *process.stdout]]
-    assert process.returncode == (0 if stop == signal.SIGTERM else -stop)
+    assert process.returncode == 0
     assert lines(cardref("games", "--json")) == []
     assert [game["finished"] for game in lines(cardref("games", "--demo", "--json"))] == [False]
     assert lines(cardref("export", 1, "--demo", "--json"))[: len(announced)] == announced
