@@ -318,11 +318,12 @@ class LiveTable:
 
     def correct(self, key: str, correction: Correction, timeout_s: float) -> bool:
         """False if that game is not the one in hand. Raises ImpossibleMoveError or TimeoutError."""
+        if key != self.game.key:
+            return False
         outcome: Future[bool] = Future()
-        if key == self.game.key:
-            self._requests.put(partial(self._correct, key, correction, outcome))
+        self._requests.put(partial(self._correct, key, correction, outcome))
         try:
-            return key == self.game.key and outcome.result(timeout_s)
+            return outcome.result(timeout_s)
         finally:
             outcome.cancel()
 

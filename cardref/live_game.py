@@ -46,7 +46,8 @@ class LiveGame:
         self._started_at = datetime.now().astimezone()
         self.key = f"{self._started_at:%Y%m%d-%H%M%S}-{secrets.token_hex(4)}"
         self._recording = Recording(recorder, self.key) if recorder else None
-        self._stored = self._was_blind = False
+        self.has_begun = False  # Whether any card has shown.
+        self._was_blind = False
         self._opening: dict[tuple[object, ...], log.Sighting] = {}
         self._shape: tuple[int, ...] = ()
         self._marked_at = self._reported_at = -inf
@@ -59,7 +60,7 @@ class LiveGame:
     ) -> Self:
         left_at = max(entry.t for entry in interrupted.log)
         game = cls(interrupted.game.start, scribe, eyes, north, now - left_at - _BREAK_S)
-        game.key, game.follower, game._stored = interrupted.game.key, interrupted.follower, True
+        game.key, game.follower, game.has_begun = interrupted.game.key, interrupted.follower, True
         game._recording = Recording(recorder, game.key)
         seen = [entry for entry in interrupted.log if isinstance(entry, log.Sighting)]
         corners = {(each.seat, each.place): each.corners_px for each in seen if each.corners_px}
@@ -75,11 +76,6 @@ class LiveGame:
 
     def _t(self, stamp: float) -> float:
         return round(stamp - self._began, 6)
-
-    @property
-    def has_begun(self) -> bool:
-        """Whether any card has shown."""
-        return self._stored
 
     def blocked(self, now: float) -> bool:
         """Whether play has started, and a centre pile has been out of sight for a while."""
@@ -102,8 +98,8 @@ class LiveGame:
         sightings = self._go_blind(t) if blind else self._see(frame) if frame else []
         for pile in (sighting for sighting in sightings if sighting.place is None):
             self._hidden_since[pile.seat] = min(self._hidden_since[pile.seat], t) if pile.shows == "hidden" else inf
-        entries: list[log.Entry] = [*(sightings if self._stored else self._from_the_first_card(sightings))]
-        if not self.watcher or self.follower.judge.winner or not (entries or self._stored):
+        entries: list[log.Entry] = [*(sightings if self.has_begun else self._from_the_first_card(sightings))]
+        if not self.watcher or self.follower.judge.winner or not (entries or self.has_begun):
             return []
         if self._was_blind and frame and not blind:
             entries.append(log.Resume(t=t, clock_offset=self._began))
@@ -158,7 +154,7 @@ class LiveGame:
     def stop(self, now: float) -> list[Ruling]:
         if self._recording:
             self._recording.cut()
-        running, self._stopped = self._stored and not self._stopped, True
+        running, self._stopped = self.has_begun and not self._stopped, True
         return self._record([log.Stop(t=self._t(now))]) if running else []
 
     def correct(self, correction: Correction, now: float) -> list[Ruling]:
@@ -175,7 +171,7 @@ class LiveGame:
         moves_before, rulings_before = len(moves), len(judge.rulings)
         for entry in entries:
             self.follower.add(entry)
-        opening, self._stored = None if self._stored else Opening(self.start, self._started_at, self._began), True
+        opening, self.has_begun = None if self.has_begun else Opening(self.start, self._started_at, self._began), True
         rulings = judge.rulings[rulings_before:]
         self._scribe.write(Batch(self.key, entries, moves[moves_before:], rulings, judge.winner, opening))
         if self._recording:

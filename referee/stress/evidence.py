@@ -9,7 +9,7 @@ from referee.cards import Card
 from referee.log import SEATS, Entry, Press, Sighting
 from referee.stress.changes import CLEARLY_READ
 from referee.stress.judge import Judge
-from referee.stress.moves import Flip, Move, PickUp, Play, Slap, Start, taken_at
+from referee.stress.moves import Flip, Move, PickUp, Play, Slap, Start, earliest, taken_at
 from referee.stress.rules import RACE_S
 from referee.stress.tops import Finding
 
@@ -132,14 +132,10 @@ def _reaction_ms(match: tuple[float, float] | None, slapped: float) -> tuple[flo
     return _ms((longest + shortest) / 2), _ms((longest - shortest) / 2)
 
 
-def _earliest(move: Move) -> float:
-    return min(move.after, move.t) if isinstance(move, Flip | Play) and move.after is not None else move.t
-
-
 def _up_to_the_slap(moves: Sequence[Move], t: float) -> Sequence[Move]:
     """With any card that may have been down by then, though it was seen later."""
     on_these_piles = list(takewhile(lambda move: not (isinstance(move, PickUp) and move.t > t), moves))
-    return moves[: max((n + 1 for n, move in enumerate(on_these_piles) if _earliest(move) <= t), default=0)]
+    return moves[: max((n + 1 for n, move in enumerate(on_these_piles) if earliest(move) <= t), default=0)]
 
 
 class _Piles:
@@ -168,7 +164,7 @@ class _Piles:
                 self.landings[pile].append(Landing(top.card, move.t - RACE_S, move.t, by, read))
 
     def landing_of(self, move: Flip | Play) -> Landing:
-        card, after = move.card if isinstance(move, Flip) else next(reversed(move.cards), None), _earliest(move)
+        card, after = move.card if isinstance(move, Flip) else next(reversed(move.cards), None), earliest(move)
         reads = [read for read in self._reads.get(move.pile or "", ()) if after <= read.t <= move.t + _ROUNDING_S]
         # One read in the very frame that the pile was last seen without this card is of the card before.
         read = min(reads, key=lambda read: (read.card != card, read.t == after), default=None)

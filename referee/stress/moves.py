@@ -117,6 +117,11 @@ def taken_at(move: Move) -> float:
     return max(move.t, move.held_until or 0) if isinstance(move, Slap) else move.t
 
 
+def earliest(move: Move) -> float:
+    """A card may have landed at any time since its pile was last seen without it."""
+    return min(move.after, move.t) if isinstance(move, Flip | Play) and move.after is not None else move.t
+
+
 def order(move: Move) -> tuple[float, int, str, str]:
     """Sorts moves the same way however they arrive, and by their cards before their players so as to favour neither."""
     if isinstance(move, Correction):  # Those made at one time keep their order, since an undo counts them.

@@ -64,17 +64,17 @@ class Umpire:
 
     def _flip(self, flip: m.Flip) -> None:
         first = self._half_flip
-        if first and first.pile != flip.pile and _earliest(flip) - first.t <= FLIP_S:
+        if first and first.pile != flip.pile and m.earliest(flip) - first.t <= FLIP_S:
             self._half_flip = None
-            self.tops.retire(flip.pile, _earliest(first))
+            self.tops.retire(flip.pile, m.earliest(first))
         else:
             self._begin_flip(flip)
         owner = flip.giver or flip.pile
         self.table.check_held(owner, [flip.card] if flip.card else [])
         self.table.lay(Laid(flip.card, owner, flip.t), flip.pile)
-        self.tops.show(flip.pile, flip.card, _earliest(flip), flip.t)
+        self.tops.show(flip.pile, flip.card, m.earliest(flip), flip.t)
         if self._half_flip and not self._few_cards_left():
-            self.tops.retire(self.start.other(flip.pile), _earliest(flip))  # No match until both cards are down.
+            self.tops.retire(self.start.other(flip.pile), m.earliest(flip))  # No match until both cards are down.
         self._check_win(flip.t)
 
     def _begin_flip(self, flip: m.Flip) -> None:
@@ -125,7 +125,7 @@ class Umpire:
         last = player is not None and len(play.cards) == table.cards_left[player] and not table.counts_in_doubt
         if last:
             self._close_race()  # A slap made before the last card may leave its player with piles to pick up.
-        if self.takers and play.pile and _earliest(play) > self._ruled_at + RACE_S:
+        if self.takers and play.pile and m.earliest(play) > self._ruled_at + RACE_S:
             self._waive(play.t)
         pile = play.pile or player or self.start.players[0]
         top = table.top(pile) if play.pile else None
@@ -139,7 +139,7 @@ class Umpire:
             for card in play.cards:
                 table.take_back(player, card)
         elif play.pile:
-            self.tops.show(pile, table.top(pile), _earliest(play), play.t)
+            self.tops.show(pile, table.top(pile), m.earliest(play), play.t)
         picks_up = {}
         if penalised and player and not self.takers and not self.race:
             picks_up = self._order_pick_up(dict.fromkeys(self.start.players, player), play.t)
@@ -269,7 +269,3 @@ class Umpire:
             self.table.cards_left[answer.player] = 0
             unasked = self.start.filmed or answer in self._counted_out
             self._rule(Ruling(answer.t, Reason.OUT_OF_CARDS if unasked else Reason.SAYS_OUT_OF_CARDS, answer.player))
-
-
-def _earliest(landing: m.Flip | m.Play) -> float:
-    return landing.t if landing.after is None else min(landing.after, landing.t)
