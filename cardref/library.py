@@ -11,10 +11,10 @@ from cardref.scribe import Scribe
 from dashboard.library import Import, Reel, RefusedError, Still
 from referee.archive import Archive, StoredGame
 from referee.archive.roster import Player
+from referee.game import ImpossibleMoveError
 from referee.names import renamed
 from referee.phrases import phrase
 from referee.stress.corrections import Correction
-from referee.stress.moves import ImpossibleMoveError
 
 _WITHIN_S = 10.0
 

@@ -27,10 +27,11 @@ from dashboard.setup import Act, Request
 from dashboard.table import Control, Notice, RigView, State, View, view_of
 from hardware.errors import HardwareError
 from hardware.frame import Frame
+from referee.game import ImpossibleMoveError
 from referee.log import SEATS, Seat
 from referee.phrases import phrase
 from referee.stress.corrections import Correction
-from referee.stress.moves import ImpossibleMoveError, Start
+from referee.stress.moves import Start
 from referee.stress.rules import Rules
 from referee.stress.rulings import Ruling
 from vision.eyes import Eyes

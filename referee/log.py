@@ -2,13 +2,14 @@
 
 from typing import Annotated, Literal
 
-from pydantic import Field, TypeAdapter
+from pydantic import Field, JsonValue, TypeAdapter
 
 from referee.fields import CardField, Record, Seconds
 from referee.stress.corrections import Correction
 
 Seat = Literal["north", "south"]
 SEATS: tuple[Seat, Seat] = ("north", "south")
+TABLE = "table"  # The button that is nobody's.
 
 
 class Reach(Record):
@@ -42,15 +43,55 @@ class Sighting(Record):
     corners_px: tuple[tuple[int, int], ...] | None = None
 
 
-class Press(Record):
-    """A button went down. `edges` are the raw (t, pressed) changes that made up the press."""
+class Lying(Record):
+    """A face-up card. `card` is None if it could not be read for sure."""
 
-    kind: Literal["press"] = "press"
+    card: CardField | None = None
+    confidence: float
+    corners_px: tuple[tuple[int, int], ...]
+
+
+class Shown(Record):
+    """At `t`, one of a game's own zones has these face-up cards lying still in it, and has had since `since`.
+
+    If `hidden`, something has been moving in it or covering it since then, and nothing is known of its cards.
+    """
+
+    kind: Literal["shown"] = "shown"
     t: Seconds
-    seat: Seat
+    since: Seconds
+    zone: str
+    cards: tuple[Lying, ...] = ()
+    hidden: bool = False
+
+
+class _ButtonDown(Record):
+    """`edges` are the raw (t, pressed) changes that made up the press."""
+
+    t: Seconds
     edges: tuple[tuple[float, bool], ...] = ()
     exact: bool = True
-    doubtful: bool = False  # Edges may have been lost, on this button or the other.
+    doubtful: bool = False  # Edges may have been lost, on this button or another.
+
+
+class Press(_ButtonDown):
+    kind: Literal["press"] = "press"
+    seat: Seat
+
+
+class Pushed(_ButtonDown):
+    """One of a game's own buttons, or the table button."""
+
+    kind: Literal["pushed"] = "pushed"
+    button: str
+
+
+class Entered(Record):
+    """A line of the game's transcript, without its `t`, was entered on the dashboard."""
+
+    kind: Literal["entered"] = "entered"
+    t: Seconds
+    move: dict[str, JsonValue]
 
 
 class Reply(Record):
@@ -95,5 +136,7 @@ class Stop(Record):
     t: Seconds
 
 
-Entry = Sighting | Press | Reply | Progress | Corrected | Resume | Stop
+StressEntry = Sighting | Press | Reply | Progress | Corrected | Resume | Stop
+ZonedEntry = Shown | Pushed | Entered | Progress | Resume | Stop
+Entry = StressEntry | ZonedEntry
 ENTRY: TypeAdapter[Entry] = TypeAdapter(Annotated[Entry, Field(discriminator="kind")])

@@ -9,16 +9,17 @@ from typing import Any
 from pydantic import ValidationError
 
 from referee.fields import Record, first_problem
-from referee.game import Game, ImpossibleMoveError, Ruling
+from referee.game import ImpossibleMoveError, Notation, Ruling
+from referee.games import GAMES
 from referee.stress.game import STRESS
 from referee.tecken.game import TECKEN
 
 MAX_LINES = 20_000
 MAX_LINE_LENGTH = 2_000
 
-LINE = STRESS.line  # The archive holds games of Stress only.
+LINE = STRESS.notation.line
 
-_GAMES: dict[str, Game[Any, Any]] = {"stress": STRESS, "tecken": TECKEN}
+_GAMES = {"tecken": TECKEN} | {name: game.notation for name, game in GAMES.items()}
 _NOT_MOVES = ("#", "//", "```")
 _CURLY_QUOTES = str.maketrans("“”„\u00a0", '""" ')
 
@@ -57,7 +58,7 @@ def _fields(line: str) -> dict[str, Any]:
     return fields
 
 
-def _game(numbered: Iterable[tuple[int, str]]) -> Game[Any, Any]:
+def _game(numbered: Iterable[tuple[int, str]]) -> Notation[Any]:
     """The game that the start line names, or else Stress."""
     for number, line in numbered:
         fields = {}
@@ -66,12 +67,12 @@ def _game(numbered: Iterable[tuple[int, str]]) -> Game[Any, Any]:
         if fields.get("event") == "start" and "game" in fields:
             if game := _GAMES.get(str(fields["game"])):
                 return game
-            known = " or ".join(map(repr, _GAMES))
+            known = " or ".join(map(repr, sorted(_GAMES)))
             raise TranscriptError(f"line {number}: game: should be {known}, not {fields['game']!r:.40}")
-    return STRESS
+    return STRESS.notation
 
 
-def _parse(line: str, game: Game[Any, Any], names: Sequence[str]) -> Any:
+def _parse(line: str, game: Notation[Any], names: Sequence[str]) -> Any:
     fields = _fields(line)
     known = {name.casefold(): name for name in names}
     for key in game.name_keys:

@@ -8,20 +8,30 @@ from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po
 from babel.support import NullTranslations, Translations
 
+from referee.games import ZONED
+
 ENGLISH = "en"
 LANGUAGES = {ENGLISH: "English", "sv": "Svenska"}
 
 
-def path_of(language: str) -> Path:
-    return Path(__file__).with_name(f"{language}.po")
+def path_of(language: str, game: str | None = None) -> Path:
+    """What only one game's folders say is in a file of that game's."""
+    return Path(__file__).with_name(f"{language}-{game}.po" if game else f"{language}.po")
 
 
 @cache
 def translations(language: str) -> NullTranslations:
     if language == ENGLISH:
         return NullTranslations()
+    together = _compiled(path_of(language))
+    for game in ZONED:
+        together.merge(_compiled(path_of(language, game)))
+    return together
+
+
+def _compiled(path: Path) -> Translations:
     compiled = BytesIO()
-    with path_of(language).open("rb") as source:
+    with path.open("rb") as source:
         write_mo(compiled, read_po(source))
     compiled.seek(0)
     return Translations(compiled)

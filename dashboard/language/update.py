@@ -3,6 +3,7 @@
 import ast
 from collections.abc import Iterator
 from io import BytesIO
+from itertools import product
 from pathlib import Path
 
 from babel.messages.catalog import Catalog
@@ -10,6 +11,7 @@ from babel.messages.pofile import read_po, write_po
 from jinja2 import Environment, nodes
 
 from dashboard.language.catalogue import ENGLISH, LANGUAGES, path_of
+from referee.games import ZONED
 
 _ROOT = Path(__file__).parents[2]
 _FOLDERS = ("cardref", "dashboard", "hardware", "referee", "vision")
@@ -35,29 +37,35 @@ def _calls_in_a_template(source: str) -> Iterator[_Call]:
             yield call.node.name, [each.value if isinstance(each, nodes.Const) else None for each in call.args]
 
 
-def marked_messages() -> Catalog:
-    marked = Catalog()
+def marked_messages() -> dict[str | None, Catalog]:
+    """By the game in whose folders they are, or None if they are anywhere else too."""
+    marked = {game: Catalog() for game in (None, *ZONED)}
     for suffix, calls_in in (("py", _calls_in_python), ("html", _calls_in_a_template)):
         for path in sorted(path for folder in _FOLDERS for path in (_ROOT / folder).rglob(f"*.{suffix}")):
+            file = path.relative_to(_ROOT)
+            catalogue = marked[next((game for game in ZONED if game in file.parts), None)]
             for function, arguments in calls_in(path.read_text("utf-8")):
                 texts = [each for each in arguments[: _TEXT_ARGUMENTS.get(function, 0)] if isinstance(each, str)]
                 if texts:
                     context = texts.pop(0) if function == "pgettext" else None
-                    place = (path.relative_to(_ROOT).as_posix(), 0)
-                    marked.add(tuple(texts) if texts[1:] else texts[0], locations=[place], context=context)
+                    text = tuple(texts) if texts[1:] else texts[0]
+                    catalogue.add(text, locations=[(file.as_posix(), 0)], context=context)
+    for game in ZONED:
+        for message in marked[None]:
+            marked[game].delete(message.id, message.context)
     return marked
 
 
-def _update(language: str, marked: Catalog) -> None:
-    path, body = path_of(language), BytesIO()
-    source = path.read_bytes()
+def _update(language: str, game: str | None, marked: Catalog) -> None:
+    # Babel's own header has dates that change, and blanks for people's names.
+    header = path_of(language).read_bytes().partition(b"\n\n")[0]
+    path, body = path_of(language, game), BytesIO()
+    source = path.read_bytes() if path.exists() else header
     catalogue = read_po(BytesIO(source))
     catalogue.update(marked, no_fuzzy_matching=True)
     write_po(
         body, catalogue, width=120, omit_header=True, sort_by_file=True, ignore_obsolete=True, include_lineno=False
     )
-    # Babel's own header has dates that change, and blanks for people's names.
-    header = source.partition(b"\n\n")[0]
     path.write_bytes(header + b"\n\n" + body.getvalue().rstrip() + b"\n")
     for message in catalogue:
         if message.id and not (message.string and all(message.string)):
@@ -65,5 +73,5 @@ def _update(language: str, marked: Catalog) -> None:
 
 
 if __name__ == "__main__":
-    for each in LANGUAGES.keys() - {ENGLISH}:
-        _update(each, marked_messages())
+    for spoken, (owner, messages) in product(LANGUAGES.keys() - {ENGLISH}, marked_messages().items()):
+        _update(spoken, owner, messages)

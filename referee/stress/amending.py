@@ -5,10 +5,11 @@ from contextlib import suppress
 from itertools import pairwise
 
 from referee.cards import Card
+from referee.game import ImpossibleMoveError
 from referee.phrases import phrase
 from referee.stress import corrections as c
 from referee.stress import moves as m
-from referee.stress.moves import ImpossibleMoveError, Move
+from referee.stress.moves import Move
 from referee.stress.rules import RACE_S, Rules
 from referee.stress.table import Table
 

@@ -56,7 +56,7 @@ class Follower:
             self.judge.advance(inf)
         elif isinstance(entry, Progress):
             self._progress(entry, ask=True)
-        else:
+        elif isinstance(entry, Sighting | Press | Reply):
             self._arrived.append(entry)
 
     def _correct(self, correction: Correction) -> None:

@@ -1,27 +1,37 @@
-"""Stress as a transcript sees it."""
+"""Stress behind the interface that every game has."""
 
-from collections.abc import Sequence
-from typing import Annotated
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Annotated, Any
 
 from pydantic import Field, TypeAdapter
 
-from referee import game
+from referee.game import Game, Notation
+from referee.phrases import phrase
+from referee.stress.follower import Follower
 from referee.stress.judge import judge
-from referee.stress.moves import ImpossibleMoveError, Move, Start
+from referee.stress.moves import Move, Start
+from referee.stress.review import Call, Review
 from referee.stress.rulings import Ruling
 
 
-def _judge(start: Start, moves: Sequence[Move]) -> list[Ruling]:
-    try:
-        return judge(start, moves)
-    except ImpossibleMoveError as error:
-        raise game.ImpossibleMoveError(str(error), error.move) from None
+class _Stress(Game[Start]):
+    title = phrase("Stress")
+    notation = Notation[Start](
+        line=TypeAdapter(Annotated[Start | Move, Field(discriminator="event")]),
+        events="start, flip, play, slap, row, take_back, pick_up, award, question, answer or a correction such as fix",
+        names=lambda start: start.players,
+        name_keys=("player", "pile", "from"),
+        judge=judge,
+    )
+
+    def follower(self, start: Start) -> Follower:
+        return Follower(start)
+
+    def ruling_from(self, stored: Mapping[str, Any]) -> Ruling:
+        return Ruling.from_json(stored)
+
+    def calls(self, start: Start, moves: Sequence[Move], announced: Iterable[Mapping[str, Any]]) -> list[Call]:
+        return Review(start, moves, announced).calls
 
 
-STRESS = game.Game[Start, Move](
-    line=TypeAdapter(Annotated[Start | Move, Field(discriminator="event")]),
-    events="start, flip, play, slap, row, take_back, pick_up, award, question, answer or a correction such as fix",
-    names=lambda start: start.players,
-    name_keys=("player", "pile", "from"),
-    judge=_judge,
-)
+STRESS = _Stress()

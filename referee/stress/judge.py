@@ -4,12 +4,13 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from math import inf
 
+from referee.game import ImpossibleMoveError
 from referee.phrases import phrase
 from referee.player_words import possessive
 from referee.stress import moves as m
 from referee.stress.amending import amended, as_far_as_possible
 from referee.stress.corrections import Correction
-from referee.stress.moves import ImpossibleMoveError, Move, Start
+from referee.stress.moves import Move, Start
 from referee.stress.rulings import Ruling
 from referee.stress.umpire import Umpire
 

@@ -128,11 +128,3 @@ def order(move: Move) -> tuple[float, int, str, str]:
         return move.t, len(_AT_ONE_TIME), "", ""
     cards = move.model_dump_json(include={"card", "cards", "piles"})
     return taken_at(move), _AT_ONE_TIME.index(move.event), cards, move.model_dump_json()
-
-
-class ImpossibleMoveError(ValueError):
-    """A move that no table could have seen, as opposed to one that breaks the rules."""
-
-    def __init__(self, cause: str, move: Move | None = None) -> None:
-        super().__init__(cause)
-        self.move = move

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from referee import game
 from referee.stress.amending import undone
 from referee.stress.corrections import Correction
 from referee.stress.judge import judged
@@ -11,26 +12,7 @@ from referee.stress.moves import Move, Start
 from referee.stress.rules import RACE_S
 from referee.stress.rulings import Ruling
 
-
-@dataclass(frozen=True)
-class Call:
-    """`announced` is None for a ruling that a correction brought, and `standing` for one that it withdrew."""
-
-    announced: Ruling | None
-    standing: Ruling | None
-
-    @property
-    def ruling(self) -> Ruling:
-        """What stands, or else what was withdrawn."""
-        return next(filter(None, (self.standing, self.announced)))
-
-    @property
-    def t(self) -> float:
-        return self.ruling.t
-
-    @property
-    def changed(self) -> bool:
-        return self.announced != self.standing
+Call = game.Call[Ruling]
 
 
 @dataclass(frozen=True)

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from referee.cards import Card
+from referee.game import ImpossibleMoveError
 from referee.phrases import phrase
 from referee.player_words import possessive
-from referee.stress.moves import ImpossibleMoveError, Start
+from referee.stress.moves import Start
 from referee.stress.rules import CARDS_EACH
 
 Stack = tuple[Card, ...]

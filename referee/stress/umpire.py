@@ -4,9 +4,10 @@ from collections import Counter
 from dataclasses import replace
 from math import inf
 
+from referee.game import ImpossibleMoveError
 from referee.phrases import phrase
 from referee.stress import moves as m
-from referee.stress.moves import ImpossibleMoveError, Move, Start
+from referee.stress.moves import Move, Start
 from referee.stress.plays import weigh
 from referee.stress.race import Race
 from referee.stress.rules import FLIP_S, MOST_IN_A_ROW, RACE_S, ROW_PILES

@@ -4,11 +4,11 @@ from typing import Annotated
 
 from pydantic import Field, TypeAdapter
 
-from referee.game import Game
+from referee.game import Notation
 from referee.tecken.judge import judge
 from referee.tecken.moves import Move, Start
 
-TECKEN = Game[Start, Move](
+TECKEN = Notation[Start](
     line=TypeAdapter(Annotated[Start | Move, Field(discriminator="event")]),
     events="start, lap, slap, show, take or guess",
     names=lambda start: start.teams,

@@ -16,6 +16,7 @@ from dashboard.table import Notice
 from hardware.errors import HardwareError
 from hardware.video import VideoFile
 from referee.cards import Card
+from referee.games import ZONED
 from referee.stress.rulings import Reason, Ruling
 
 SWEDISH = {"Accept-Language": "sv-SE"}
@@ -30,17 +31,23 @@ def skeleton(text):
     return sorted(re.findall(r"%\(\w+\)[-+.\d]*\w|%%?|<[^>]*>|`[^`]*`", text))
 
 
-def test_every_marked_message_has_swedish_with_the_same_placeholders():
-    with path_of("sv").open("rb") as file:
+@pytest.fixture(scope="module")
+def catalogues():
+    return marked_messages()
+
+
+@pytest.mark.parametrize("game", [None, *ZONED])
+def test_every_marked_message_has_swedish_with_the_same_placeholders(catalogues, game):
+    with path_of("sv", game).open("rb") as file:
         swedish = read_po(file)
-    marked, wrong = [message for message in marked_messages() if message.id], []
+    marked, wrong = [message for message in catalogues[game] if message.id], []
     for message in marked:
         found, english = swedish.get(message.id, message.context), forms(message.id)
         theirs = forms(found.string) if found and not found.fuzzy else []
         ends_an_attribute = '"' in "".join(theirs) and '"' not in english[0]
         if not all(theirs) or ends_an_attribute or list(map(skeleton, theirs)) != list(map(skeleton, english)):
             wrong.append(message.id)
-    assert wrong == [], "run `python -m dashboard.language.update`, and translate these in sv.po"
+    assert wrong == [], "run `python -m dashboard.language.update`, and translate these"
     assert len(swedish) == len(marked), "run `python -m dashboard.language.update`, to drop unused messages"
 
 

@@ -5,10 +5,11 @@ import pytest
 
 from cardref.sim.director import new_game
 from referee.cards import DECK
+from referee.game import ImpossibleMoveError
 from referee.spreadsheet import rulings_csv
 from referee.stress.corrections import AddPlay, AddSlap, DecideGame, DecideRace, DropPlay, Fix, Undo, VoidSlap
 from referee.stress.judge import judged
-from referee.stress.moves import Flip, ImpossibleMoveError, PickUp, Play, Question, Row, Slap, Start, TakeBack
+from referee.stress.moves import Flip, PickUp, Play, Question, Row, Slap, Start, TakeBack
 from referee.stress.review import Review
 from referee.stress.rules import Rules
 from referee.stress.rulings import Ruling

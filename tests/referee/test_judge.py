@@ -1,8 +1,9 @@
 import pytest
 
 from referee.cards import DECK
+from referee.game import ImpossibleMoveError
 from referee.stress.judge import Judge, judge
-from referee.stress.moves import Answer, Award, Flip, ImpossibleMoveError, PickUp, Play, Row, Slap, Start, TakeBack
+from referee.stress.moves import Answer, Award, Flip, PickUp, Play, Row, Slap, Start, TakeBack
 from referee.stress.rules import Rules
 
 N, S = "north", "south"

@@ -1,0 +1,7 @@
+"""The simulated games other than Stress."""
+
+from collections.abc import Callable
+
+from cardref.sim.world import Deal, ZonedWorld
+
+WORLDS: dict[str, Callable[[Deal], ZonedWorld]] = {}

@@ -1,0 +1,10 @@
+"""The games that there are, by the `game` of their start lines."""
+
+from typing import Any
+
+from referee.game import Game
+from referee.stress.game import STRESS
+from referee.zoned.game import ZonedGame
+
+ZONED: dict[str, ZonedGame[Any]] = {}
+GAMES: dict[str, Game[Any]] = {"stress": STRESS, **ZONED}

@@ -1,0 +1,54 @@
+"""A game's moves as its corrections leave them."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from pydantic import TypeAdapter, ValidationError
+
+from referee.fields import first_problem
+from referee.game import ImpossibleMoveError
+from referee.phrases import phrase
+from referee.zoned.moves import Add, Correction, Drop, Fix, Move
+
+
+def dropped(moves: Sequence[Move]) -> set[int]:
+    """From the last backwards, since a drop may itself be dropped."""
+    numbers: set[int] = set()
+    for number, move in reversed(list(enumerate(moves, 1))):
+        if isinstance(move, Drop) and number not in numbers:
+            numbers.add(move.number)
+    return numbers
+
+
+def amended(moves: Sequence[Move], line: TypeAdapter[Any]) -> dict[int, Move]:
+    """By number, in order of time. An added move has its correction's number. Raises ImpossibleMoveError."""
+    standing: dict[int, Move] = {}
+    void = dropped(moves)
+    for number, move in enumerate(moves, 1):
+        if isinstance(move, Fix | Drop) and not _may_concern(move, moves[: number - 1]):
+            raise ImpossibleMoveError(phrase("there is no move %(number)s to correct", number=move.number), move)
+        if number in void:
+            continue
+        if isinstance(move, Add):
+            standing[number] = _parsed(move.move, line, move)
+        elif isinstance(move, Fix) and move.number in standing:
+            standing[move.number] = _parsed(standing[move.number].model_dump(mode="json") | move.to, line, move)
+        elif not isinstance(move, Correction):
+            standing[number] = move
+    return dict(sorted(standing.items(), key=lambda numbered: numbered[1].t))
+
+
+def _may_concern(correction: Fix | Drop, earlier: Sequence[Move]) -> bool:
+    if correction.number > len(earlier):
+        return False
+    return isinstance(correction, Drop) or not isinstance(earlier[correction.number - 1], Fix | Drop)
+
+
+def _parsed(fields: Mapping[str, Any], line: TypeAdapter[Any], correction: Correction) -> Move:
+    try:
+        move = line.validate_python(fields)
+    except ValidationError as error:
+        raise ImpossibleMoveError(first_problem(error, skip=1), correction) from None
+    if not isinstance(move, Move) or isinstance(move, Correction):
+        raise ImpossibleMoveError(phrase("a correction has to give a move of the game"), correction)
+    return move

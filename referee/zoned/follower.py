@@ -1,0 +1,72 @@
+"""Follows such a game through its log. Each game says what its sightings and presses mean."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from typing import Any, Generic
+
+from pydantic import TypeAdapter
+
+from referee.game import ImpossibleMoveError
+from referee.log import Entered, Progress, Pushed, Shown, ZonedEntry
+from referee.phrases import phrase
+from referee.zoned.book import Book, J
+from referee.zoned.moves import Correction, Move
+from referee.zoned.zones import Zone
+
+
+def entered_move(line: TypeAdapter[Any], fields: Mapping[str, Any], t: float) -> Move:
+    """What was entered on the dashboard at `t`. Raises ValidationError or ImpossibleMoveError."""
+    move = line.validate_python({**fields, "t": t})
+    if not isinstance(move, Move) or move.seen is not None:
+        raise ImpossibleMoveError(phrase("that is not a move that can be entered"))
+    return move
+
+
+class Follower(ABC, Generic[J]):
+    """It acts on the log alone, so that a replay makes the moves of live play. It goes on after the game's result."""
+
+    def __init__(self, book: Book[J], line: TypeAdapter[Any]) -> None:
+        self.book, self._line = book, line
+
+    @property
+    def moves(self) -> Sequence[Move]:
+        return self.book.moves
+
+    def add(self, entry: ZonedEntry) -> None:
+        """Only what was entered can be refused. That raises as `entered_move` does, and changes nothing."""
+        match entry:
+            case Entered():
+                move = entered_move(self._line, entry.move, entry.t)
+                (self.book.take if isinstance(move, Correction) else self.enter)(move)
+                self.tick(entry.t)
+            case Shown():
+                self.see(entry)
+            case Pushed():
+                self.push(entry)
+            case Progress():
+                self.tick(entry.pressed)
+
+    @property
+    @abstractmethod
+    def zones(self) -> tuple[Zone, ...]:
+        """Those in use just now."""
+
+    @abstractmethod
+    def see(self, shown: Shown) -> None: ...
+
+    def enter(self, move: Any) -> None:
+        """A game may refuse here what its judge would only rule against."""
+        self.book.take(move)
+
+    def push(self, pushed: Pushed) -> None:
+        """For a game with buttons."""
+        return
+
+    @property
+    def waiting(self) -> bool:
+        """Whether a deadline is running. The log has progress marks only while one is."""
+        return False
+
+    def tick(self, t: float) -> None:
+        """Time has passed, or the players have entered something, which may have changed the game anywhere."""
+        return
