@@ -65,6 +65,7 @@ def test_a_match_is_played_by_chosen_rules_on_the_table_view(phone, server, tabl
     phone.goto(f"{server.address}/rules")
     phone.get_by_label("games").fill("3")
     phone.get_by_role("button", name="Save and start").click()
+    phone.wait_for_url(f"{server.address}/")
     phone.get_by_text("Menu").click(force=True)
     phone.get_by_role("link", name="Table view").click()
     north, south = phone.locator(".half.north"), phone.locator(".half.south")
