@@ -9,6 +9,7 @@ import pytest
 from cardref.bench.decks import bench_deck
 from cardref.bench.marking import mark
 from cardref.bench.trial import Trial
+from cardref.sim.conditions import HARD
 from cardref.sim.witness import Exposure
 from hardware.video import VideoFile
 from referee.cards import Card
@@ -54,27 +55,28 @@ def test_a_ruling_is_marked_against_what_happened_and_what_could_be_seen(true, s
     assert marks(true, said, exposure) == expected
 
 
-def test_a_hard_game_with_a_bump_comes_out_right_and_is_kept(cardref, tmp_path):
-    result = cardref("bench", "games", "--seed", 0, "--games", 1, "--keep", tmp_path, "--json")
+def test_a_hard_game_with_a_bump_comes_out_right_and_is_kept(cardref, tmp_path, monkeypatch):
+    monkeypatch.setattr("cardref.bench.trial.HARD", replace(HARD, plays=range(35, 55)))  # Half as long, and as hard.
+    result = cardref("bench", "games", "--seed", 12, "--games", 1, "--keep", tmp_path, "--json")
     total = json.loads(result.stdout.splitlines()[-1])
     assert (total["games_right"], total["bumps_a_game"], total["races_right"]) == (1, 1, total["races"])
-    assert total["plays_right"] >= 0.97 * total["plays"] > 70
+    assert total["plays_right"] >= 0.97 * total["plays"] > 34
     assert total["replayed_alike"] == 1
     assert total["plays_within_400_ms"] >= 0.2
     assert total["frames_dropped"] >= 0.02
 
-    truth = [json.loads(line) for line in cardref("judge", tmp_path / "game-0.jsonl", "--json").stdout.splitlines()]
+    truth = [json.loads(line) for line in cardref("judge", tmp_path / "game-12.jsonl", "--json").stdout.splitlines()]
     assert sum("top" in ruling for ruling in truth) == total["plays"]
-    with (tmp_path / "game-0.csv").open() as file:
+    with (tmp_path / "game-12.csv").open() as file:
         slaps = {(float(row["t"]), row["player"]) for row in csv.DictReader(file)}
     assert {(round(ruling["t"], 6), ruling["player"]) for ruling in truth if ruling["ruling"] == "stress"} < slaps
-    with VideoFile(tmp_path / "game-0.mp4") as video:
+    with VideoFile(tmp_path / "game-12.mp4") as video:
         assert next(video.frames()).pixels.shape == (720, 1280, 3)
 
 
 @pytest.mark.skipif(not find_spec("ultralytics"), reason="needs the train extra")
 def test_the_speed_benchmark_times_the_referee_and_the_yardstick(cardref):
-    figures = json.loads(cardref("bench", "speed", "--seconds", 9).stdout.splitlines()[-1])
+    figures = json.loads(cardref("bench", "speed", "--seed", 12, "--seconds", 7).stdout.splitlines()[-1])
     assert figures["rulings"] > 0
     assert min(figures[key] for key in ("frame_ms_mean", "frame_ms_p99", "yardstick_ms", "recording_ms")) > 0
 

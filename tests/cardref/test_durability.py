@@ -192,7 +192,7 @@ def test_a_file_is_no_data_folder(tmp_path):
 
 
 def test_kills_in_mid_game_lose_no_announced_ruling_and_the_game_resumes(tmp_path):
-    counts, _ = kills.kill_a_game(list(kills.film(tmp_path, 3)), tmp_path / "data", [6.4, 6.1, 3.3])
+    counts, _ = kills.kill_a_game(list(kills.film(tmp_path, 3)), tmp_path / "data", [6.4, 4.1, 0.8])
     assert (counts["kills"], counts["lost"], counts["not_resumed"]) == (3, 0, 0)
     assert counts["announced"] > 0 and counts["resumed"] > 0
 

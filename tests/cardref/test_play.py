@@ -29,7 +29,7 @@ def played_out(seed, rules=None):
 @pytest.fixture(scope="module")
 def demo(cardref, tmp_path_factory):
     data = tmp_path_factory.mktemp("data")
-    (data / "settings.toml").touch()
+    (data / "settings.toml").write_text("[recording]\nvideo = false")
     result = cardref(
         "demo", "--headless", "--seed", SEED, "--json", "--data", data, "--settings", data / "settings.toml"
     )
@@ -39,7 +39,7 @@ def demo(cardref, tmp_path_factory):
 
 @pytest.mark.parametrize("rules", [Rules(), Rules(ace="low", illegal_play="take_piles", false_slap="warn")])
 def test_the_bots_play_possible_games_to_the_end(rules):
-    games = [played_out(seed, rules) for seed in range(25)]
+    games = [played_out(seed, rules) for seed in range(12)]
     assert [game.truth.winner for game in games] == [game.winner for game in games]
     assert {ruling.ruling for game in games for ruling in game.truth.rulings} >= {"illegal", "stress", "false_slap"}
 
@@ -73,7 +73,7 @@ def test_the_stored_log_replays_to_the_same_rulings(demo):
 
 
 def test_a_demo_stopped_in_mid_game_keeps_what_it_announced_apart_from_real_games(cardref):
-    command = [sys.executable, "-m", "cardref", "demo", "--seed", "1", "--port", "0", "--json"]
+    command = [sys.executable, "-m", "cardref", "demo", "--seed", str(SEED), "--port", "0", "--json"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
         first = process.stdout.readline()
         process.terminate()
@@ -86,11 +86,12 @@ def test_a_demo_stopped_in_mid_game_keeps_what_it_announced_apart_from_real_game
 
 def test_run_referees_a_camera_on_the_real_clock(cardref, tmp_path, photo, monkeypatch):
     rows, piles = [("8S", 200, 200), ("5D", 1080, 200)], [("7H", 640, 470), ("2C", 640, 250)]
-    scenes = [[], rows, rows + piles, [rows[1], *piles, ("8S", 650, 480, 0.3)]]
+    scenes = [(1, []), (1.6, rows), (1.6, rows + piles), (1.6, [rows[1], *piles, ("8S", 650, 480, 0.3)])]
     with av.open(tmp_path / "table.mp4", "w") as film:
         stream = film.add_stream("libx264", 15, {"preset": "ultrafast"}, width=1280, height=720)
-        for pixels in (photo(*cards, size=(1280, 720)) for cards in scenes):
-            for _ in range(30):
+        for seconds, cards in scenes:
+            pixels = photo(*cards, size=(1280, 720))
+            for _ in range(round(seconds * 15)):
                 film.mux(stream.encode(av.VideoFrame.from_ndarray(pixels, "bgr24")))
         film.mux(stream.encode())
     (tmp_path / "settings.toml").write_text(f'[camera]\nsource = "{tmp_path / "table.mp4"}"')

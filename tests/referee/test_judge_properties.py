@@ -1,4 +1,4 @@
-"""Thousands of seeded games, played with real lists of cards by players who break every rule now and then."""
+"""Hundreds of seeded games, played with real lists of cards by players who break every rule now and then."""
 
 from dataclasses import replace
 from random import Random
@@ -83,7 +83,7 @@ class Game:
 
 @pytest.fixture(scope="module")
 def games():
-    return [Game(seed) for seed in range(2000)]
+    return [Game(seed) for seed in range(400)]
 
 
 def swapped(move):

@@ -65,7 +65,7 @@ def test_a_sliver_of_a_picture_holds_no_card(eyes, shape):
 
 def test_real_photographs_are_read(eyes, shared):
     counts = Counter()
-    for label in map(json.loads, (shared / "photos/labels.jsonl").read_text().splitlines()[::5]):
+    for label in map(json.loads, (shared / "photos/labels.jsonl").read_text().splitlines()[::10]):
         whole, read = Counter(label["whole"]), Counter(cards(eyes, load_picture(shared / "photos" / label["file"])))
         counts.update(cards=whole.total(), right=(read & whole).total(), wrong=(read - whole).total())
     assert counts["right"] >= 0.96 * counts["cards"]

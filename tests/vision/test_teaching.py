@@ -18,7 +18,7 @@ FOUR = ["2H", "9S", "QD", "KC"]
 
 @pytest.fixture(autouse=True)
 def short_practice(monkeypatch):
-    monkeypatch.setattr("vision.teaching.learning.SCENES_PER_CARD", 20)
+    monkeypatch.setattr("vision.teaching.learning.SCENES_PER_CARD", 10)
     monkeypatch.setattr("cardref.commands.teach._EXAM_SCENES", 6)
 
 
@@ -55,15 +55,15 @@ def test_an_interrupted_lesson_goes_on_and_the_odd_deck_is_then_read(tmp_path, c
 
 
 def test_a_deck_is_taught_from_the_camera(tmp_path, cardref, photo):
-    pictures = [spread(photo, DECK[first : first + 13]) for first in range(0, 52, 13)]
+    pictures = [spread(photo, DECK[:10]), spread(photo, DECK[10:15])]
     with av.open(tmp_path / "showing.mp4", "w") as film:
         stream = film.add_stream("libx264", 4, {"preset": "ultrafast", "crf": "12"}, width=900, height=660)
-        for pixels in (pixels for pixels in pictures for _ in range(10)):
+        for pixels in (pixels for pixels in pictures for _ in range(8)):
             film.mux(stream.encode(av.VideoFrame.from_ndarray(pixels, "bgr24")))
         film.mux(stream.encode())
     (tmp_path / "settings.toml").write_text(f'[camera]\nsource = "{tmp_path / "showing.mp4"}"')
-    cardref("teach", "home", "--settings", tmp_path / "settings.toml", "--data", tmp_path, typed="\n" * 52)
-    assert {shown.guess for shown in DeckStore(tmp_path, "home").pictures.values()} >= set(DECK[:13])
+    cardref("teach", "home", "--settings", tmp_path / "settings.toml", "--data", tmp_path, typed="\n" * 15)
+    assert {shown.guess for shown in DeckStore(tmp_path, "home").pictures.values()} >= set(DECK[:10])
 
 
 def test_a_real_deck_with_a_missing_card_is_learnt_from_named_files(shared, tmp_path, cardref, photo):

@@ -1,11 +1,13 @@
-import subprocess
-import sys
+from concurrent.futures import ProcessPoolExecutor
 from importlib.util import find_spec
+from multiprocessing import get_context
 from random import Random
 
 import numpy as np
 import pytest
+from click.testing import CliRunner
 
+from cardref.cli import main
 from vision.crops import Kind
 from vision.eyes import Eyes
 from vision.geometry import rectangle
@@ -27,17 +29,30 @@ def test_the_pictures_show_every_kind_of_thing():
     assert {sample.kind for sample in samples(2, 200)} >= set(Kind)
 
 
-@pytest.mark.skipif(not find_spec("ultralytics"), reason="needs the train extra")
-def test_a_few_steps_of_training_resume_and_export_models_that_run(tmp_path, photo):
-    def train(*options):  # In a process of its own, since importing Ultralytics patches Pillow and OpenCV.
-        command = [sys.executable, "-m", "cardref", "train", "--drawn-only", "--out", tmp_path, *options]
-        return subprocess.run(command, capture_output=True, text=True)
+def train_on_tiny_batches(*options):
+    from vision.training.lessons import LESSONS
 
-    assert train("--steps", "2").returncode == 0
+    for lesson in LESSONS.values():
+        lesson.batch = 4
+    result = CliRunner().invoke(main, ["train", "--drawn-only", *map(str, options)], catch_exceptions=False)
+    return result.stderr
+
+
+@pytest.fixture
+def train(tmp_path, monkeypatch):
+    """In a process of its own, since importing Ultralytics patches Pillow and OpenCV."""
+    monkeypatch.setenv("OMP_NUM_THREADS", "1")
+    with ProcessPoolExecutor(1, get_context("spawn")) as process:
+        yield lambda *options: process.submit(train_on_tiny_batches, "--out", tmp_path, *options).result()
+
+
+@pytest.mark.skipif(not find_spec("ultralytics"), reason="needs the train extra")
+def test_a_few_steps_of_training_resume_and_export_models_that_run(train, tmp_path, photo):
+    assert "The models are in" in train("--steps", 2)
     two_steps = (tmp_path / "reader.onnx").read_bytes()
-    assert "from step 2" in train("--steps", "4", "--only", "reader").stderr
+    assert "from step 2" in train("--steps", 4, "--only", "reader")
     assert (tmp_path / "reader.onnx").read_bytes() != two_steps
-    assert "from seed 0" in train("--seed", "1").stderr
+    assert "from seed 0" in train("--seed", 1)
 
     fresh, pixels = Eyes(tmp_path), photo(("7H", 320, 240))
     assert fresh.finder.find(pixels, 0.5, least_score=0)
