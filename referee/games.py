@@ -2,9 +2,10 @@
 
 from typing import Any
 
+from referee.bridge.game import BRIDGE
 from referee.game import Game
 from referee.stress.game import STRESS
 from referee.zoned.game import ZonedGame
 
-ZONED: dict[str, ZonedGame[Any]] = {}
+ZONED: dict[str, ZonedGame[Any]] = {"bridge": BRIDGE}
 GAMES: dict[str, Game[Any]] = {"stress": STRESS, **ZONED}

@@ -17,7 +17,7 @@ _MAX_PBN_BYTES = 10_000_000
 @click.argument("file", type=PATH)
 @json_option
 def judge(file: Path, as_json: bool) -> None:
-    """Rule on a transcript of Stress or Tecken, or on the bridge boards in a .pbn file."""
+    """Rule on a transcript of any game, or on the bridge boards in a .pbn file."""
     if file.suffix.lower() == ".pbn":
         _judge_boards(file, as_json)
     else:

@@ -1,1 +1,1 @@
-"""Bridge: the auction, the play and the score, with no I/O or clock, and records of them in PBN."""
+"""Bridge: the auction, the play and the score, live or from records in PBN. No I/O, clock or thread."""

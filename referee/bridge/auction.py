@@ -12,38 +12,49 @@ class Auction:
     """
 
     def __init__(self, dealer: Seat) -> None:
-        self.turn = dealer
+        self.dealer = self.turn = dealer
         self.contract: Contract | None = None  # As things stand. If the auction is over, None means passed out.
-        self._calls: list[Call] = []
-        self._bids: list[tuple[Seat, Bid]] = []
+        self.calls: list[tuple[Seat, Call]] = []
         self._last_to_act: Seat | None = None  # Who made the last call other than a pass.
 
     @property
     def over(self) -> bool:
         """Three passes in a row end it, except that after three opening passes the fourth player still calls."""
-        return len(self._calls) > 3 and self._calls[-3:] == [Word.PASS] * 3
+        return len(self.calls) > 3 and all(call is Word.PASS for _, call in self.calls[-3:])
 
     @property
     def declarer(self) -> Seat | None:
         """Whoever, in the partnership that made the last bid, first bid its strain."""
-        if not self._bids:
+        bids = [(seat, call) for seat, call in self.calls if isinstance(call, Bid)]
+        if not bids:
             return None
-        bidder, last = self._bids[-1]
-        return next(seat for seat, bid in self._bids if seat.side == bidder.side and bid.strain == last.strain)
+        bidder, last = bids[-1]
+        return next(seat for seat, bid in bids if seat.side == bidder.side and bid.strain == last.strain)
 
     def call(self, player: Seat, call: Call) -> list[Irregularity]:
+        found = self.objections(player, call)
+        if self.over:
+            return found
+        self.calls.append((player, call))
+        self.turn = player.clockwise()
+        if isinstance(call, Bid):
+            self.contract, self._last_to_act = Contract(call), player
+        elif self.contract and call is not Word.PASS and not self._fault(player, call):
+            self.contract, self._last_to_act = Contract(self.contract.bid, self.contract.doubles + 1), player
+        return found
+
+    def objections(self, player: Seat, call: Call) -> list[Irregularity]:
+        """What would be irregular about this call, if it were made now."""
         if self.over:
             return [Irregularity(Kind.CALL_AFTER_THE_AUCTION, player, call)]
         out_of_turn = Kind.CALL_OUT_OF_TURN if player is not self.turn else None
-        fault = self._fault(player, call)
-        self._calls.append(call)
-        self.turn = player.clockwise()
-        if isinstance(call, Bid):
-            self._bids.append((player, call))
-            self.contract, self._last_to_act = Contract(call), player
-        elif self.contract and call is not Word.PASS and not fault:
-            self.contract, self._last_to_act = Contract(self.contract.bid, self.contract.doubles + 1), player
-        return [Irregularity(kind, player, call) for kind in (out_of_turn, fault) if kind]
+        return [Irregularity(kind, player, call) for kind in (out_of_turn, self._fault(player, call)) if kind]
+
+    def without_the_last_call(self) -> "Auction":
+        earlier = Auction(self.dealer)
+        for player, call in self.calls[:-1]:
+            earlier.call(player, call)
+        return earlier
 
     def _fault(self, player: Seat, call: Call) -> Kind | None:
         if isinstance(call, Bid) and self.contract and not call.higher_than(self.contract.bid):

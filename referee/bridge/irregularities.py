@@ -6,7 +6,9 @@ from typing import Any
 
 from referee.bridge.calls import Call
 from referee.bridge.seats import Seat
+from referee.card_words import card_label
 from referee.cards import Card
+from referee.phrases import phrase
 
 
 class Kind(StrEnum):
@@ -17,16 +19,25 @@ class Kind(StrEnum):
     INADMISSIBLE_REDOUBLE = auto()
     LEAD_OUT_OF_TURN = auto()
     REVOKE = auto()
+    POSSIBLE_REVOKE = auto()  # It is one if the rightful leader led, which was not seen.
 
 
-_WORDING = {
-    Kind.INSUFFICIENT_BID: "{player} bid {call}, which is not higher than the last bid",
-    Kind.CALL_OUT_OF_TURN: "{player} called {call} out of turn",
-    Kind.CALL_AFTER_THE_AUCTION: "{player} called {call} after the auction had ended",
-    Kind.INADMISSIBLE_DOUBLE: "{player} doubled, but the last call other than a pass was not an opponent's bid",
-    Kind.INADMISSIBLE_REDOUBLE: "{player} redoubled, but the last call other than a pass was not an opponent's double",
-    Kind.LEAD_OUT_OF_TURN: "{player} led {card} to trick {trick} out of turn",
-    Kind.REVOKE: "{player} revoked in trick {trick}, playing {card} while holding {held}",
+WORDING = {
+    Kind.INSUFFICIENT_BID: phrase("%(player)s bid %(call)s, which is not higher than the last bid"),
+    Kind.CALL_OUT_OF_TURN: phrase("%(player)s called %(call)s out of turn"),
+    Kind.CALL_AFTER_THE_AUCTION: phrase("%(player)s called %(call)s after the auction had ended"),
+    Kind.INADMISSIBLE_DOUBLE: phrase(
+        "%(player)s doubled, but the last call other than a pass was not an opponent's bid"
+    ),
+    Kind.INADMISSIBLE_REDOUBLE: phrase(
+        "%(player)s redoubled, but the last call other than a pass was not an opponent's double"
+    ),
+    Kind.LEAD_OUT_OF_TURN: phrase("%(player)s led to trick %(trick)s out of turn"),
+    Kind.REVOKE: phrase("%(player)s revoked in trick %(trick)s, playing %(card)s while holding %(held)s"),
+    Kind.POSSIBLE_REVOKE: phrase(
+        "Who led to trick %(trick)s was not seen. If %(lead)s was the lead, %(player)s revoked by playing %(card)s "
+        "while holding %(held)s"
+    ),
 }
 
 
@@ -37,19 +48,17 @@ class Irregularity:
     call: Call | None = None
     trick: int | None = None
     card: Card | None = None
-    held: Card | None = None  # The card that proves a revoke.
+    lead: Card | None = None  # The card that a revoke did not follow,
+    held: Card | None = None  # and the one that proves it.
 
     @property
     def text(self) -> str:
-        card, held = (card and card.label for card in (self.card, self.held))
-        return _WORDING[self.kind].format(
-            player=self.player.label, call=self.call, trick=self.trick, card=card, held=held
+        card, lead, held = (card and card_label(card) for card in (self.card, self.lead, self.held))
+        call = self.call and self.call.label
+        return WORDING[self.kind].filled(
+            player=self.player.label, call=call, trick=self.trick, card=card, lead=lead, held=held
         )
 
     def as_json(self) -> dict[str, Any]:
         where = {"call": str(self.call)} if self.call else {"trick": self.trick}
         return {"kind": self.kind, "player": self.player, **where}
-
-
-class ImpossibleCardError(ValueError):
-    """A card that no table could have seen there, as opposed to one that breaks the rules."""

@@ -3,6 +3,8 @@
 from enum import StrEnum
 from typing import Literal
 
+from referee.phrases import phrase
+
 Side = Literal["NS", "EW"]
 Vulnerability = Literal["None", "NS", "EW", "All"]
 
@@ -17,7 +19,7 @@ class Seat(StrEnum):
 
     @property
     def label(self) -> str:
-        return self.name.title()
+        return _LABELS[self]
 
     @property
     def side(self) -> Side:
@@ -28,6 +30,11 @@ class Seat(StrEnum):
 
 
 _SEATS = tuple(Seat)
+_LABELS = dict(zip(Seat, (phrase("North"), phrase("East"), phrase("South"), phrase("West")), strict=True))
+
+
+def side_label(side: Side) -> str:
+    return phrase("North-South") if side == "NS" else phrase("East-West")
 
 
 def dealer_of(board: int) -> Seat:

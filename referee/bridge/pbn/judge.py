@@ -61,8 +61,8 @@ def _auction(record: Record, tags: Tags, verdict: Verdict) -> Auction | None:
 def _play(record: Record, tags: Tags, verdict: Verdict, contract: Contract, declarer: Seat) -> None:
     play = Play(contract, declarer, tags.hands)
     if (tag := record.tags.get("Play")) and tag.section:
-        verdict.irregularities += replay_play(tag, read_tag(record, "Play", read_seat) or play.leader, play)
-    verdict.trick_winners = play.winners
+        verdict.irregularities += replay_play(tag, read_tag(record, "Play", read_seat) or declarer.clockwise(), play)
+    verdict.trick_winners = list(filter(None, play.winners))
     if play.over:
         verdict.tricks = play.tricks_won(declarer.side)
     elif result := tags.result:

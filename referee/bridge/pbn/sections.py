@@ -5,23 +5,18 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from referee.bridge.auction import Auction
-from referee.bridge.calls import Call, Word
-from referee.bridge.irregularities import ImpossibleCardError, Irregularity
+from referee.bridge.calls import Call, Word, read_call
+from referee.bridge.irregularities import Irregularity
 from referee.bridge.pbn.records import PbnError, Tag
-from referee.bridge.pbn.tags import BID, read_bid
 from referee.bridge.play import TRICKS, Play
 from referee.bridge.seats import Seat
 from referee.cards import Card
+from referee.game import ImpossibleMoveError
 
 MAX_CALLS = 400  # The longest legal auction has 319.
 
 # Note references, annotations, and the file's own verdicts of an insufficient bid or a revoke.
 _REMARKS = re.compile(r"=\d+=|\$\d+|[!?]|\^[IR]")
-_WORDS = {
-    **dict.fromkeys(("PASS", "P"), Word.PASS),
-    **dict.fromkeys(("X", "DBL"), Word.DOUBLE),
-    **dict.fromkeys(("XX", "RDBL"), Word.REDOUBLE),
-}
 _NOTHING = ("-", "--")
 _SKIPPED = "^S"
 _LED = "^L"
@@ -55,11 +50,10 @@ def replay_auction(tag: Tag, first: Seat, dealer: Seat | None) -> tuple[Auction 
 
 
 def _call(line: int, word: str) -> Call:
-    if word in _WORDS:
-        return _WORDS[word]
-    if found := re.fullmatch(BID, word):
-        return read_bid(found)
-    raise PbnError(line, f"unknown call {word[:20]!r}: write a bid such as 1NT, or Pass, X, XX or AP")
+    try:
+        return read_call(word)
+    except ValueError as error:
+        raise PbnError(line, str(error)) from None
 
 
 @dataclass(frozen=True)
@@ -77,13 +71,14 @@ def replay_play(tag: Tag, first: Seat, play: Play) -> list[Irregularity]:
     found = []
     for finished, trick in enumerate(_tricks(tag, first)):
         # The columns cannot say that the wrong player led a later trick, so PBN has a mark for the order.
-        leader = next((seat for seat, entry in trick.items() if entry.led), play.leader if finished else first)
+        due = play.trick.due if finished else first
+        leader = next((seat for seat, entry in trick.items() if entry.led), due or first)
         in_order = len(play.winners) == finished and leader in trick
         for player in (seat for seat in map(leader.clockwise, range(4)) if seat in trick):
             entry = trick[player]
             try:
                 found += play.play(player, entry.card) if in_order else play.show(player, [entry.card])
-            except ImpossibleCardError as error:
+            except ImpossibleMoveError as error:
                 raise PbnError(entry.line, f"trick {finished + 1}: {error}") from None
     return found
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal, TypeVar
 
-from referee.bridge.calls import Bid, Contract, Word
+from referee.bridge.calls import Contract, Word
 from referee.bridge.hands import CARDS_EACH, Hands
 from referee.bridge.pbn.records import PbnError, Record
 from referee.bridge.play import TRICKS
@@ -14,7 +14,6 @@ from referee.cards import Card
 
 _T = TypeVar("_T")
 
-BID = r"([1-7])(NT?|[CDHS])"
 _SEATS = {spelling: seat for seat in Seat for spelling in (seat.value, seat.name)}
 _VULNERABILITIES: dict[str, Vulnerability] = {
     "NONE": "None",
@@ -80,11 +79,6 @@ def read_seat(value: str) -> Seat:
     return _SEATS[value]
 
 
-def read_bid(found: re.Match[str]) -> Bid:
-    """From a match of a pattern that begins with `BID`."""
-    return Bid(int(found[1]), "NT" if found[2] == "N" else found[2])
-
-
 def _board(value: str) -> int | None:
     """Some boards have a name, such as 12a, which decides neither the dealer nor the vulnerability."""
     return int(value) or None if re.fullmatch(r"\d{1,9}", value) else None
@@ -99,9 +93,7 @@ def _vulnerability(value: str) -> Vulnerability:
 def _contract(value: str) -> Contract | Literal[Word.PASS]:
     if value in ("PASS", "P", "AP"):
         return Word.PASS
-    if not (found := re.fullmatch(f"{BID}(X?X?)", "".join(value.split()))):
-        raise ValueError("should be a contract such as 3NT, 4SX or Pass")
-    return Contract(read_bid(found), len(found[3]))
+    return Contract.read("".join(value.split()))
 
 
 def _figure(value: str) -> Figure | None:

@@ -60,7 +60,7 @@ def test_an_irregular_call_is_reported(calls, kind, player, contract):
 
 def test_the_auction_goes_on_from_a_call_out_of_turn():
     auction = Auction(Seat.NORTH)
-    assert [each.text for each in auction.call(Seat.SOUTH, CALLS["1C"])] == ["South called 1C out of turn"]
+    assert [each.text for each in auction.call(Seat.SOUTH, CALLS["1C"])] == ["South called 1♣ out of turn"]
     assert auction.call(Seat.WEST, Word.PASS) == []
 
 

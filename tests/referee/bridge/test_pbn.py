@@ -128,7 +128,7 @@ def test_a_tag_that_disagrees_is_reported(old, new, text):
     [
         ("KQ2", "KQ", 5, "North has 12 cards"),
         ("KQ2", "KQQ", 5, "North has Q♠ twice"),
-        ("KQ2", "KQ3", 5, "3♠ is North's card, not South's"),
+        ("KQ2", "KQ3", 5, "3♠ belongs to North, not to South"),
         ('"NS"', '"Us"', 4, "should be None, NS, EW or All"),
         ('"12"', '"+2"', 8, "number of tricks"),
         ('"4S"]', '"4S', 7, "not a whole tag"),
@@ -136,7 +136,7 @@ def test_a_tag_that_disagrees_is_reported(old, new, text):
         ("2C", "2C {natural", 11, "never closed"),
         ("2C", "2C" + " X" * 400, 11, "at most 400 calls"),
         ("S4 SK", "S1 SK", 16, "unknown card 'S1'"),
-        ("S4 SK", "SK S4", 16, "K♠ is North's card, not West's"),
+        ("S4 SK", "SK S4", 16, "K♠ belongs to North, not to West"),
         ("S5 SQ", "S4 SQ", 17, "4♠ was already played in trick 2"),
         ("HK SJ", "HK SJ SA", 27, "more than 13 tricks"),
     ],

@@ -4,10 +4,10 @@ import pytest
 
 from referee.bridge.calls import STRAINS, Bid, Contract
 from referee.bridge.hands import Hands
-from referee.bridge.irregularities import ImpossibleCardError
 from referee.bridge.play import Play
 from referee.bridge.seats import Seat
 from referee.cards import DECK, Card
+from referee.game import ImpossibleMoveError
 
 NORTH, EAST, SOUTH, WEST = Seat
 
@@ -17,7 +17,7 @@ def by_south(strain="S"):
 
 
 def trick(play, cards, leader=None):
-    leader = leader or play.leader
+    leader = leader or play.trick.due
     return [each for at, card in enumerate(cards.split()) for each in play.play(leader.clockwise(at), Card(card))]
 
 
@@ -33,7 +33,7 @@ def test_the_highest_trump_wins_or_else_the_highest_card_of_the_suit_led(strain,
 
 def test_a_lead_out_of_turn_is_reported_at_once_and_sets_the_suit():
     play = by_south()
-    assert [each.text for each in play.play(EAST, Card("2H"))] == ["East led 2♥ to trick 1 out of turn"]
+    assert [each.text for each in play.play(EAST, Card("2H"))] == ["East led to trick 1 out of turn"]
     trick(play, "AD KD QD", SOUTH)
     assert play.winners == [EAST]
 
@@ -67,7 +67,7 @@ def test_three_whole_hands_give_away_the_fourth():
 def test_an_impossible_card_is_refused_and_changes_nothing(player, card, cause):
     play = by_south()
     trick(play, "AH")
-    with pytest.raises(ImpossibleCardError, match=cause):
+    with pytest.raises(ImpossibleMoveError, match=cause):
         play.play(player, Card(card))
     assert trick(play, "2H 3H 4H", NORTH) == []
     assert play.winners == [WEST]
@@ -84,7 +84,7 @@ def test_every_revoke_and_no_other_is_found_as_early_as_can_be_whether_or_not_th
         unproven = set()
         for number in range(1, rng.randint(1, 13) + 1):
             led = None
-            for player in map(known.leader.clockwise, range(4)):
+            for player in map(known.trick.due.clockwise, range(4)):
                 following = [card for card in held[player] if card.suit == led]
                 card = rng.choice(following if following and rng.random() > 0.05 else held[player])
                 held[player].remove(card)
