@@ -1,6 +1,7 @@
 """One simulated player."""
 
-from cardref.sim.game import Game, Script
+from cardref.sim.clock import Script
+from cardref.sim.game import Game
 from cardref.sim.handling import Handling
 from cardref.sim.things import Heap, Side
 from referee.cards import Card

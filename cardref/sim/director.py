@@ -4,8 +4,9 @@ from collections import Counter
 from itertools import count
 
 from cardref.sim.bot import Bot
+from cardref.sim.clock import Script
 from cardref.sim.conditions import RELAXED, Conditions
-from cardref.sim.game import Game, Script
+from cardref.sim.game import Game
 from referee.stress.moves import PickUp
 from referee.stress.rules import RACE_S, Rules
 

@@ -1,10 +1,9 @@
-"""The simulated game's clock and its truth."""
+"""The simulated game of Stress and its truth."""
 
-import heapq
-from collections.abc import Iterator
-from itertools import count
 from random import Random
 
+from cardref.sim.clock import Clock
+from cardref.sim.clock import Script as Script
 from cardref.sim.conditions import RELAXED, Conditions
 from cardref.sim.things import Heap, Lying, Path, Side
 from referee.cards import DECK, Card
@@ -13,14 +12,11 @@ from referee.stress.judge import Judge
 from referee.stress.moves import Move, Play, Slap, Start
 from referee.stress.rules import CARDS_EACH, Rules
 
-Script = Iterator[float]
-"""Something that happens over time. It yields the seconds until its next step."""
 
-
-class Game:
+class Game(Clock):
     def __init__(self, seed: int | str, rules: Rules, conditions: Conditions = RELAXED) -> None:
+        super().__init__()
         self.rng, self.rules, self.conditions = Random(seed), rules, conditions
-        self.t = 0.0
         self.sides = {seat: Side(seat, conditions, self.rng) for seat in SEATS}
         self.truth = Judge(Start(rules=rules))
         self.moves: list[Move] = []
@@ -29,8 +25,6 @@ class Game:
         self.slapped_matches: set[Lying] = set()
         self.slaps: list[tuple[Seat, float]] = []
         self.halted = False  # Hands off the piles: a race, a pick-up or a flip is on.
-        self._due: list[tuple[float, int, Script]] = []
-        self._order = count()
         deck = self.rng.sample(DECK, len(DECK))
         for side, cards in zip(self.sides.values(), (deck[:CARDS_EACH], deck[CARDS_EACH:]), strict=True):
             self.put(side.hand, cards)
@@ -59,13 +53,3 @@ class Game:
         if isinstance(move, Play):
             top = next(side.pile.cards[-1] for seat, side in self.sides.items() if seat == move.pile)
             self.played.append((top, self.drawn_at[top.card]))
-
-    def start(self, script: Script, delay: float = 0) -> None:
-        heapq.heappush(self._due, (self.t + delay, next(self._order), script))
-
-    def run_to(self, t: float) -> None:
-        while self._due and self._due[0][0] <= t:
-            self.t, _, script = heapq.heappop(self._due)
-            if (delay := next(script, None)) is not None:
-                self.start(script, delay)
-        self.t = t

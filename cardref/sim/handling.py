@@ -2,7 +2,8 @@
 
 from math import cos, pi, sin
 
-from cardref.sim.game import Game, Script
+from cardref.sim.clock import Script
+from cardref.sim.game import Game
 from cardref.sim.things import Arm, Heap, Lying, Path
 from referee.cards import Card
 

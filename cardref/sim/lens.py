@@ -37,6 +37,7 @@ class Lens:
         self._clouds = [noise(rng, 32, 18, 4, 3) for _ in range(3)]
         self._lamp_every_s, self._phase = rng.uniform(14, 30), rng.uniform(0, 2 * pi)
         self._field: tuple[int, Pixels] | None = None
+        self._lit: tuple[Pixels, Pixels | None, Pixels] | None = None
         self._grain = np.random.default_rng(0).integers(0, 7, (HEIGHT + 32, WIDTH + 32, 3), np.uint8)
 
     def view(self, t: float) -> Pixels:
@@ -51,11 +52,13 @@ class Lens:
         return dropped
 
     def develop(self, canvas: Pixels, t: float) -> Pixels:
-        picture = cv2.cvtColor(canvas, cv2.COLOR_BGRA2BGR)
-        if self._conditions.changing_light:
-            cv2.multiply(picture, self._light(t), picture, 1 / 128)
+        """A canvas that is given again must not have been drawn on since."""
+        light = self._light(t) if self._conditions.changing_light else None
+        if self._lit is None or self._lit[0] is not canvas or self._lit[1] is not light:
+            picture = cv2.cvtColor(canvas, cv2.COLOR_BGRA2BGR)
+            self._lit = canvas, light, picture if light is None else cv2.multiply(picture, light, picture, 1 / 128)
         x, y = (round(t * 997 * n) % 32 for n in (1, 7))
-        return cv2.add(picture, self._grain[y : y + HEIGHT, x : x + WIDTH], picture)
+        return cv2.add(self._lit[2], self._grain[y : y + HEIGHT, x : x + WIDTH])
 
     def _light(self, t: float) -> Pixels:
         """Uneven daylight that comes and goes, and a warm lamp that is switched on and off."""

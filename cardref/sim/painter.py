@@ -1,5 +1,6 @@
 """Draws the simulated table as an overhead camera would see it."""
 
+from collections.abc import Iterable
 from functools import cache
 from random import Random
 
@@ -8,23 +9,27 @@ import numpy as np
 
 from cardref.sim.game import Game
 from cardref.sim.lens import HEIGHT, WIDTH, Lens
-from cardref.sim.things import Arm, Lying, Path
+from cardref.sim.things import Arm, Lying, Path, Point
 from referee.cards import Card
-from referee.log import Seat
 from vision.geometry import Pixels, Quad, homography, project, rectangle, turned_rectangle
 from vision.synth.decks import Deck, Style, drawn_deck
 from vision.synth.hands import draw_arm
 from vision.synth.paint import Colour, Sprite, flat, lay, rounded_mask, shade
 from vision.synth.tables import cloth, wood
 
-_OUTFITS = {"north": ((150, 182, 232), (120, 70, 45)), "south": ((100, 135, 190), (50, 55, 150))}
+_OUTFITS: dict[str, tuple[Colour, Colour | None]] = {
+    "north": ((150, 182, 232), (120, 70, 45)),
+    "south": ((100, 135, 190), (50, 55, 150)),
+    "east": ((62, 88, 135), (190, 190, 185)),
+    "west": ((165, 190, 235), None),
+}
 _BUTTONS = {"north": (215, 130, 40), "south": (50, 70, 225)}
 _TABLE_MM, _TABLE_PX, _BORDER_PX = (975, 634), (1600, 1040), 174
 _SHADOW_PX = 8
 
 
 @cache
-def arm_sprite(seat: Seat, *, right: bool) -> Sprite:
+def arm_sprite(seat: str, *, right: bool) -> Sprite:
     return draw_arm(*_OUTFITS[seat], 0.6 if right else 0.15, Random(seat))
 
 
@@ -56,41 +61,44 @@ def _table() -> Pixels:
     return cv2.cvtColor(np.clip(lit, 0, 255).astype(np.uint8), cv2.COLOR_BGR2BGRA)
 
 
-class Painter:
+class Easel:
     """Keeps a picture of everything that lies still, and draws only what moves anew for each frame."""
 
-    def __init__(self, game: Game, lens: Lens, deck: Deck) -> None:
-        self._game, self._lens, self._deck = game, lens, deck
-        self._view = np.zeros((3, 3))
+    def __init__(self, lens: Lens, deck: Deck, buttons: Iterable[tuple[Point, Colour]], exposure_s: float) -> None:
+        self._lens, self._deck, self._buttons, self._exposure_s = lens, deck, list(buttons), exposure_s
+        self._t, self._view = 0.0, np.zeros((3, 3))
         self._bare: Pixels = np.zeros((HEIGHT, WIDTH, 4), np.uint8)
         self._still_life = self._bare
         self._at_rest: dict[tuple[Lying, Path], tuple[Card | None, Quad]] = {}
 
-    def paint(self) -> Pixels:
-        t, sides = self._game.t, self._game.sides
+    def paint(
+        self,
+        t: float,
+        still: list[tuple[Lying, bool]],
+        sliding: list[tuple[Lying, bool]],
+        arms: list[tuple[Arm, Sprite]],
+    ) -> Pixels:
+        """A canvas for the lens to develop. Cards come bottom first, each with whether it is face up."""
+        self._t = t
         if not np.array_equal(view := self._lens.view(t), self._view):
             self._clear(view)
-        heaps = [heap for side in sides.values() for heap in (side.pile, side.hand, *side.row)]
-        cards = [(lying, heap.face_up) for heap in heaps for lying in heap.cards[0 if heap.face_up else -4 :]]
-        cards.sort(key=lambda each: each[0].laid_at)
-        sliding = [lying for heap in heaps for lying in heap.cards if t < lying.path.until <= heap.cards[-1].path.until]
-        self._settle([(lying, face_up) for lying, face_up in cards if lying not in sliding])
+        self._settle(still)
         canvas = self._still_life.copy()
-        for lying in sliding:
-            self._moving(canvas, self._deck.sprite(lying.card), lying.corners(t), lying.path, (1, 1.4))
-        for seat, side in sides.items():
-            for arm in (side.left, side.right):
-                self._arm(canvas, arm, arm_sprite(seat, right=arm.right))
-        return self._lens.develop(canvas, t)
+        for lying, face_up in sliding:
+            card = self._deck.sprite(lying.card if face_up else None)
+            self._moving(canvas, card, lying.corners(t), lying.path, (1, 1.4))
+        for arm, sprite in arms:
+            self._arm(canvas, arm, sprite)
+        return canvas
 
     def _clear(self, view: Pixels) -> None:
         self._view, self._at_rest = view, {}
         table = project(turned_rectangle(0, 0, *_TABLE_MM, 0), view)
         matrix = homography(rectangle(*_TABLE_PX), table)
         self._bare = cv2.warpPerspective(_table(), matrix, (WIDTH, HEIGHT), borderMode=cv2.BORDER_REFLECT)
-        for seat, side in self._game.sides.items():
-            corners = project(turned_rectangle(*side.button, 56, 56, 0), view)
-            lay(self._bare, _button(_BUTTONS[seat]), corners, shadow=0.45, shadow_px=(4, 5))
+        for at, colour in self._buttons:
+            corners = project(turned_rectangle(*at, 56, 56, 0), view)
+            lay(self._bare, _button(colour), corners, shadow=0.45, shadow_px=(4, 5))
         self._still_life = self._bare.copy()
 
     def _settle(self, cards: list[tuple[Lying, bool]]) -> None:
@@ -116,13 +124,32 @@ class Painter:
     def _arm(self, canvas: Pixels, arm: Arm, sprite: Sprite) -> None:
         if arm.holding:
             card = self._deck.sprite(arm.holding[-1] if arm.face_up else None)
-            self._moving(canvas, card, arm.card_corners(self._game.t), arm.path, (6, 8))
-        self._moving(canvas, sprite, arm.corners(self._game.t), arm.path, (7, 9))
+            self._moving(canvas, card, arm.card_corners(self._t), arm.path, (6, 8))
+        self._moving(canvas, sprite, arm.corners(self._t), arm.path, (7, 9))
 
     def _moving(
         self, canvas: Pixels, sprite: Sprite, corners: Quad, path: Path, shadow_px: tuple[float, float]
     ) -> None:
-        t = self._game.t
-        start, end = project(np.array([path.at(t - self._game.conditions.exposure_s), path.at(t)]), self._view)
+        t = self._t
+        start, end = project(np.array([path.at(t - self._exposure_s), path.at(t)]), self._view)
         x, y = end - start
         lay(canvas, sprite, project(corners, self._view), shadow=0.29, shadow_px=shadow_px, streak_px=(x, y))
+
+
+class Painter:
+    """Draws a game of Stress."""
+
+    def __init__(self, game: Game, lens: Lens, deck: Deck) -> None:
+        self._game, self._lens = game, lens
+        buttons = [(side.button, _BUTTONS[seat]) for seat, side in game.sides.items()]
+        self._easel = Easel(lens, deck, buttons, game.conditions.exposure_s)
+
+    def paint(self) -> Pixels:
+        t, sides = self._game.t, self._game.sides.values()
+        heaps = [heap for side in sides for heap in (side.pile, side.hand, *side.row)]
+        cards = [(lying, heap.face_up) for heap in heaps for lying in heap.cards[0 if heap.face_up else -4 :]]
+        cards.sort(key=lambda each: each[0].laid_at)
+        sliding = [lying for heap in heaps for lying in heap.cards if t < lying.path.until <= heap.cards[-1].path.until]
+        still = [(lying, face_up) for lying, face_up in cards if lying not in sliding]
+        arms = [(arm, arm_sprite(side.seat, right=arm.right)) for side in sides for arm in (side.left, side.right)]
+        return self._lens.develop(self._easel.paint(t, still, [(lying, True) for lying in sliding], arms), t)
