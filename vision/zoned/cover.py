@@ -1,0 +1,107 @@
+"""Tells, with no network, what hides the table: an arm, paper, or something else."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import chain
+
+import cv2
+import numpy as np
+
+from vision.geometry import Pixels, Quad, enlarged
+from vision.table.bare import BareTable
+from vision.table.motion import Motion, Patch
+
+_THINNER_THAN_A_WRIST = 0.27  # Card lengths. Print is thinner too, and so is what a bump uncovers.
+_LONGER_THAN_A_CARD, _FINGERS = 1.6, 0.5
+_SAME_TINT, _SHADED = 0.11, 0.62
+_SOFT_EDGE, _PLAINLY = 12, 1.4  # Colour levels across an outline, and a ratio between two such edges.
+_WITH_ITS_SHADOW, _SURROUNDINGS = 1.12, 1.5
+
+
+@dataclass(frozen=True)
+class Covered:
+    """Masks of the small picture. `arms` are those `things` that are long or reach in from its border."""
+
+    paper: Pixels
+    things: Pixels
+    arms: Pixels
+
+
+class Cover:
+    """Whatever lies still for some seconds becomes part of the table, unless it is a card or an arm in a zone."""
+
+    def __init__(self, motion: Motion) -> None:
+        self._motion, self._bare = motion, BareTable(motion.small)
+        self._whole = Patch(np.s_[:, :], np.ones(motion.grey.shape, bool), motion.grey.size)
+        self._paper = np.full(3, 200, np.float32)
+
+    def note_a_card(self, corners_px: Quad, *, named: bool) -> None:
+        small, patch = self._motion.small, self._motion.patch(corners_px)
+        self._bare.is_not(small, patch)
+        if named:
+            self._paper = np.percentile(small[patch.window][patch.mask], 75, axis=0).astype(np.float32) + 1
+
+    def learn(self, zones: Iterable[Patch], cards: Iterable[Quad], card_px: float, t: float) -> None:
+        round_cards = (self._motion.patch(enlarged(corners, _SURROUNDINGS)) for corners in cards)
+        self._bare.learn(self._motion.small, chain(round_cards, self._arms_in(zones, card_px)), t)
+
+    def _arms_in(self, zones: Iterable[Patch], card_px: float) -> Iterator[Patch]:
+        arms = self.apart_from((), card_px).arms
+        in_zones = np.zeros_like(arms)
+        for zone in zones:
+            in_zones[zone.window] |= zone.mask
+        for arm in _blobs(arms):
+            if arm.share(in_zones[arm.window]):
+                yield arm
+
+    def apart_from(self, cards: Iterable[Quad], card_px: float) -> Covered:
+        motion = self._motion
+        foreign = self._bare.hidden_in(motion.small, self._whole)
+        for corners in cards:
+            card = motion.patch(enlarged(corners, _WITH_ITS_SHADOW))
+            foreign[card.window] &= ~card.mask
+        paper = foreign & self._like_paper()
+        length, other = card_px / motion.shrink, foreign & ~paper
+        things = _shaped(other, cv2.MORPH_OPEN, _THINNER_THAN_A_WRIST * length)
+        arms = np.zeros_like(things)
+        for thing in _blobs(things):
+            now, before = (_edge(picture, thing) for picture in (motion.small, self._bare.picture))
+            # An outline that is not in this picture is a shadow's, or that of something which has gone.
+            if now < max(_SOFT_EDGE, before / _PLAINLY):
+                self._bare.accept(motion.small, thing)
+                things[thing.window] &= ~thing.mask
+            elif now > before * _PLAINLY and (
+                _at_the_border(thing, things) or max(thing.mask.shape) > _LONGER_THAN_A_CARD * length
+            ):
+                arms[thing.window] |= thing.mask
+        arms = _shaped(arms, cv2.MORPH_DILATE, 2 * _FINGERS * length) & _shaped(other, cv2.MORPH_OPEN, 3)
+        return Covered(_shaped(paper, cv2.MORPH_CLOSE, _THINNER_THAN_A_WRIST * length) & foreign, things | arms, arms)
+
+    def _like_paper(self) -> Pixels:
+        blue, green, red = cv2.split(cv2.transform(self._motion.small, np.diag(128 / self._paper)))
+        least, most = cv2.min(cv2.min(blue, green), red), cv2.max(cv2.max(blue, green), red)
+        return np.asarray((least > 128 * _SHADED) & (least > cv2.convertScaleAbs(most, alpha=1 - _SAME_TINT)))
+
+
+def _shaped(mask: Pixels, operation: int, across: float) -> Pixels:
+    return np.asarray(cv2.morphologyEx(mask.astype(np.uint8), operation, np.ones((int(across) | 1,) * 2, np.uint8)) > 0)
+
+
+def _blobs(mask: Pixels) -> Iterator[Patch]:
+    for outline in cv2.findContours(mask.astype(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
+        left, top, across, down = cv2.boundingRect(outline)
+        window = np.s_[max(top - 2, 0) : top + down + 2, max(left - 2, 0) : left + across + 2]
+        filled = np.zeros(mask[window].shape, np.uint8)
+        cv2.drawContours(filled, [outline], 0, 1, -1, offset=(-window[1].start, -window[0].start))
+        yield Patch(window, (filled > 0) & mask[window], cv2.countNonZero(filled))
+
+
+def _edge(picture: Pixels, blob: Patch) -> float:
+    """How sharply the picture changes along a blob's outline."""
+    outline = blob.mask & (cv2.erode(blob.mask.astype(np.uint8), np.ones((3, 3), np.uint8)) == 0)
+    steps = cv2.morphologyEx(picture[blob.window], cv2.MORPH_GRADIENT, np.ones((5, 5), np.uint8))
+    return float(np.median(steps[outline].max(axis=1))) if outline.any() else 0
+
+
+def _at_the_border(blob: Patch, picture: Pixels) -> bool:
+    return any(span.start == 0 or span.stop > side for span, side in zip(blob.window, picture.shape, strict=True))
