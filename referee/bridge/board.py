@@ -7,7 +7,7 @@ from referee.bridge.auction import Auction
 from referee.bridge.calls import Call, Contract
 from referee.bridge.hands import Hands
 from referee.bridge.irregularities import Irregularity
-from referee.bridge.play import TRICKS, Play
+from referee.bridge.play import TRICKS, Play, within_13
 from referee.bridge.scoring import score_ns
 from referee.bridge.seats import Seat, Side, dealer_of, side_label, vulnerability_of
 from referee.game import ImpossibleMoveError
@@ -65,7 +65,7 @@ class Board:
             return Outcome(0) if self.auction.over else None
         if self.claimed is None and not (play.over and len(self.possible) == 1):
             return None
-        tricks = _within(self._agreed[0] + self.transferred, range(TRICKS + 1))
+        tricks = within_13(self._agreed[0] + self.transferred)
         score = score_ns(play.contract, play.declarer, tricks, self.vulnerability)
         return Outcome(score, play.contract, play.declarer, tricks)
 
@@ -74,7 +74,7 @@ class Board:
         if self.claimed is None:
             return self.possible
         # A card that is read after the claim may show that a claimed trick had already been lost.
-        tricks = _within(self.claimed, self.possible)
+        tricks = min(max(self.claimed, self.possible[0]), self.possible[-1])
         return range(tricks, tricks + 1)
 
     def contracted(self) -> Play:
@@ -125,7 +125,3 @@ class Board:
         if not any(0 <= each + transferred <= TRICKS for each in self._agreed):
             raise ImpossibleMoveError(phrase("%(side)s would have more than 13 tricks", side=side_label(to)))
         self.transferred = transferred
-
-
-def _within(number: int, bounds: range) -> int:
-    return min(max(number, bounds[0]), bounds[-1])

@@ -1,11 +1,12 @@
 """Bridge, as the rest of cardref sees it. A board is a game, and a series of them is a score sheet."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, ClassVar
 
 from referee.bridge.follower import Follower
 from referee.bridge.judge import Judge
 from referee.bridge.moves import LAST_BOARD, Move, Start
+from referee.bridge.pbn.writer import write_pbn
 from referee.bridge.rulings import Ruling
 from referee.bridge.seats import Seat
 from referee.phrases import phrase
@@ -17,6 +18,7 @@ class Bridge(ZonedGame[Start]):
     start = Start
     moves = Move
     events = "call, undo, play, read, take_back, claim, play_on, transfer, showing, show"
+    writers: ClassVar = {"pbn": write_pbn}
 
     def names(self, start: Start) -> Sequence[str]:
         return [start.name_of(seat) or seat.name.lower() for seat in Seat]

@@ -16,6 +16,11 @@ from referee.phrases import nphrase, phrase
 TRICKS = CARDS_EACH
 
 
+def within_13(tricks: int) -> int:
+    """A transfer cannot move tricks that a side does not have."""
+    return min(max(tricks, 0), TRICKS)
+
+
 class Play:
     """Needs no deal: it learns the hands from the cards that are played or shown. An irregular card stands.
 

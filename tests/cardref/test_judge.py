@@ -15,6 +15,15 @@ def test_a_tecken_transcript_is_judged(cardref):
     assert printed(cardref("judge", path, "--json"))[2]["takes"] == {"Blå": 1}
 
 
+def test_a_bridge_transcript_is_judged(cardref):
+    path = SAMPLES / "bridge" / "board.jsonl"
+    assert "East revoked in trick 1, playing 2♣ while holding 5♥" in cardref("judge", path).stdout
+    assert [ruling["score_ns"] for ruling in printed(cardref("judge", path, "--json")) if "score_ns" in ruling] == [
+        -100,
+        620,
+    ]
+
+
 def test_a_bad_board_fails_the_command_once_the_rest_are_judged(cardref, tmp_path):
     path = tmp_path / "CLUB.PBN"
     path.write_text(BOARD.replace("2C", "2Z") + "\n" + BOARD.replace("Friday", "Léa"), encoding="latin-1")

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from referee.bridge.pbn.records import Record
 from referee.bridge.pbn.tags import Tags
 from referee.bridge.pbn.verdict import Disagreement, Verdict
-from referee.bridge.play import TRICKS
+from referee.bridge.play import TRICKS, within_13
 from referee.bridge.seats import dealer_of, vulnerability_of
 
 _JUDGED = ("Dealer", "Vulnerable", "Contract", "Declarer", "Result", "Score")
@@ -44,7 +44,8 @@ def _with_the_play(tags: Tags, verdict: Verdict) -> Iterator[tuple[str, str]]:
         side = tags.result.side or verdict.declarer.side
         won = sum(winner.side == side for winner in verdict.trick_winners)
         played = len(verdict.trick_winners)
-        if not won <= tags.result.number <= won + TRICKS - played:
+        least = won + tags.transferred_to(side, verdict.declarer)
+        if not within_13(least) <= tags.result.number <= within_13(least + TRICKS - played):
             yield "Result", f"{side} won {won} of the {played} tricks played"
 
 

@@ -1,6 +1,7 @@
 """Rules on each record of a PBN file."""
 
 from collections.abc import Iterator
+from itertools import takewhile
 
 from referee.bridge.auction import Auction
 from referee.bridge.calls import Contract, Word
@@ -10,7 +11,7 @@ from referee.bridge.pbn.records import PbnError, Record, records
 from referee.bridge.pbn.sections import replay_auction, replay_play
 from referee.bridge.pbn.tags import Tags, read_seat, read_tag, read_tags
 from referee.bridge.pbn.verdict import Verdict
-from referee.bridge.play import TRICKS, Play
+from referee.bridge.play import TRICKS, Play, within_13
 from referee.bridge.scoring import score_ns
 from referee.bridge.seats import Seat, dealer_of, vulnerability_of
 
@@ -61,10 +62,11 @@ def _auction(record: Record, tags: Tags, verdict: Verdict) -> Auction | None:
 def _play(record: Record, tags: Tags, verdict: Verdict, contract: Contract, declarer: Seat) -> None:
     play = Play(contract, declarer, tags.hands)
     if (tag := record.tags.get("Play")) and tag.section:
-        verdict.irregularities += replay_play(tag, read_tag(record, "Play", read_seat) or declarer.clockwise(), play)
-    verdict.trick_winners = list(filter(None, play.winners))
-    if play.over:
-        verdict.tricks = play.tricks_won(declarer.side)
+        first = read_tag(record, "Play", read_seat) or declarer.clockwise()
+        verdict.irregularities += replay_play(tag, first, tags.leaders, play)
+    verdict.trick_winners = list(filter(None, takewhile(bool, play.winners)))
+    if len(verdict.trick_winners) == TRICKS:
+        verdict.tricks = within_13(play.tricks_won(declarer.side) + tags.transferred_to(declarer.side, declarer))
     elif result := tags.result:
         verdict.tricks = result.number if result.side in (None, declarer.side) else TRICKS - result.number
     if verdict.tricks is not None and verdict.vulnerability:

@@ -1,7 +1,7 @@
 """Hands a record's calls and cards to the rules, in the order in which they were made."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from referee.bridge.auction import Auction
@@ -63,23 +63,23 @@ class _Entry:
     led: bool
 
 
-def replay_play(tag: Tag, first: Seat, play: Play) -> list[Irregularity]:
+def replay_play(tag: Tag, first: Seat, leaders: Sequence[Seat | None], play: Play) -> list[Irregularity]:
     """Each player keeps one column, starting with `first`, who made the opening lead.
 
-    After a trick with a card missing nobody knows who led, so the later cards only show who held them.
+    The columns cannot say that the wrong player led a later trick. A mark can, and so can `leaders`.
     """
-    found = []
-    for finished, trick in enumerate(_tricks(tag, first)):
-        # The columns cannot say that the wrong player led a later trick, so PBN has a mark for the order.
-        due = play.trick.due if finished else first
-        leader = next((seat for seat, entry in trick.items() if entry.led), due or first)
-        in_order = len(play.winners) == finished and leader in trick
-        for player in (seat for seat in map(leader.clockwise, range(4)) if seat in trick):
-            entry = trick[player]
+    found, tricks = [], _tricks(tag, first)
+    while tricks and not tricks[-1]:
+        tricks.pop()
+    for place, trick in enumerate(tricks):
+        leader = leaders[place] if place < len(leaders) else play.trick.due if place else first
+        leader = next((seat for seat, entry in trick.items() if entry.led), leader)
+        for player in map((leader or first).clockwise, range(4)):
+            entry = trick.get(player)
             try:
-                found += play.play(player, entry.card) if in_order else play.show(player, [entry.card])
+                found += play.play(player, entry.card if entry else None, in_order=leader is not None)
             except ImpossibleMoveError as error:
-                raise PbnError(entry.line, f"trick {finished + 1}: {error}") from None
+                raise PbnError(entry.line if entry else tag.line, f"trick {place + 1}: {error}") from None
     return found
 
 

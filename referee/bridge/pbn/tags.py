@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Literal, TypeVar
 
 from referee.bridge.calls import Contract, Word
-from referee.bridge.hands import CARDS_EACH, Hands
+from referee.bridge.hands import CARDS_EACH, SUITS_DESCENDING, Hands
 from referee.bridge.pbn.records import PbnError, Record
 from referee.bridge.play import TRICKS
 from referee.bridge.seats import Seat, Side, Vulnerability
@@ -48,6 +48,13 @@ class Tags:
     declarer: Seat | None
     result: Figure | None
     score: Figure | None
+    transferred: Figure | None
+    leaders: list[Seat | None]
+
+    def transferred_to(self, side: Side, declarer: Seat) -> int:
+        if not self.transferred:
+            return 0
+        return self.transferred.number * (1 if side == (self.transferred.side or declarer.side) else -1)
 
 
 def read_tags(record: Record) -> Tags:
@@ -61,11 +68,13 @@ def read_tags(record: Record) -> Tags:
         declarer=read_tag(record, "Declarer", read_seat),
         result=read_tag(record, "Result", _result),
         score=read_tag(record, "Score", _figure),
+        transferred=read_tag(record, "Transferred", _result),
+        leaders=read_tag(record, "Leaders", _leaders) or [],
     )
 
 
 def read_tag(record: Record, name: str, read: Callable[[str], _T]) -> _T | None:
-    if (value := record.value(name)) is None or (value == "-" and name != "Vulnerable"):
+    if (value := record.value(name)) is None or (value == "-" and name not in ("Vulnerable", "Leaders")):
         return None
     try:
         return read(value.upper().removeprefix("^"))  # The caret marks a value that follows from an irregularity.
@@ -77,6 +86,10 @@ def read_seat(value: str) -> Seat:
     if value not in _SEATS:
         raise ValueError("should be N, E, S or W")
     return _SEATS[value]
+
+
+def _leaders(value: str) -> list[Seat | None]:
+    return [None if word == "-" else read_seat(word) for word in value.split()]
 
 
 def _board(value: str) -> int | None:
@@ -130,7 +143,7 @@ def _hand(player: Seat, written: str) -> list[Card]:
     suits = written.replace("10", "T").replace("-", "").split(".")
     if len(suits) != 4:
         raise ValueError(f"{player.label}'s hand should be four suits with dots between them")
-    cards = [Card(rank + suit) for suit, ranks in zip("SHDC", suits, strict=True) for rank in ranks]
+    cards = [Card(rank + suit) for suit, ranks in zip(SUITS_DESCENDING, suits, strict=True) for rank in ranks]
     if len(cards) != CARDS_EACH:
         raise ValueError(f"{player.label} has {len(cards)} cards, not {CARDS_EACH}")
     if len(set(cards)) < len(cards):

@@ -1,8 +1,11 @@
+from random import Random
+
 import pytest
 
 from referee.bridge.game import BRIDGE
 from referee.bridge.moves import Start
 from referee.bridge.seats import Seat
+from referee.cards import DECK
 from referee.log import Entered
 
 
@@ -47,3 +50,85 @@ def four_spades():
     table = Table()
     table.bid("P P 4S P P P")
     return table
+
+
+class RandomBoard(Table):
+    """Knows the truth, from rules of its own. The players revoke and lead out of turn, and cards go unread."""
+
+    def __init__(self, seed):
+        self.rng = Random(seed)
+        super().__init__(board=self.rng.randint(1, 32))
+        deck = self.rng.sample(DECK, 52)
+        self.held = {seat: deck[at::4] for at, seat in enumerate(Seat)}
+        self.fouls, self.winners, self.unread = set(), [], []
+
+    def bid_at_random(self):
+        while (scene := self.scene).phase == "auction":
+            self.bid(str(self.rng.choice([*scene.offered[:9], *["P"] * 9])))
+            if self.rng.random() < 0.15:
+                self.enter("undo", player=scene.turn)
+
+    def play_at_random(self, tricks):
+        play = self.scene.play
+        for number in range(1, tricks + 1):
+            due = self.winners[-1] if self.winners else play.declarer.clockwise()
+            leader = due if self.rng.random() > 0.08 else due.clockwise(self.rng.randint(1, 3))
+            self.fouls |= set() if leader is due else {("lead_out_of_turn", leader, number)}
+            trick = {}
+            for player in map(leader.clockwise, range(4)):
+                trick[player] = self._card(number, player, trick[leader].suit if trick else None)
+            strength = [
+                (c.suit == play.contract.trumps, c.suit == trick[leader].suit, "23456789TJQKA".index(c.rank))
+                for c in trick.values()
+            ]
+            self.winners.append(list(trick)[strength.index(max(strength))])
+            if self.rng.random() < 0.2:
+                self.answer()
+
+    def _card(self, trick, player, led):
+        following = [card for card in self.held[player] if card.suit == led]
+        card = self.rng.choice(following if following and self.rng.random() > 0.03 else self.held[player])
+        self.held[player].remove(card)
+        self.fouls |= {("revoke", player, trick)} if following and card.suit != led else set()
+        if trick < 13 and self.rng.random() < 0.03:
+            self.enter("play", player=player, card=card)
+            self.enter("take_back", player=player)
+        read = self.rng.random() > 0.06
+        self.enter("play", player=player, card=card if read else None)
+        self.unread += [] if read else [(len(self.follower.moves), trick, player, card)]
+        return card
+
+    def answer(self):
+        self.rng.shuffle(self.unread)
+        while self.unread:
+            number, trick, player, card = self.unread.pop()
+            if self.rng.random() < 0.5:
+                self.enter("fix", number=number, to={"card": card})
+            else:
+                self.enter("read", trick=trick, player=player, card=card)
+
+    def claim(self):
+        """Returns declarer's tricks."""
+        won = sum(winner.side == self.scene.play.declarer.side for winner in self.winners)
+        tricks = won + self.rng.randint(0, 13 - len(self.winners))
+        if len(self.winners) < 13:
+            self.enter("claim", tricks=tricks)
+        return tricks
+
+    def show(self, seats):
+        for seat in filter(self.held.get, seats):
+            self.enter("show", player=seat, cards=self.held[seat])
+
+
+@pytest.fixture
+def random_boards():
+    """Each has a contract, and has been played to its last trick or to an earlier one."""
+
+    def boards(seeds):
+        for board in map(RandomBoard, seeds):
+            board.bid_at_random()
+            if board.scene.play:
+                board.play_at_random(min(13, board.rng.randint(0, 20)))
+                yield board
+
+    return boards
