@@ -12,14 +12,13 @@ from referee.fields import Record, first_problem
 from referee.game import ImpossibleMoveError, Notation, Ruling
 from referee.games import GAMES
 from referee.stress.game import STRESS
-from referee.tecken.game import TECKEN
 
 MAX_LINES = 20_000
 MAX_LINE_LENGTH = 2_000
 
 LINE = STRESS.notation.line
 
-_GAMES = {"tecken": TECKEN} | {name: game.notation for name, game in GAMES.items()}
+_GAMES = {name: game.notation for name, game in GAMES.items()}
 _NOT_MOVES = ("#", "//", "```")
 _CURLY_QUOTES = str.maketrans("“”„\u00a0", '""" ')
 

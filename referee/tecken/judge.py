@@ -2,132 +2,211 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from itertools import pairwise
 
 from referee.cards import Card
 from referee.game import ImpossibleMoveError
-from referee.tecken.moves import Guess, Lap, Move, Show, Slap, Start, Take, order
+from referee.phrases import phrase
+from referee.tecken.moves import Agree, Award, Close, Guess, Lap, Move, Show, Slap, Start, Take, Waive
 from referee.tecken.piles import Piles
 from referee.tecken.race import Outcome, Race
-from referee.tecken.rules import SET_SIZE, face_value, holds_a_set, playing_pack, score_cards
+from referee.tecken.rules import RACE_S, score_cards
 from referee.tecken.rulings import Reason, Ruling
+from referee.tecken.scene import Phase, Round, Scene
+from referee.tecken.score import Score
+from referee.tecken.showing import ruling_on
+from referee.tecken.words import called
 
-
-def judge(start: Start, moves: Iterable[Move]) -> list[Ruling]:
-    """The rulings on a game's moves, given in any order. Raises ImpossibleMoveError."""
-    referee = Judge(start)
-    for move in sorted(moves, key=order):
-        referee.take(move)
-    referee.finish()
-    return referee.rulings
+_STRAGGLING_S = 2 * RACE_S  # Until then a slap is late for the last race, and not early for the next.
 
 
 class Judge:
-    """Takes a game's moves one at a time, in order."""
+    """Takes a game's moves one at a time, in order.
+
+    In a typed game, a team that shows nothing before play moves on has no set. At a watched table its set may have gone
+    unread, so the race stays open until it answers.
+    """
 
     def __init__(self, start: Start) -> None:
+        # None of these is ever changed in place, which is what lets `take` put them all back.
         self.start = start
-        self.rulings: list[Ruling] = []
-        self.totals = dict.fromkeys(start.teams, 0)
-        self._unread = dict.fromkeys(start.teams, 0)  # Cards won, whose values are not yet known.
-        self._scored: set[Card] = set()
-        self._piles = Piles(len(score_cards(start.joker)))
-        self._lap_done = False
-        self._race: Race | None = None
-        self._now = start.t
+        self.rulings: tuple[Ruling, ...] = ()
+        self.result: Ruling | None = None
+        self.score = Score.opening(start.teams)
+        self.piles = Piles.split(len(score_cards(start.joker)))
+        self.race: Race | None = None
+        self.now = start.t
+        self._lap_t: float | None = None  # The end of a first lap that no slap has followed yet.
+        self._void_since: float | None = None
+        self._last_race: Race | None = None
+        self._left_open: tuple[Race, ...] = ()
+        self._rounds: tuple[int, ...] = (0,)  # How many rulings came before each.
 
     def take(self, move: Move) -> None:
-        if not isinstance(move, Lap) and move.team not in self.start.teams:
-            teams = " and ".join(self.start.teams)
-            raise ImpossibleMoveError(f"unknown team {move.team!r}: this game has {teams}", move)
-        self._now = move.t
+        before = dict(vars(self))
+        try:
+            self._take(move)
+        except ImpossibleMoveError:
+            vars(self).update(before)
+            raise
+
+    def finish(self) -> None:
+        """A typed game has no more lines: settle what can be settled, and ask about the rest."""
+        if self.race and self.race.unheard_offenders:
+            self._ask_for_sets(self.race.unheard_offenders)
+        elif self.race:
+            self._settle(self.race)
+        self._ask_for_cards()
+
+    @property
+    def phase(self) -> Phase:
+        if self.race:
+            return "race" if self.race.includes(self.now) else "sets" if self.race.unheard else "timing"
+        if self._lap_t is not None and self.piles.total:
+            return "play"
+        return "over" if self.result else "cards" if any(self.score.owed.values()) else "lap"
+
+    def scene(self) -> Scene:
+        spans = enumerate(pairwise((*self._rounds, len(self.rulings))), 1)
+        return Scene(
+            start=self.start,
+            phase=self.phase,
+            lap_done=self._lap_t is not None,
+            piles=self.piles,
+            score=self.score,
+            race=self.race,
+            left_open=self._left_open,
+            void_since=self._void_since,
+            rounds=tuple(Round(number, self.rulings[first:end]) for number, (first, end) in spans),
+            result=self.result,
+        )
+
+    def _take(self, move: Move) -> None:
+        self._check_team(getattr(move, "team", None), move)
+        self.now = move.t
         self._settle_if_decided()
         match move:
             case Take():
                 self._score(move)
-            case _ if not self._piles.total:
-                pass  # Nothing is left to play for.
+            case _ if isinstance(move, Close) or not self.piles.total:
+                pass  # Time has passed, or nothing is left to play for.
             case Lap():
                 self._lap(move)
             case Slap():
                 self._slap(move)
             case Show():
                 self._show(move)
+            case Agree() | Award() | Waive():
+                self._agree(move)
             case Guess():
                 self._guess(move)
+        self._settle_if_decided()
 
-    def finish(self) -> None:
-        """No move is still to come: settle what can be settled, and ask about the rest."""
-        if self._race and (silent := self._race.yet_to_answer):
-            self.rulings += [Ruling(self._now, Reason.SET_NOT_SHOWN, team) for team in silent]
-        elif self._race:
-            self._settle(self._race)
-        self._ask_for_unread_cards()
+    def _check_team(self, team: str | None, move: Move) -> None:
+        if team not in (None, *self.start.teams):
+            first, second = map(called, self.start.teams)
+            cause = phrase("unknown team %(team)r: this game has %(first)s and %(second)s")
+            raise ImpossibleMoveError(cause.filled(team=team, first=first, second=second), move)
+
+    def _rule(self, *rulings: Ruling) -> None:
+        self.rulings += rulings
 
     # A round
 
     def _lap(self, lap: Lap) -> None:
-        self._move_on(lap)
-        if not self._lap_done:
-            self._ask_for_unread_cards()
-        self._lap_done = True
+        if not self.start.watched:
+            self._move_on(lap)
+        if self._lap_t is not None or self.phase == "race":
+            return
+        self._ask_for_sets(self.race.unheard if self.race else ())
+        self._ask_for_cards()
+        if not self.race:
+            self._begin_a_round()
+        self._lap_t, self._void_since = lap.t, None
+
+    def _begin_a_round(self) -> None:
+        if self._last_race and self._last_race.round == len(self._rounds):
+            self._rounds += (len(self.rulings),)
 
     def _slap(self, slap: Slap) -> None:
-        if not self._lap_done:
-            self.rulings.append(Ruling(slap.t, Reason.FIRST_LAP, slap.team, slap.pile))
-        elif not self._race:
-            self._race = Race(slap, self.start, last_card=self._piles.total == 1)
-        elif self._race.includes(slap.t):
-            self._race.join(slap)
-        elif not self._race.repeats(slap):
-            self.rulings.append(Ruling(slap.t, Reason.TOO_LATE, slap.team, slap.pile))
+        if self.race and self.race.includes(slap.t):
+            self.race = self.race.joined_by(slap)
+        elif self._lap_t is not None:
+            self._move_on(slap)
+            self._begin_a_round()
+            self.race = Race(self.start, len(self._rounds), self._lap_t, self.piles.total == 1, (slap,))
+            self._lap_t = None
+        elif missed := self._race_missed_by(slap):
+            if not missed.repeats(slap):
+                self._void(slap, Reason.TOO_LATE)
+        else:
+            if not self.race:
+                self._begin_a_round()
+            if self._void_since is None or slap.t - self._void_since > _STRAGGLING_S:
+                self._void_since = slap.t
+            self._void(slap, Reason.FIRST_LAP)
+
+    def _race_missed_by(self, slap: Slap) -> Race | None:
+        if not self.start.watched:
+            return self.race
+        race = self.race or self._last_race
+        return race if race and slap.t - race.t <= _STRAGGLING_S else None
+
+    def _void(self, slap: Slap, reason: Reason) -> None:
+        self._rule(Ruling(slap.t, reason, slap.team, slap.pile, exact=slap.exact, doubtful=slap.doubtful))
 
     def _show(self, show: Show) -> None:
-        read = tuple(card for card in show.cards if card)
-        self._check_shown(show, read)
-        if not (race := self._race):
-            self.rulings.append(Ruling(show.t, Reason.NO_SLAP_TO_SETTLE, show.team, cards=read))
-            return
-        if holds_a_set(read, self.start.joker):
-            reason = Reason.SET_SHOWN
-        elif len(read) < len(show.cards) or 0 < len(read) < SET_SIZE:
-            reason = Reason.SET_NOT_READ
-        else:
-            reason = Reason.NOT_A_SET if read else Reason.NONE_TO_SHOW
-        self.rulings.append(Ruling(show.t, reason, show.team, cards=read))
-        race.shown[show.team].update(read)
-        if reason is not Reason.SET_NOT_READ:
-            race.has_a_set[show.team] = reason is Reason.SET_SHOWN or race.has_a_set.get(show.team, False)
-        self._settle_if_decided()
+        race = self.race
+        ruling = ruling_on(show, self.start.joker, race.shown.get(self.start.opponents(show.team), ()) if race else ())
+        self._rule(ruling if race else replace(ruling, reason=Reason.NO_SLAP_TO_SETTLE))
+        if race:
+            self.race = race.showing(show.t, show.team, ruling.cards)
+            if ruling.ruling != "unsure":
+                self.race = self.race.hearing(show.t, show.team, has_a_set=ruling.ruling == "set")
 
-    def _check_shown(self, show: Show, read: tuple[Card, ...]) -> None:
-        theirs = self._race.shown[self.start.opponents(show.team)] if self._race else set()
-        for card in read:
-            if card not in playing_pack(self.start.joker):
-                pack = f"the jacks, queens, kings and aces, and {self.start.joker}, the start line's joker"
-                raise ImpossibleMoveError(f"{card} is not in the playing pack: {pack}", show)
-            if read.count(card) > 1 or card in theirs:
-                raise ImpossibleMoveError(f"{card} is in two places", show)
+    def _agree(self, move: Agree | Award | Waive) -> None:
+        if not (race := self.race):
+            raise ImpossibleMoveError(phrase("no slaps are waiting to be settled"), move)
+        if isinstance(move, Award):
+            self.race = race.awarding(move)
+        elif isinstance(move, Waive):
+            self._rule(race.ruling(Reason.SLAPS_WAIVED))
+            self.race, self._lap_t = None, race.lap_t if self._lap_t is None else self._lap_t
+        else:
+            for team in [move.team] if move.team else race.unheard:
+                self._rule(Ruling(move.t, Reason.SET_AGREED if move.team else Reason.NONE_TO_SHOW, team))
+                self.race = race = race.hearing(move.t, team, has_a_set=bool(move.team))
+
+    def _ask_for_sets(self, teams: Iterable[str]) -> None:
+        self._rule(*(Ruling(self.now, Reason.SET_NOT_SHOWN, team) for team in teams))
 
     def _settle_if_decided(self) -> None:
-        if self._race and self._race.decided and not self._race.includes(self._now):
-            self._settle(self._race)
-
-    def _move_on(self, move: Lap | Guess | Take) -> None:
-        """The players have left the slaps behind, so no other set will be shown."""
-        if not self._race:
-            return
-        if silent := self._race.yet_to_answer:
-            cause = f'the slaps are not settled: {silent[0]} must first show a set, or "cards": [] for none'
-            raise ImpossibleMoveError(cause, move)
-        self._settle(self._race)
+        if self.race and not self.race.unheard and not self.race.includes(self.now):
+            self._settle(self.race)
 
     def _settle(self, race: Race) -> None:
-        self._race, self._lap_done = None, False
-        self._pay(race.outcomes())
+        if race.in_doubt:
+            asked = {(ruling.t, ruling.pile) for ruling in self.rulings if ruling.reason is Reason.TIMING_LOST}
+            questions = (race.ruling(Reason.TIMING_LOST, pile=pile) for pile in race.in_doubt)
+            self._rule(*(question for question in questions if (question.t, question.pile) not in asked))
+        else:
+            self.race, self._last_race = None, race
+            self._pay(race.outcomes())
+
+    def _move_on(self, move: Move) -> None:
+        """The players have left the slaps behind, so no other set will be shown."""
+        if self.race and not self.start.watched:
+            if silent := self.race.unheard_offenders:
+                cause = phrase('the slaps are not settled: %(team)s must first show a set, or "cards": [] for none')
+                raise ImpossibleMoveError(cause.filled(team=called(silent[0])), move)
+            self._settle(self.race)
+        if race := self.race:
+            self._rule(race.ruling(Reason.LEFT_OPEN))
+            self.race, self._last_race, self._left_open = None, race, (*self._left_open, race)
 
     def _guess(self, guess: Guess) -> None:
         self._move_on(guess)
-        if not self._piles.total:
+        if not self.piles.total:
             return
         if guess.right:
             self._pay([Outcome(Ruling(guess.t, Reason.SIGN_FOUND, guess.team), guess.team)])
@@ -137,44 +216,63 @@ class Judge:
     # The score
 
     def _pay(self, outcomes: Iterable[Outcome]) -> None:
-        before = self._piles.total
+        before = self.piles.total
         for outcome in outcomes:
             takes = {}
             if outcome.taker:
-                takes[outcome.taker] = self._piles.pay(outcome.ruling.pile)
-                self._unread[outcome.taker] += takes[outcome.taker]
-            self.rulings.append(replace(outcome.ruling, takes=takes))
-        if self._piles.split_if_one_ran_out():
-            self.rulings.append(Ruling(self._now, Reason.PILE_SPLIT))
-        elif self._piles.total == 1 < before:
-            self.rulings.append(Ruling(self._now, Reason.LAST_CARD))
+                piles = self.piles.paying(outcome.ruling.pile)
+                takes[outcome.taker] = self.piles.total - piles.total
+                self.piles, self.score = piles, self.score.owing(outcome.taker, takes[outcome.taker])
+            self._rule(replace(outcome.ruling, takes=takes))
+        if self.piles.due_a_split:
+            self.piles = Piles.split(self.piles.total)
+            self._rule(Ruling(self.now, Reason.PILE_SPLIT))
+        elif self.piles.total == 1 < before:
+            self._rule(Ruling(self.now, Reason.LAST_CARD))
 
     def _score(self, take: Take) -> None:
-        if not self._unread[take.team]:
+        if not self.score.owed[take.team] and not self.start.watched:
             self._move_on(take)
-        if not self._unread[take.team]:
-            raise ImpossibleMoveError(f"{take.team} has won no card to take", take)
-        if take.card is None:
-            self.rulings.append(Ruling(take.t, Reason.CARD_NOT_READ, take.team))
-            return
-        if take.card not in score_cards(self.start.joker):
-            raise ImpossibleMoveError(f"{take.card} is not in the score piles", take)
-        if take.card in self._scored:
-            raise ImpossibleMoveError(f"{take.card} has already been taken", take)
-        self._scored.add(take.card)
-        self._unread[take.team] -= 1
-        self.totals[take.team] += face_value(take.card)
-        self.rulings.append(Ruling(take.t, Reason.FACE_VALUE, take.team, cards=(take.card,), totals=dict(self.totals)))
-        if not self._piles.total and not any(self._unread.values()):
-            self._end()
+        if not self.score.owed[take.team]:
+            self._note_a_stray(take)
+        elif take.card is None:
+            self._ask_for_a_card(take.team)
+        elif take.card not in score_cards(self.start.joker):
+            _refuse_if_typed(take, phrase("%(card)s is not in the score piles", card=take.card))
+            self._ask_for_a_card(take.team, Reason.WRONG_PACK, take.card)
+        elif self.score.holder(take.card):
+            _refuse_if_typed(take, phrase("%(card)s has already been taken", card=take.card))
+            self._ask_for_a_card(take.team, Reason.ALREADY_SCORED, take.card)
+        else:
+            self.score = self.score.scoring(take.team, take.card)
+            self._rule(Ruling(take.t, Reason.FACE_VALUE, take.team, cards=(take.card,), totals=self.score.totals))
+            self._end_if_all_is_scored()
 
-    def _ask_for_unread_cards(self) -> None:
-        for team in (team for team, cards in self._unread.items() if cards):
-            last = self.rulings[-1]
-            if (last.reason, last.player) != (Reason.CARD_NOT_READ, team):
-                self.rulings.append(Ruling(self._now, Reason.CARD_NOT_READ, team))
+    def _note_a_stray(self, take: Take) -> None:
+        _refuse_if_typed(take, phrase("%(team)s has won no card to take", team=called(take.team)))
+        if take.card:
+            self._rule(Ruling(take.t, Reason.NONE_OWED, take.team, cards=(take.card,)))
+            if take.card in score_cards(self.start.joker):
+                self.score = self.score.with_stray(take.card)
 
-    def _end(self) -> None:
-        leaders = [team for team, total in self.totals.items() if total == max(self.totals.values())]
-        reason, winner = (Reason.HIGHER_TOTAL, leaders[0]) if len(leaders) == 1 else (Reason.EQUAL_TOTALS, None)
-        self.rulings.append(Ruling(self._now, reason, winner, totals=dict(self.totals)))
+    def _ask_for_a_card(self, team: str, reason: Reason = Reason.CARD_NOT_READ, *read: Card) -> None:
+        self.score = self.score.asking(team)
+        self._rule(Ruling(self.now, reason, team, cards=read))
+
+    def _ask_for_cards(self) -> None:
+        for team in (team for team, cards in self.score.owed.items() if cards):
+            if (self.rulings[-1].reason, self.rulings[-1].player) != (Reason.CARD_NOT_READ, team):
+                self._ask_for_a_card(team)
+
+    def _end_if_all_is_scored(self) -> None:
+        if not self.piles.total and not any(self.score.owed.values()):
+            winner = self.score.leader
+            reason = Reason.HIGHER_TOTAL if winner else Reason.EQUAL_TOTALS
+            self.result = Ruling(self.now, reason, winner, totals=self.score.totals)
+            self._rule(self.result)
+
+
+def _refuse_if_typed(take: Take, cause: str) -> None:
+    """What the camera saw is kept even if it cannot be, since a correction may yet make it count."""
+    if take.seen is None:
+        raise ImpossibleMoveError(cause, take)

@@ -1,30 +1,29 @@
 """How many cards the two score piles hold."""
 
-from referee.tecken.moves import Pile
+from dataclasses import dataclass
+from typing import Self
 
-PILES: tuple[Pile, Pile] = ("left", "right")
+from referee.tecken.rules import Pile
 
 
+@dataclass(frozen=True)
 class Piles:
-    def __init__(self, cards: int) -> None:
-        self._split(cards)
+    left: int
+    right: int
+
+    @classmethod
+    def split(cls, cards: int) -> Self:
+        """Any odd card goes on the left."""
+        return cls(cards - cards // 2, cards // 2)
 
     @property
     def total(self) -> int:
-        return sum(self._depth.values())
+        return self.left + self.right
 
-    def pay(self, pile: Pile | None) -> int:
-        """Give the pile's top card, or without a pile that of each. Returns how many cards that was."""
-        paying = [each for each in PILES if pile in (each, None) and self._depth[each]]
-        for each in paying:
-            self._depth[each] -= 1
-        return len(paying)
+    @property
+    def due_a_split(self) -> bool:
+        return self.total > 1 and not (self.left and self.right)
 
-    def split_if_one_ran_out(self) -> bool:
-        due = self.total > 1 and not all(self._depth.values())
-        if due:
-            self._split(self.total)
-        return due
-
-    def _split(self, cards: int) -> None:
-        self._depth: dict[Pile, int] = {"left": cards - cards // 2, "right": cards // 2}
+    def paying(self, pile: Pile | None) -> "Piles":
+        """Less the pile's top card or, without a pile, that of each."""
+        return Piles(max(0, self.left - (pile != "right")), max(0, self.right - (pile != "left")))

@@ -1,12 +1,15 @@
 """One round's slaps and sets, and whom they pay."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Self
 
 from referee.cards import Card
-from referee.tecken.moves import Pile, Slap, Start
-from referee.tecken.piles import PILES
-from referee.tecken.rules import RACE_S
-from referee.tecken.rulings import Reason, Ruling
+from referee.tecken.moves import Award, Slap, Start
+from referee.tecken.rules import PILES, RACE_S, Pile
+from referee.tecken.rulings import Reason, Ruling, Timing
+
+_CLOSE_MS = 500  # A doubtful stamp is not taken to be later than this.
 
 
 @dataclass(frozen=True)
@@ -16,74 +19,144 @@ class Outcome:
 
 
 @dataclass(frozen=True)
-class _Heat:
+class Heat:
     """The race to one pile, or to either."""
 
     first: Slap
     margin_ms: float | None
     dead: bool
+    doubtful: bool
+
+    @property
+    def too_close_to_trust(self) -> bool:
+        return self.doubtful and self.margin_ms is not None and self.margin_ms <= _CLOSE_MS
 
 
+@dataclass(frozen=True)
 class Race:
-    """Each team's first slap on each pile, within 2 s of the first of all."""
+    """Each team's first slap on each pile, within 2 s of the first of all, and what has been shown or agreed since."""
 
-    def __init__(self, slap: Slap, start: Start, *, last_card: bool) -> None:
-        self.t, self._start = slap.t, start
-        self.shown: dict[str, set[Card]] = {team: set() for team in start.teams}
-        self.has_a_set: dict[str, bool] = {}  # For the teams that have answered.
-        self._slaps = [slap]
-        self._piles: tuple[Pile | None, ...] = (None,) if last_card else PILES
+    start: Start
+    round: int
+    lap_t: float
+    last_card: bool
+    slaps: tuple[Slap, ...]
+    has_a_set: Mapping[str, bool] = field(default_factory=dict)  # For the teams that have answered.
+    shown: Mapping[str, tuple[Card, ...]] = field(default_factory=dict)  # What each showed last.
+    awards: Mapping[Pile | None, str | None] = field(default_factory=dict)
+    heard_at: tuple[float, ...] = ()
+
+    @property
+    def t(self) -> float:
+        return self.slaps[0].t
+
+    @property
+    def last_t(self) -> float:
+        """Of the last move that concerned it."""
+        return max((self.slaps[-1].t, *self.heard_at))
+
+    @property
+    def piles(self) -> tuple[Pile | None, ...]:
+        """A single last card goes to the first slap on either pile."""
+        return (None,) if self.last_card else PILES
 
     def includes(self, t: float) -> bool:
         return round(t - self.t, 6) <= RACE_S
 
-    def join(self, slap: Slap) -> None:
-        if not self.repeats(slap):
-            self._slaps.append(slap)
-
     def repeats(self, slap: Slap) -> bool:
-        return any((each.team, each.pile) == (slap.team, slap.pile) for each in self._slaps)
+        return any((each.team, each.pile) == (slap.team, slap.pile) for each in self.slaps)
 
-    @property
-    def decided(self) -> bool:
-        """Whether no further set could change the outcome."""
-        dead_heat = any(heat.dead for heat in map(self._heat, self._piles) if heat)
-        return len(self.has_a_set) == len(self._start.teams) or (any(self.has_a_set.values()) and not dead_heat)
+    def joined_by(self, slap: Slap) -> Self:
+        return self if self.repeats(slap) else replace(self, slaps=(*self.slaps, slap))
 
-    @property
-    def yet_to_answer(self) -> list[str]:
-        """Who would forfeit without having been heard, if the round ended now."""
-        if any(self.has_a_set.values()):
-            return []
-        heat = self._timed(self._slaps)
-        return [team for team in (self._start.teams if heat.dead else [heat.first.team]) if team not in self.has_a_set]
+    def showing(self, t: float, team: str, cards: tuple[Card, ...]) -> Self:
+        return replace(self, shown={**self.shown, team: cards}, heard_at=(*self.heard_at, t))
 
-    def outcomes(self) -> list[Outcome]:
-        if any(self.has_a_set.values()):
-            return [self._on(pile) for pile in self._piles]
-        heat = self._timed(self._slaps)
-        if heat.dead:
-            return [Outcome(Ruling(self.t, Reason.BOTH_FALSE, margin_ms=heat.margin_ms))]
-        forfeit = Ruling(self.t, Reason.NOBODY_HAS_A_SET, heat.first.team, margin_ms=heat.margin_ms)
-        return [Outcome(forfeit, self._start.opponents(heat.first.team))]
+    def hearing(self, t: float, team: str, *, has_a_set: bool) -> Self:
+        """A set once shown stands, whatever else the team shows."""
+        answer = has_a_set or team in self.holders
+        return replace(self, has_a_set={**self.has_a_set, team: answer}, heard_at=(*self.heard_at, t))
 
-    def _on(self, pile: Pile | None) -> Outcome:
-        if not (heat := self._heat(pile)):
-            return Outcome(Ruling(self.t, Reason.UNSLAPPED, pile=pile))
-        holders = [team for team, has_one in self.has_a_set.items() if has_one]
-        if not heat.dead:
-            reason, taker = Reason.LONE_SLAP if heat.margin_ms is None else Reason.FASTER, heat.first.team
-        elif len(holders) == 1:
-            reason, taker = Reason.SET_DECIDES, holders[0]
-        else:
-            reason, taker = Reason.BOTH_HAVE_SETS, None
-        return Outcome(Ruling(heat.first.t, reason, taker, pile, margin_ms=heat.margin_ms), taker)
+    def awarding(self, award: Award) -> Self:
+        pile = None if self.last_card else award.pile
+        return replace(self, awards={**self.awards, pile: award.team}, heard_at=(*self.heard_at, award.t))
 
-    def _heat(self, pile: Pile | None) -> _Heat | None:
-        slaps = [slap for slap in self._slaps if pile in (slap.pile, None)]
+    def heat(self, pile: Pile | None) -> Heat | None:
+        slaps = [slap for slap in self.slaps if pile in (slap.pile, None)]
         return self._timed(slaps) if slaps else None
 
-    def _timed(self, slaps: list[Slap]) -> _Heat:
+    @property
+    def holders(self) -> list[str]:
+        return [team for team, has_one in self.has_a_set.items() if has_one]
+
+    @property
+    def unheard(self) -> list[str]:
+        """The teams whose set could still change the outcome."""
+        heats = (self.heat(pile) for pile in self.piles if pile not in self.awards)
+        if self.holders and not any(heat and heat.dead and not heat.doubtful for heat in heats):
+            return []
+        return [team for team in self.start.teams if team not in self.has_a_set]
+
+    @property
+    def unheard_offenders(self) -> list[str]:
+        """Who would forfeit without having been heard, if the round ended now."""
+        heat = self._timed(self.slaps)
+        return [team for team in self.unheard if not self.holders and (heat.dead or team == heat.first.team)]
+
+    @property
+    def in_doubt(self) -> list[Pile | None]:
+        """Where the players have to say who was first. No forfeit rests on a doubtful stamp."""
+        if not self.holders:
+            return [None] if None not in self.awards and self._timed(self.slaps).doubtful else []
+        heats = {pile: self.heat(pile) for pile in self.piles if pile not in self.awards}
+        return [pile for pile, heat in heats.items() if heat and heat.too_close_to_trust]
+
+    def outcomes(self) -> list[Outcome]:
+        return [self._on(pile) for pile in self.piles] if self.holders else [self._forfeit()]
+
+    def ruling(self, reason: Reason, team: str | None = None, pile: Pile | None = None) -> Ruling:
+        """With the slaps and sets that it rests on. A pile's has the time of its first slap."""
+        heat = self.heat(pile)
+        timed = [slap for slap in self.slaps if pile in (slap.pile, None)]
+        return Ruling(
+            heat.first.t if heat else self.t,
+            reason,
+            team,
+            pile,
+            margin_ms=heat.margin_ms if heat and pile not in self.awards else None,
+            exact=all(slap.exact for slap in timed),
+            doubtful=any(slap.doubtful for slap in timed),
+            slaps=tuple(Timing(slap.team, slap.pile, _ms(slap.t - self.t)) for slap in self.slaps),
+            evidence=tuple(sorted({*(slap.t for slap in self.slaps), *self.heard_at})),
+        )
+
+    def _forfeit(self) -> Outcome:
+        heat = self._timed(self.slaps)
+        if heat.dead and None not in self.awards:
+            return Outcome(self.ruling(Reason.BOTH_FALSE))
+        if first := self.awards.get(None, heat.first.team):
+            return Outcome(self.ruling(Reason.NOBODY_HAS_A_SET, first), self.start.opponents(first))
+        return Outcome(self.ruling(Reason.FORFEIT_WAIVED))
+
+    def _on(self, pile: Pile | None) -> Outcome:
+        if pile in self.awards:
+            reason, taker = Reason.AWARDED if self.awards[pile] else Reason.AWARDED_TO_NOBODY, self.awards[pile]
+        elif not (heat := self.heat(pile)):
+            reason, taker = Reason.UNSLAPPED, None
+        elif not heat.dead:
+            reason, taker = Reason.LONE_SLAP if heat.margin_ms is None else Reason.FASTER, heat.first.team
+        elif len(self.holders) == 1:
+            reason, taker = Reason.SET_DECIDES, self.holders[0]
+        else:
+            reason, taker = Reason.BOTH_HAVE_SETS, None
+        return Outcome(self.ruling(reason, taker, pile), taker)
+
+    def _timed(self, slaps: Sequence[Slap]) -> Heat:
         first = slaps[0]
-        margin_ms = next((round((slap.t - first.t) * 1000, 3) for slap in slaps if slap.team != first.team), None)
-        return _Heat(first, margin_ms, margin_ms is not None and margin_ms <= self._start.rules.tie_ms)
+        margin_ms = next((_ms(slap.t - first.t) for slap in slaps if slap.team != first.team), None)
+        dead = margin_ms is not None and margin_ms <= self.start.rules.tie_ms
+        return Heat(first, margin_ms, dead, any(slap.doubtful for slap in slaps))
+
+
+def _ms(seconds: float) -> float:
+    return round(seconds * 1000, 3)

@@ -2,12 +2,17 @@
 
 from collections import Counter
 from collections.abc import Collection
-from typing import Annotated
+from functools import cache
+from typing import Annotated, Literal
 
 from pydantic import Field
 
 from referee.cards import DECK, Card
 from referee.fields import Number, Record
+
+Pile = Literal["left", "right"]
+PILES: tuple[Pile, Pile] = ("left", "right")
+COLOURS = ("red", "blue")
 
 SET_SIZE = 4
 MOST_IN_A_HAND = 5
@@ -20,11 +25,13 @@ class Rules(Record):
     tie_ms: Annotated[float, Number] = Field(default=2, ge=0, le=100)
 
 
+@cache
 def playing_pack(joker: Card) -> frozenset[Card]:
     """The 16 jacks, queens, kings and aces, and the joker or the ten that stands for it."""
     return frozenset({joker, *(card for card in DECK if card.rank in _PLAYING_RANKS)})
 
 
+@cache
 def score_cards(joker: Card) -> frozenset[Card]:
     return frozenset(DECK) - playing_pack(joker)
 
@@ -33,7 +40,11 @@ def face_value(card: Card) -> int:
     return 10 if card.rank == "T" else int(card.rank)
 
 
-def holds_a_set(cards: Collection[Card], joker: Card) -> bool:
-    """Four of a rank, or three and the joker."""
+def short_of_a_set(cards: Collection[Card], joker: Card) -> int:
+    """A set is four of a rank, or three and the joker."""
     of_a_rank = Counter(card.rank for card in cards if card != joker)
-    return max(of_a_rank.values(), default=0) + (joker in cards) >= SET_SIZE
+    return max(0, SET_SIZE - max(of_a_rank.values(), default=0) - (joker in cards))
+
+
+def holds_a_set(cards: Collection[Card], joker: Card) -> bool:
+    return not short_of_a_set(cards, joker)

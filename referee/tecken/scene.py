@@ -1,0 +1,78 @@
+"""What the game's page shows."""
+
+from dataclasses import asdict, dataclass
+from typing import Any, Literal
+
+from referee.cards import DECK, Card
+from referee.tecken.moves import Start
+from referee.tecken.piles import Piles
+from referee.tecken.race import Race
+from referee.tecken.rules import playing_pack, score_cards
+from referee.tecken.rulings import Ruling
+from referee.tecken.score import Score
+
+Phase = Literal["lap", "play", "race", "sets", "timing", "cards", "over"]
+"""What the referee is waiting for: the end of the first lap, a slap, the end of the race, a set, the players' word
+on who was first, the cards won, or nothing."""
+
+
+@dataclass(frozen=True)
+class Round:
+    number: int
+    rulings: tuple[Ruling, ...]
+
+    @property
+    def totals(self) -> dict[str, int]:
+        """At its end, if it changed them."""
+        return next((ruling.totals for ruling in reversed(self.rulings) if ruling.totals), {})
+
+
+@dataclass(frozen=True)
+class Scene:
+    """`race` is this round's until it is settled. Those `left_open` were not settled before play went on.
+
+    `void_since` is when the latest first-lap slaps began, in case the lap was over and nobody said so.
+    """
+
+    start: Start
+    phase: Phase
+    lap_done: bool
+    piles: Piles
+    score: Score
+    race: Race | None
+    left_open: tuple[Race, ...]
+    void_since: float | None
+    rounds: tuple[Round, ...]
+    result: Ruling | None
+
+    @property
+    def asked_for_a_set(self) -> list[str]:
+        """The teams that have yet to answer, once it is clear that waiting will not settle the race."""
+        race = self.race
+        return race.unheard if race and self.phase == "sets" and (race.heard_at or self.lap_done) else []
+
+    @property
+    def asks(self) -> bool:
+        return bool(self.asked_for_a_set or self.phase == "timing" or self.score.asked or self.left_open)
+
+    @property
+    def pack(self) -> list[Card]:
+        joker = self.start.joker
+        return [*(card for card in DECK if card in playing_pack(joker) - {joker}), joker]
+
+    @property
+    def unscored(self) -> list[Card]:
+        return [card for card in DECK if card in score_cards(self.start.joker) and not self.score.holder(card)]
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "phase": self.phase,
+            "round": len(self.rounds),
+            "piles": asdict(self.piles),
+            "totals": self.score.totals,
+            "cards": {team: list(cards) for team, cards in self.score.cards.items()},
+            "owed": dict(self.score.owed),
+            "asked_for_a_card": sorted(self.score.asked),
+            "asked_for_a_set": self.asked_for_a_set,
+            "rounds_left_open": [race.round for race in self.left_open],
+        }
