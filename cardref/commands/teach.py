@@ -78,8 +78,9 @@ def _ask(lesson: Lesson, shown: Shown) -> None:
     if _console.is_terminal:
         _console.print(_sketch(lesson.store.face(shown)))
     tell(f"{len(lesson.doubtful)} to confirm. This one is {lesson.store.path_of(shown)}")
+    so_far = "-" if shown.discarded else str(shown.card or shown.guess)
     while True:
-        typed = click.prompt("Which card is it? (- for none)", default=str(shown.guess), err=True).strip()
+        typed = click.prompt("Which card is it? (- for none)", default=so_far, err=True).strip()
         try:
             lesson.store.update(shown, card=None if typed == "-" else Card(typed), discarded=typed == "-")
             return
@@ -121,7 +122,7 @@ def teach(
         _from_camera(lesson, settings)
     try:
         for shown in list(lesson.store.pictures.values()) if review else ():
-            _ask(lesson, shown.model_copy(update={"guess": shown.card or shown.guess}))
+            _ask(lesson, shown)
         while doubtful := lesson.doubtful:
             _ask(lesson, doubtful[0])
     except click.Abort:
@@ -135,14 +136,11 @@ def teach(
     eyes.reader.taught = lesson.learnt(lambda steps: track(steps, "Learning", console=_console, transient=True))
     after, missing = _examine(lesson, eyes), lesson.missing
     shares = [round(100 * score.right / max(score.cards, 1), 1) for score in (before, after)]
+    labels = " ".join(card.label for card in missing)
     report = (
         f"{lesson.store.name}: {len(DECK) - len(missing)} of {len(DECK)} cards learnt. In simulated scenes it reads "
         f"{shares[1]} % of them ({after.wrong} wrong in {after.cards}), against {shares[0]} % untaught.\n"
-        + (
-            f"Not shown yet: {' '.join(card.label for card in missing)}. Teach it again to add them.\n"
-            if missing
-            else ""
-        )
+        + (f"Not shown yet: {labels}. Teach it again to add them.\n" if missing else "")
         + f"Use it with --deck {lesson.store.name!r}."
     )
     record = {"deck": lesson.store.name, "missing": missing, "untaught_percent": shares[0], "taught_percent": shares[1]}

@@ -54,6 +54,17 @@ def test_an_interrupted_lesson_goes_on_and_the_odd_deck_is_then_read(tmp_path, c
     assert read(cardref, later, "--deck", "Odd") == FOUR[::-1]  # The 5, never taught, is not taken for another.
 
 
+def test_a_review_that_accepts_every_answer_changes_nothing(tmp_path, cardref, eyes, photo):
+    lesson = Lesson(DeckStore(tmp_path, "odd"), eyes)
+    lesson.show(spread(photo, FOUR))
+    *corrected, discarded = lesson.store.pictures.values()
+    for shown, card in zip(corrected, DECK, strict=False):
+        lesson.store.update(shown, card=card)
+    lesson.store.update(discarded, discarded=True)
+    assert cardref("teach", "odd", "--review", "--data", tmp_path, typed="\n" * 4).exit_code == 0
+    assert DeckStore(tmp_path, "odd").pictures == lesson.store.pictures
+
+
 def test_a_deck_is_taught_from_the_camera(tmp_path, cardref, photo):
     pictures = [spread(photo, DECK[:10]), spread(photo, DECK[10:15])]
     with av.open(tmp_path / "showing.mp4", "w") as film:
