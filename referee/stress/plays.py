@@ -1,6 +1,6 @@
 """Whether a play may go on a pile."""
 
-from referee.stress.moves import Play
+from referee.stress.moves import Play, earliest
 from referee.stress.rules import COLLISION_S, Rules
 from referee.stress.rulings import Reason
 from referee.stress.table import Laid
@@ -24,8 +24,7 @@ def _collided(play: Play, pile: list[Laid], rules: Rules) -> bool:
     """The other player's card got there a moment earlier, on a top that this one fitted."""
     lower = pile[-1]
     earlier_top = next((laid.card for laid in reversed(pile) if laid.t < lower.t), None)
-    earliest = play.t if play.after is None else play.after
     rivals = lower.played and (lower.player != play.player or play.player is None)
-    if not rivals or round(earliest - lower.t, 6) > COLLISION_S or earlier_top is None:
+    if not rivals or round(earliest(play) - lower.t, 6) > COLLISION_S or earlier_top is None:
         return False
     return rules.fits(play.cards[0].rank, earlier_top.rank)

@@ -131,6 +131,10 @@ def test_the_upper_of_two_cards_that_race_for_a_pile_is_sent_back(t, player, car
     assert names(*flips("7H", "2C"), play(2, N, N, "8S"), play(t, player, N, card)) == ["legal", ruling]
 
 
+def test_a_card_cannot_have_landed_after_it_was_seen():
+    assert names(*flips("7H", "2C"), play(2, N, N, "8S"), play(2.1, S, N, "6S", after=3)) == ["legal", "sent_back"]
+
+
 def test_a_card_sent_back_can_be_played_again():
     moves = [*flips("7H", "5C"), play(2, N, N, "8S"), play(2.1, S, N, "6S"), play(3, S, S, "6S"), play(4, N, N, "9S")]
     assert names(*moves) == ["legal", "sent_back", "legal", "legal"]
