@@ -86,12 +86,11 @@ def test_a_demo_stopped_in_mid_game_keeps_what_it_announced_apart_from_real_game
 
 def test_run_referees_a_camera_on_the_real_clock(cardref, tmp_path, photo, monkeypatch):
     rows, piles = [("8S", 200, 200), ("5D", 1080, 200)], [("7H", 640, 470), ("2C", 640, 250)]
-    scenes = [(1, []), (1.6, rows), (1.6, rows + piles), (1.6, [rows[1], *piles, ("8S", 650, 480, 0.3)])]
+    scenes = [[], rows, rows + piles, [rows[1], *piles, ("8S", 650, 480, 0.3)]]
     with av.open(tmp_path / "table.mp4", "w") as film:
         stream = film.add_stream("libx264", 15, {"preset": "ultrafast"}, width=1280, height=720)
-        for seconds, cards in scenes:
-            pixels = photo(*cards, size=(1280, 720))
-            for _ in range(round(seconds * 15)):
+        for pixels in (photo(*cards, size=(1280, 720)) for cards in scenes):
+            for _ in range(30):
                 film.mux(stream.encode(av.VideoFrame.from_ndarray(pixels, "bgr24")))
         film.mux(stream.encode())
     (tmp_path / "settings.toml").write_text(f'[camera]\nsource = "{tmp_path / "table.mp4"}"')
