@@ -1,0 +1,1 @@
+"""Cameras, video files, buttons and lights, on one monotonic clock."""

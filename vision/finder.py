@@ -48,9 +48,8 @@ class Finder:
 
 
 def _resized(pixels: Pixels, width: int, height: int) -> Pixels:
-    while (
-        pixels.shape[1] > 1.6 * width and min(pixels.shape[:2]) > 1
-    ):  # Halving is many times faster than other ratios.
+    # Halving is many times faster than other ratios.
+    while pixels.shape[1] > 1.6 * width and min(pixels.shape[:2]) > 1:
         pixels = cv2.resize(pixels, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
     return cv2.resize(pixels, (width, height))
 

@@ -18,6 +18,7 @@ _LOOK_EVERY_S = 0.045
 _SURVEY_EVERY_S = 1.0
 _LOOKS_AT_REST = 3
 _STILL = 0.035  # Of the card's length.
+_UNCHANGED = 12  # Colour levels.
 _FORGET_S = 0.4
 _GONE_S = 2.0
 
@@ -50,11 +51,7 @@ class _Looker:
 
     def looks(self, pixels: Pixels, t: float) -> list[Look]:
         thumbnail = cv2.resize(pixels, (160, 120), interpolation=cv2.INTER_AREA)
-        if (
-            thumbnail.shape == self._thumbnail.shape
-            and cv2.absdiff(thumbnail, self._thumbnail).max() < 12
-            and self._looks
-        ):
+        if self._looks and cv2.absdiff(thumbnail, self._thumbnail).max() < _UNCHANGED:
             return self._looks
         self._thumbnail, self._looks = thumbnail, []
         if t - self._surveyed_at >= (_SURVEY_EVERY_S if self._card_px else _SURVEY_EVERY_S / 5):

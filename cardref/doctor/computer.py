@@ -14,6 +14,7 @@ _LOW_VOLTAGE, _SLOWED = 0x1_0001, 0xE_000E
 
 
 def check_disk(data: Path) -> Finding:
+    # `Path.exists` raises for a folder that may not be entered.
     folder = next(path for path in (data, *data.absolute().parents) if os.path.exists(path))  # noqa: PTH110
     if not (folder.is_dir() and os.access(folder, os.W_OK | os.X_OK)):
         return Finding("disk", False, f"Games cannot be stored in {data}: make it writable, or choose another --data.")

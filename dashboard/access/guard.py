@@ -53,16 +53,17 @@ def guard(app: Flask, access: Access) -> None:
     @app.before_request
     def admit() -> AnyResponse | None:
         _check_the_host(access.host)
-        token = _bearer() or request.cookies.get(COOKIE)
-        wanted = token and request.endpoint != "static" and (access.needs_pairing or _bearer())
-        device = g.device = access.devices.holder(token) if token and wanted else None
-        g.may_change = device.role == "player" if device else not (access.needs_pairing or _bearer())
+        bearer = _bearer()
+        token, open_to_all = bearer or request.cookies.get(COOKIE), not (access.needs_pairing or bearer)
+        looked_up = not open_to_all and request.endpoint != "static"
+        device = g.device = access.devices.holder(token) if token and looked_up else None
+        g.may_change = device.role == "player" if device else open_to_all
         if request.endpoint not in ("static", None) and request.blueprint != "pairing":
             if not (device or g.may_change):
                 return _send_to_be_paired()
             if not g.may_change and (request.method not in _READS or request.blueprint in _ONLY_FOR_PLAYERS):
                 abort(403, phrase("This device may only watch. Ask a player for a player's code."))
-        if request.method not in _READS and not (device and _bearer()):
+        if request.method not in _READS and not (device and bearer):
             try:
                 validate_csrf(request.headers.get("X-CSRFToken"))
             except ValidationError:

@@ -41,10 +41,9 @@ class Beneath:
         if not (accounts := self._accounts(change, card, self._unseen.departed(change))):
             return ()
         longest, possible = accounts[-1], self._accounts(change, card, self._unseen.unaccounted(change))
-        agreed = all(set(other) <= set(longest) for other in accounts) and len(possible[-1:] and possible[-1]) <= len(
-            longest
-        )
-        return longest if agreed and all(change.left_empty(gone.seat) for gone in longest) else ()
+        agreed = all(set(other) <= set(longest) for other in accounts)
+        none_longer = all(len(other) <= len(longest) for other in possible)
+        return longest if agreed and none_longer and all(change.left_empty(gone.seat) for gone in longest) else ()
 
     def may_yet_be_named(self, change: Change, card: Card) -> bool:
         """A hand left a card, and a stack that it may have been could still turn up elsewhere."""

@@ -42,12 +42,11 @@ class Flips:
             return False
         partner = self._waiting.first_on(other)
         if partner and partner.card and partner.after <= change.t + FLIP_S:
-            if self._rows.knows(partner.card) and self._unseen.fits(partner, partner.card) and fits:
+            played_from_a_row = self._rows.knows(partner.card) and self._unseen.fits(partner, partner.card)
+            if played_from_a_row and fits:
                 return False
             # Unless it is the other half, it is a row's card that covered that half before it was seen.
-            if partner.may_have_reached(self._seats[other]) and not (
-                self._rows.knows(partner.card) and self._unseen.fits(partner, partner.card)
-            ):
+            if partner.may_have_reached(opponent) and not played_from_a_row:
                 return True
         if sum(map(self._unseen.in_hand, self._judge.start.players)) == 1 and not (fits and refilled):
             return True

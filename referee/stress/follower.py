@@ -12,7 +12,7 @@ from referee.stress.judge import Judge
 from referee.stress.landings import PATIENCE_S, Landings
 from referee.stress.reaches import Trust
 from referee.stress.rows import Rows
-from referee.stress.rules import COVERED_MATCH_S
+from referee.stress.rules import COVERED_MATCH_S, ROW_PILES
 from referee.stress.tops import Finding
 
 _STEP_S = 1e-6  # Moves get distinct times, so that a transcript is judged in the order that live play was.
@@ -137,7 +137,7 @@ class Follower:
         for seat, player in self._players.items():
             if not isinstance(move, m.Play) or player == move.player:
                 own = [gone.stack for gone in self._rows.departures if gone.seat == seat and later & set(gone.stack)]
-                stacks = [*self._rows.stacks(seat), *own[: max(4 - len(self._rows.stacks(seat)), 0)]]
+                stacks = [*self._rows.stacks(seat), *own[: max(ROW_PILES - len(self._rows.stacks(seat)), 0)]]
                 in_row = (tuple(card for card in stack if not table.pile_holding(card)) for stack in stacks)
                 piles = tuple(stack for stack in in_row if stack)
                 if list(piles) != table.rows[player]:

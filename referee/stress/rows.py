@@ -196,12 +196,11 @@ class Rows:
             return None
         return max(max(place.seen_at, place.vacated_at) for place in places)
 
-    def unaccounted(self, before: float, expected: Set[Card | None]) -> list[Departure]:
-        """Give up on stacks that left before then, unless a stack of their rank may have taken them in."""
+    def give_up(self, before: float, expected: Set[Card | None]) -> list[Departure]:
+        """The stacks that left before then and are lost, unless a stack of their rank may have taken them in."""
+        overdue = [gone for gone in self.departures if gone.by < before and expected.isdisjoint(gone.stack)]
         lost = []
-        for gone in [
-            departure for departure in self.departures if departure.by < before and expected.isdisjoint(departure.stack)
-        ]:
+        for gone in overdue:
             self.departures.remove(gone)
             hosts = (place for place in self.places.values() if place.seat == gone.seat and place.stack)
             if host := next((place for place in hosts if place.stack[0].rank == gone.stack[0].rank), None):

@@ -147,7 +147,8 @@ class Ruling:
     def as_json(self) -> dict[str, Any]:
         always = ("margin_ms", "picks_up") if self.ruling in _SLAP_RULINGS else ()
         details = {key: value for key, value in asdict(self).items() if value or key in always}
-        if details.pop("exact", None) is None:
+        details.pop("exact", None)
+        if not self.exact:
             details["exact"] = False
         details = {key: list(value) if isinstance(value, tuple) else value for key, value in details.items()}
         return {"t": self.t, "ruling": self.ruling, "player": self.player, **details, "text": self.text}

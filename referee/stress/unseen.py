@@ -37,7 +37,7 @@ class Unseen:
 
     def lost(self, before: float, t: float) -> Iterator[Move]:
         """Stacks that left a row before then and have turned up nowhere were played unseen."""
-        for gone in self._rows.unaccounted(before, self._waiting.cards):
+        for gone in self._rows.give_up(before, self._waiting.cards):
             cards = tuple(card for card in gone.stack if not self._table.pile_holding(card))
             if cards and any(self._table.piles.values()):
                 yield Play(t=t, player=self._players[gone.seat], pile=None, cards=cards)

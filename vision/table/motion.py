@@ -52,10 +52,8 @@ class Motion:
         left = self.shrink
         while left > 1:  # Halving is many times faster than other ratios.
             step = left if left % 2 else 2
-            pixels, left = (
-                cv2.resize(pixels, None, fx=1 / step, fy=1 / step, interpolation=cv2.INTER_AREA),
-                left // step,
-            )
+            pixels = cv2.resize(pixels, None, fx=1 / step, fy=1 / step, interpolation=cv2.INTER_AREA)
+            left //= step
         return pixels
 
     def update(self, pixels: Pixels) -> None:

@@ -198,10 +198,9 @@ class TableWatcher:
         if busy or (self._zones.complete and self._t - self._searched_at < _SEARCH_EVERY_S):
             return
         self._searched_at, known_px = self._t, self._zones.card_px
-        guess_px = max(self._size) / _CARDS_ACROSS[self._guesses % len(_CARDS_ACROSS)]
-        if area := self._motion.unsearched(known_px or guess_px):
+        card_px = known_px or max(self._size) / _CARDS_ACROSS[self._guesses % len(_CARDS_ACROSS)]
+        if area := self._motion.unsearched(card_px):
             left, top, across, down = area
-            card_px = known_px or guess_px
             pad_x, pad_y = (max(_NEAR * card_px - side, 0.5 * card_px) / 2 for side in (across, down))
             self._spotter.search(left - pad_x, top - pad_y, across + 2 * pad_x, down + 2 * pad_y, card_px, 12)
         elif known_px is None and self._t - self._surveyed_at > 2 * _SEARCH_EVERY_S:

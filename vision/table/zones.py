@@ -9,8 +9,6 @@ from vision.table.layout import Layout, Side, bearings
 from vision.table.motion import Motion
 from vision.table.zone import Zone
 
-__all__ = ["Side", "Zones"]
-
 _MOST_PLACES = 6
 
 
