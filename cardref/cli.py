@@ -55,4 +55,4 @@ class _Commands(click.Group):
 @click.group(cls=_Commands)
 @click.version_option(package_name="cardref")
 def main() -> None:
-    """A referee for the card game Stress."""
+    """A referee for the card games Stress, Tecken and bridge."""

@@ -4,9 +4,9 @@ from math import inf
 from typing import Literal
 
 from cardref.gestures import HOLD_S, Gesture, TableButton
-from cardref.panel import TABLE, Touches
+from cardref.panel import Touches
 from dashboard.table import Control, State
-from referee.log import SEATS
+from referee.log import TABLE
 
 CONTROLS: dict[State, frozenset[Control]] = {
     "playing": frozenset({"pause", "countdown", "abandon", "swap", "shut_down"}),
@@ -38,7 +38,7 @@ class Wishes:
 
     def _held_afresh(self, touches: Touches, since: float, now: float) -> bool:
         """The hold that answered "out of cards?" must not start the next game as well, and two holds pair a phone."""
-        held = [touches.held[seat] for seat in SEATS if seat in touches.held]
-        if len(held) == 2:
+        held = [seconds for button, seconds in touches.held.items() if button != TABLE]
+        if len(held) > 1:
             self._both_held_at = now  # Nor must the button that is let go last.
         return len(held) == 1 and HOLD_S <= held[0] < now - max(since, self._both_held_at)

@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 
 from referee.log import SEATS
 from referee.stress.rulings import Ruling
+from referee.zoned.judge import Tone
 
 Signals = frozenset[str]
 Cue = Sequence[tuple[float, Signals]]
@@ -37,15 +38,31 @@ def cue_for(ruling: Ruling, players: Sequence[str]) -> Cue:
     pick_up = [(0.2, OFF), (_PICK_UP_S, takers)] if takers else []
     match ruling.ruling:
         case "illegal" | "false_slap":
-            return [*[(0.1, own | BUZZ), (0.1, BUZZ)] * 4, *pick_up]
+            return [*_foul(own), *pick_up]
         case "stress" | "awarded":
             return [(0.15, takers | BUZZ), (_PICK_UP_S, takers)]
         case "dead_heat":
             return [(0.15, BOTH | BUZZ), (0.15, BOTH), (0.15, BOTH | BUZZ), (_PICK_UP_S, BOTH)]
         case "win":
-            return [*[(0.15, own | BUZZ), (0.1, OFF)] * 3, (0.8, own | BUZZ)]
+            return _win(own)
         case _:
             return []
+
+
+def cue_of(tone: Tone, side: str | None) -> Cue:
+    """For a zoned game. `side` is the seat whose light the ruling's team has."""
+    own = lights(side) if side else BOTH
+    race = [(0.15, own | BUZZ), (1.0, own)]
+    cues: dict[Tone, Cue] = {"foul": _foul(own), "race": race, "doubt": CHIRP, "result": _win(own)}
+    return cues.get(tone, [])
+
+
+def _foul(own: Signals) -> Cue:
+    return [(0.1, own | BUZZ), (0.1, BUZZ)] * 4
+
+
+def _win(own: Signals) -> Cue:
+    return [*[(0.15, own | BUZZ), (0.1, OFF)] * 3, (0.8, own | BUZZ)]
 
 
 def at_rest(now: float, *, winner: str | None, paused: bool, asked: Collection[str], fault: bool) -> Signals:

@@ -1,17 +1,16 @@
 """The stored games, as the review pages use them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from threading import Lock
-from typing import IO
+from typing import IO, Any
 
 from cardref.filmed.uploads import Uploads
 from cardref.live import LiveTable
 from cardref.recording.shelf import Shelf
 from cardref.scribe import Scribe
-from dashboard.library import Import, Reel, RefusedError, Still
+from dashboard.library import SEALED, Import, Reel, RefusedError, Still
 from referee.archive import Archive, StoredGame
 from referee.archive.roster import Player
-from referee.game import ImpossibleMoveError
 from referee.names import renamed
 from referee.phrases import phrase
 from referee.stress.corrections import Correction
@@ -31,20 +30,22 @@ class GameLibrary:
         with self.archive() as archive:
             stored = archive.game(game)
             correction = renamed(correction, {new: old for old, new in stored.renames.items()})
-            try:
-                in_hand = self._table.correct(stored.key, correction, _WITHIN_S)
-                saved = self._scribe.wait(_WITHIN_S)
-                if not in_hand and not saved:
-                    raise RefusedError(phrase("Games are not being saved just now, so this one cannot be corrected."))
-                if not in_hand:
-                    with self._changing:
-                        archive.correct(game, correction)
-                        self._table.score.note_result(stored.key, archive.game(game).as_shown().winner)
-                    archive.tallies.catch_up()
-            except ImpossibleMoveError as error:
-                raise RefusedError(phrase("That cannot be: %(error)s.", error=error)) from None
-            except TimeoutError:
-                raise RefusedError(phrase("The referee did not answer. Try again.")) from None
+            if not self._taken_at_the_table(stored, correction):
+                with self._changing:
+                    archive.correct(game, correction)
+                    self._table.score.note_result(stored.key, archive.game(game).as_shown().winner)
+                archive.tallies.catch_up()
+
+    def enter(self, game: int, move: Mapping[str, Any]) -> None:
+        with self.archive() as archive:
+            if not self._taken_at_the_table(archive.game(game), move):
+                archive.enter(game, move)
+
+    def _taken_at_the_table(self, game: StoredGame, change: object) -> bool:
+        in_hand = self._table.correct(game.key, change, _WITHIN_S)
+        if not self._scribe.wait(_WITHIN_S) and not in_hand:
+            raise RefusedError(phrase("Games are not being saved just now, so this one cannot be corrected."))
+        return in_hand
 
     def delete(self, game: int) -> None:
         view = self._table.view()
@@ -67,13 +68,19 @@ class GameLibrary:
             self._table.score.note_rename(old.name, new.name)
         return new
 
+    def is_sealed(self, game: StoredGame) -> bool:
+        with self.archive() as archive:
+            return archive.is_sealed(game)
+
     def reels(self, game: StoredGame) -> Sequence[Reel]:
-        return self._shelf.reels(game.key)
+        return [] if self.is_sealed(game) else self._shelf.reels(game.key)
 
     def stills(self, game: StoredGame) -> Sequence[Still]:
         return self._shelf.stills(game.key)
 
     def clip(self, game: StoredGame, since: float, until: float, into: IO[bytes]) -> None:
+        if self.is_sealed(game):
+            raise RefusedError(SEALED)
         self._shelf.clip(game.key, since, until, into)
 
     def upload_file(self, length: int) -> IO[bytes]:

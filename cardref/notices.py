@@ -1,14 +1,14 @@
 """What the page says about the rig."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from math import inf
 
-from cardref.panel import TABLE, Panel
+from cardref.panel import Panel
 from cardref.recording.recorder import Recorder
 from dashboard.table import Notice
 from hardware.feed import Feed
+from referee.log import TABLE
 from referee.phrases import phrase
-from referee.player_words import possessive, seat_name
 
 _WINDOW_S = 3.0
 _BEHIND = 0.1  # Of the frames in a window. Skipping one now and then does no harm.
@@ -34,7 +34,10 @@ class Notices:
     def note_resumption(self, now: float) -> None:
         self._resumed_at = now
 
-    def current(self, stuck: Collection[str], playing: bool, now: float) -> Iterator[Notice]:
+    def current(
+        self, stuck: Collection[str], buttons: Mapping[str, str], playing: bool, now: float
+    ) -> Iterator[Notice]:
+        """`buttons` are those that the game in hand is played with, each with what it is called."""
         if self._from_the_start:
             yield self._from_the_start
         if now - self._resumed_at < _RESUMPTION_SHOWN_S:
@@ -52,14 +55,10 @@ class Notices:
         for problem in self._panel.problems:
             if self._panel.has_buttons:
                 yield Notice(phrase("A light, the buzzer or the table button is out of use"), problem, fault=True)
-            else:
-                yield Notice(phrase("No buttons: two keys stand in for them"), problem)
-        for button in sorted(stuck):
-            title = (
-                phrase("The table button is stuck")
-                if button == TABLE
-                else phrase("%(whose)s button is stuck", whose=possessive(seat_name(button)))
-            )
+            elif buttons:
+                yield Notice(phrase("No buttons: keys stand in for them"), problem)
+        for button in sorted({*buttons, TABLE}.intersection(stuck)):
+            title = phrase("Stuck: %(button)s", button=buttons.get(button) or phrase("table button"))
             yield Notice(title, phrase("It counts for nothing until it is free. Check it and its wires."), True)
         if now - self._bumped_at < _BUMP_SHOWN_S:
             yield Notice(phrase("The camera was bumped"), phrase("The zones have followed the cards."))

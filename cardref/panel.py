@@ -1,6 +1,6 @@
 """Everything on the Pi's pins: the players' buttons, the table button, the lights and the buzzer."""
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
 from dataclasses import dataclass, field
 from math import inf
@@ -13,15 +13,15 @@ from hardware.buttons import Buttons, Press
 from hardware.errors import HardwareError
 from hardware.outputs import Outputs
 from hardware.pin_listener import PinListener
+from referee.log import TABLE
 
-TABLE = "table"
 _RETRY_S = 5.0
 _LET_GO_S = 1.5  # A button that the set-up page has just asked for is still down when it is opened.
 
 
 @dataclass(frozen=True)
 class Touches:
-    """What the buttons are doing. They go by a seat's name or `TABLE`."""
+    """What the buttons are doing. They go by the names that their game gives them, or `TABLE`."""
 
     presses: list[Press] = field(default_factory=list)
     held: dict[str, float] = field(default_factory=dict)
@@ -51,13 +51,19 @@ class Panel:
     def has_buttons(self) -> bool:
         return self._players is not None or self._listener is not None
 
-    def wire(self, wiring: Wiring) -> None:
+    def use(self, buttons: Mapping[str, int]) -> None:
+        """Listen to a game's buttons, by name and pin."""
+        if buttons != self._buttons:
+            self.wire(self._wiring, buttons)
+
+    def wire(self, wiring: Wiring, buttons: Mapping[str, int] | None = None) -> None:
         self._release()
+        self._buttons = buttons or wiring.buttons.model_dump()
         self._wiring, self._wired_at, self.problems = wiring, None, []
         outputs = wiring.extras.model_dump(exclude={"table_button"}, exclude_none=True)
         try:
             self._factory = self._factory or self._header.enter_context(self._open_pins())
-            self._players = self._devices.enter_context(Buttons(wiring.buttons.model_dump(), self._factory))
+            self._players = self._devices.enter_context(Buttons(self._buttons, self._factory))
             self._outputs = self._devices.enter_context(closing(Outputs(outputs, self._factory)))
             if pin := wiring.extras.table_button:
                 # Apart from the players' buttons, so that its noise casts no doubt on their races.
@@ -79,7 +85,7 @@ class Panel:
     def touches(self, now: float) -> Touches:
         since = self._wired_at = now if self._wired_at is None else self._wired_at
         if not self.has_buttons and now - since >= _RETRY_S:
-            self.wire(self._wiring)
+            self.wire(self._wiring, self._buttons)
         touches = Touches()
         with self._giving_up_on_failure():
             for buttons in filter(None, (self._players, self._table)):

@@ -1,23 +1,24 @@
 """The camera's picture for the dashboard. It costs nothing until a page asks for it."""
 
+from collections.abc import Callable
 from threading import Lock
 
 import cv2
 
 from vision.geometry import Pixels
-from vision.markup import Mark, marked_up
 
 _LONG_SIDE_PX = 1280
 
 
 class Preview:
     def __init__(self) -> None:
-        self._newest: tuple[Pixels, list[Mark]] | None = None
+        self._newest: Callable[[], Pixels] | None = None
         self._encoded: tuple[object, bytes] = (None, b"")
         self._encoding = Lock()
 
-    def show(self, pixels: Pixels, marks: list[Mark]) -> None:
-        self._newest = pixels, marks
+    def show(self, draw: Callable[[], Pixels]) -> None:
+        """`draw` is called on a page's thread."""
+        self._newest = draw
 
     def clear(self) -> None:
         """A stale picture would pass for a live one."""
@@ -28,7 +29,7 @@ class Preview:
             if (newest := self._newest) is None:
                 return None
             if self._encoded[0] is not newest:
-                picture = marked_up(*newest)
+                picture = newest()
                 if (scale := _LONG_SIDE_PX / max(picture.shape)) < 1:
                     picture = cv2.resize(picture, None, fx=scale, fy=scale)
                 self._encoded = newest, cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, 72])[1].tobytes()

@@ -6,14 +6,15 @@ from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
+from typing import Any
 
 from filelock import FileLock, Timeout
 
 from dashboard.table import Notice
 from referee.archive import FILE_NAME, Archive, ArchiveError, DamagedArchiveError, NewerArchiveError, StoredGame
+from referee.game import ImpossibleMoveError
 from referee.log import Entry, Stop
 from referee.phrases import phrase
-from referee.stress.follower import Follower
 from referee.stress.match import Match
 
 _CHECK_FOR_S = 3.0
@@ -23,16 +24,17 @@ _CHECK_FOR_S = 3.0
 class Interrupted:
     game: StoredGame
     log: list[Entry]
-    follower: Follower
+    follower: Any  # Its game's own.
 
 
 @dataclass(frozen=True)
 class Recovered:
-    """`match` is that of the last game at the table."""
+    """`last` is the last game at the table, and `match` its match if it was of Stress."""
 
     interrupted: Interrupted | None = None
     notice: Notice | None = None
     match: Match | None = None
+    last: StoredGame | None = None
 
 
 @contextmanager
@@ -59,7 +61,8 @@ def _recover(folder: Path) -> Recovered:
             archive.check(_CHECK_FOR_S)
             with suppress(DamagedArchiveError):  # One spoilt game is no reason to set the others aside.
                 if last := archive.last_at_the_table():
-                    return Recovered(_interrupted(archive, last), match=archive.match_of(last))
+                    match = None if last.zoned else archive.match_of(last)
+                    return Recovered(_interrupted(archive, last), match=match, last=last)
     except NewerArchiveError:
         raise
     except DamagedArchiveError as error:
@@ -83,12 +86,15 @@ def _set_aside(folder: Path) -> Path:
 
 
 def _interrupted(archive: Archive, game: StoredGame) -> Interrupted | None:
-    if game.winner:
+    if game.finished:
         return None
-    log, follower = archive.log(game.id), Follower(game.start)
+    log, follower = archive.log(game.id), game.kind.follower(game.start)
     if any(isinstance(entry, Stop) for entry in log):
         return None
-    for entry in log:
-        follower.add(entry)
+    try:
+        for entry in log:
+            follower.add(entry)
+    except ImpossibleMoveError:  # Something was entered that this release would have refused.
+        return None
     # Another release may make other moves of the same log, and then the game stays as it was left.
     return Interrupted(game, log, follower) if follower.moves == archive.moves(game.id) else None

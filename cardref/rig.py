@@ -3,24 +3,25 @@
 import subprocess
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Any, Protocol
 
 from cardref.panel import Panel
+from cardref.settings import Settings
+from cardref.sim.world import Phone
 from hardware.errors import HardwareError
 from hardware.feed import Feed
-from referee.log import Seat
 from referee.phrases import phrase
-from referee.stress.rules import Rules
 
 _POWER_OFF_WITHIN_S = 20
 
 
 class SimulatedPlayers(Protocol):
-    def deal(self, rules: Rules) -> None: ...
+    def deal(self, start: Any, settings: Settings, phone: Phone, *, chosen: bool) -> Any:
+        """Gives the start line that they sit down to. Unless `start` was `chosen`, they may pick another."""
 
     def lay_out(self) -> None: ...
 
-    def press(self, seat: Seat) -> None: ...
+    def press(self, button: str) -> None: ...
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from threading import Condition, Thread
 from typing import Self
 
 from referee.archive import Archive, ArchiveError, Batch
-from referee.log import Progress, Sighting
+from referee.log import Progress, Shown, Sighting
 from referee.phrases import phrase
 
 _PATIENCE_S = 0.01
@@ -35,7 +35,8 @@ class Scribe:
         self._thread.start()
 
     def write(self, batch: Batch) -> None:
-        matters = batch.moves or batch.rulings or not all(isinstance(e, Sighting | Progress) for e in batch.entries)
+        routine = all(isinstance(entry, Sighting | Shown | Progress) for entry in batch.entries)
+        matters = batch.moves or batch.rulings or not routine
         with self._changed:
             if batch.key in self._cut_short or len(self._waiting) >= _MOST_WAITING:
                 self._cut_short.add(batch.key)  # A log with a hole in it would replay to other rulings.

@@ -5,11 +5,12 @@ import tomllib
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, ValidationError, model_validator
+from pydantic import AfterValidator, Field, ValidationError, model_validator
 
 from cardref.folders import data_folder, settings_file, setup_file
 from cardref.text_files import InputError, read_text
 from referee.fields import AnyCase, Number, Record, first_problem
+from referee.games import ZONED
 from referee.log import Seat
 from referee.stress.rules import Rules
 from vision.table.layout import Side
@@ -58,6 +59,19 @@ def _check_pins(buttons: ButtonSettings, extras: ExtraSettings) -> None:
         users[pin] = f"extras.{name}"
 
 
+def _check_game_buttons(games: dict[str, dict[str, int]]) -> dict[str, dict[str, int]]:
+    """They may share pins with Stress's, since one game is played at a time."""
+    for game, pins in games.items():
+        if not (buttons := ZONED[game].buttons if game in ZONED else None):
+            raise ValueError(f"{game!r:.40} is no game with buttons of its own")
+        if set(pins) != set(buttons) or len(set(pins.values())) < len(pins):
+            raise ValueError(f"{game} needs a different pin for each of {', '.join(buttons)}")
+    return games
+
+
+_GameButtons = Annotated[dict[str, dict[str, _Pin]], AfterValidator(_check_game_buttons)]
+
+
 class CardSettings(Record):
     letters: Annotated[Literal["auto", "english", "swedish", "french", "german", "dutch"], AnyCase] = "auto"
     deck: str | None = None
@@ -74,6 +88,7 @@ class Settings(Record):
     version: Literal[1] = 1
     camera: CameraSettings = CameraSettings()
     buttons: ButtonSettings = ButtonSettings()
+    game_buttons: _GameButtons = Field(default_factory=dict)
     extras: ExtraSettings = ExtraSettings()
     cards: CardSettings = CardSettings()
     recording: RecordingSettings = RecordingSettings()
@@ -83,6 +98,11 @@ class Settings(Record):
     def _a_pin_each(self) -> Self:
         _check_pins(self.buttons, self.extras)
         return self
+
+    def buttons_for(self, game: str) -> dict[str, int]:
+        """A game without buttons of its own has Stress's, which also pair a phone and start the next game."""
+        own = {name: button.pin for name, button in ZONED[game].buttons.items()} if game in ZONED else {}
+        return self.game_buttons.get(game) or own or self.buttons.model_dump()
 
 
 class Wiring(Record):
@@ -118,11 +138,12 @@ class Setup(Record):
     north: Side | None = None
     zones: StoredZones | None = None
     wiring: Wiring | None = None
+    game_buttons: _GameButtons = Field(default_factory=dict)
     deck: str | None = None
     rules: Rules | None = None
 
     def over(self, settings: Settings) -> Settings:
-        decided: dict[str, Any] = dict(self.wiring or {})
+        decided: dict[str, Any] = dict(self.wiring or {}, game_buttons=settings.game_buttons | self.game_buttons)
         if self.rules:
             decided["rules"] = self.rules
         if self.north:

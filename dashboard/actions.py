@@ -1,25 +1,29 @@
 """What a page or a script can ask of the table."""
 
-from typing import Self
+from typing import Literal, Self
 
 from flask import Blueprint, abort
 from pydantic import Field, model_validator
 
 from dashboard.api import PREFIX
-from dashboard.asked import body
+from dashboard.asked import Fields, body
 from dashboard.language.words import _
 from dashboard.setup import Act, AnyRequest
+from dashboard.stress_view import StressView
 from dashboard.table import Control, Table
 from referee.fields import Name, Record
+from referee.games import GAMES, ZONED
 from referee.log import Seat
 from referee.phrases import phrase
 from referee.stress.moves import Start
 from referee.stress.rules import Rules
 
 _LONGEST_KEY_DELAY_MS = 2000
+_WITHIN_S = 10.0
 
 
 class _NewGame(Record):
+    game: Literal["stress"] = "stress"
     north: Name
     south: Name
 
@@ -34,7 +38,7 @@ class _Control(Record):
 
 
 class _Key(Record):
-    seat: Seat
+    button: str
     pressed_ms: float = Field(ge=0, le=1e13)
     sent_ms: float = Field(ge=0, le=1e13)
 
@@ -52,14 +56,21 @@ def blueprint(table: Table) -> Blueprint:
 
     @actions.post("/games")
     def new_game() -> tuple[dict[str, str], int]:
-        names = body(_NewGame)
-        table.new_game(Start(players=(names.north, names.south)).players)
+        game = str(body(Fields).root.get("game", "stress"))
+        if game not in GAMES:
+            abort(400, _("There is no such game. There are: %(games)s.", games=", ".join(GAMES)))
+        if game in ZONED:
+            table.new_game(body(ZONED[game].start))
+        else:
+            names = body(_NewGame)
+            table.new_game(Start(players=(names.north, names.south)))
         return {}, 202
 
     @actions.post("/replies")
     def reply() -> tuple[dict[str, str], int]:
-        answer = body(_Reply)
-        if not any(player.asked for player in table.view().players if player.seat == answer.seat):
+        answer, view = body(_Reply), table.view()
+        players = view.players if isinstance(view, StressView) else ()
+        if not any(player.asked for player in players if player.seat == answer.seat):
             abort(409, _("That player has not been asked anything."))
         table.reply(answer.seat, answer.out_of_cards)
         return {}, 202
@@ -82,15 +93,25 @@ def blueprint(table: Table) -> Blueprint:
 
 
 def quick_blueprint(table: Table) -> Blueprint:
-    """What comes in bursts, and so has a higher limit. These are the pages' own."""
+    """What comes in bursts, and so has a higher limit."""
     actions = Blueprint("quick_actions", __name__)
+
+    @actions.post(f"{PREFIX}/moves")
+    def move() -> tuple[dict[str, str], int]:
+        fields, view = body(Fields).root, table.view()
+        taken = view.start.game in ZONED and view.rig.state in ("playing", "paused", "won")
+        if not (taken and table.correct(view.key, fields, _WITHIN_S)):
+            abort(409, _("No game that takes such moves is being played."))
+        return {}, 202
 
     @actions.post("/keys")
     def key() -> tuple[dict[str, str], int]:
-        pressed = body(_Key)
-        if not table.view().rig.keys:
+        pressed, view = body(_Key), table.view()
+        if not view.rig.keys:
             abort(409, _("This table has buttons, so keys do not count."))
-        table.key(pressed.seat, pressed.pressed_ms / 1000, pressed.sent_ms / 1000)
+        if pressed.button not in view.keys.values():
+            abort(400, _("This game has no such button."))
+        table.key(pressed.button, pressed.pressed_ms / 1000, pressed.sent_ms / 1000)
         return {}, 202
 
     @actions.post("/setup")

@@ -3,13 +3,13 @@
 import re
 from dataclasses import dataclass
 from itertools import takewhile
-from typing import Self
+from typing import Any, Self
 
 from dashboard.library import Library
 from dashboard.table import View
 from referee.archive import ArchiveError
+from referee.game import Ruling
 from referee.log import SEATS, Seat
-from referee.stress.rulings import Ruling
 
 _GAMES_BACK = 50
 _FORM = re.compile(r"([\w-]{1,64}):(\d{1,9})", re.ASCII)
@@ -38,20 +38,21 @@ class Bookmark:
 class Announced:
     bookmark: Bookmark
     game: int | None
-    players: tuple[str, ...]
+    start: Any
     ruling: Ruling
 
     @property
     def seat(self) -> Seat | None:
-        return SEATS[self.players.index(self.ruling.player)] if self.ruling.player in self.players else None
+        """In Stress."""
+        players = self.start.players if self.start.game == "stress" else ()
+        return SEATS[players.index(self.ruling.player)] if self.ruling.player in players else None
 
 
 def announced_since(heard: Bookmark, view: View, library: Library) -> list[Announced]:
     """Oldest first. A game's last rulings can come with the next game's first view, so even then some are stored."""
-    players = tuple(player.name for player in view.players)
     begin = heard.count if heard.key == view.key else 0
     rulings = enumerate(view.rulings[begin:], begin + 1)
-    current = [Announced(Bookmark(view.key, count), view.game, players, ruling) for count, ruling in rulings]
+    current = [Announced(Bookmark(view.key, count), view.game, view.start, ruling) for count, ruling in rulings]
     try:
         return current if heard.key == view.key else [*_stored_since(heard, view.key, library), *current]
     except ArchiveError:  # A failing disk must not silence the game in hand.
@@ -60,13 +61,13 @@ def announced_since(heard: Bookmark, view: View, library: Library) -> list[Annou
 
 def _stored_since(heard: Bookmark, current: str, library: Library) -> list[Announced]:
     with library.archive() as archive:
-        recent = (game for game in reversed(archive.search(limit=_GAMES_BACK)) if not game.start.filmed)
+        recent = (game for game in reversed(archive.search(limit=_GAMES_BACK)) if not game.filmed)
         games = list(takewhile(lambda game: game.key != current, recent))
         keys = [game.key for game in games]
         # A game in which no card showed is never stored. Keys begin with the time, which is the next best order.
         games = games[keys.index(heard.key) :] if heard.key in keys else [g for g in games if g.key > heard.key]
         return [
-            Announced(Bookmark(game.key, count), game.id, game.start.players, Ruling.from_json(ruling))
+            Announced(Bookmark(game.key, count), game.id, game.start, game.kind.ruling_from(ruling))
             for game in games
             for count, ruling in enumerate(archive.rulings(game.id), 1)
             if game.key != heard.key or count > heard.count

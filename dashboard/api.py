@@ -10,10 +10,9 @@ from dashboard.announced import Bookmark, announced_since
 from dashboard.archive_page import Search
 from dashboard.asked import query
 from dashboard.library import Library
+from dashboard.stored import present_calls
 from dashboard.streams import Streams
 from dashboard.table import Table, View
-from referee.stress.renaming import renamed_review
-from referee.stress.review import Review
 
 PREFIX = "/api/v1"
 _GAMES_AT_A_TIME = 100
@@ -41,8 +40,7 @@ def blueprint(table: Table, library: Library, streams: Streams) -> Blueprint:
         with library.archive() as archive:
             # In this order, since during play a ruling must not be read without the moves behind it.
             found, announced, moves = archive.game(game), archive.rulings(game), archive.moves(game)
-        review = renamed_review(Review(found.start, moves, announced), found.renames)
-        standing = [call.standing.as_json() for call in review.calls if call.standing]
+        standing = [call.standing.as_json() for call in present_calls(found, moves, announced) if call.standing]
         return found.as_json() | {"rulings": standing, "announced": announced}
 
     @api.get("/events")
@@ -60,21 +58,8 @@ def _table(view: View) -> dict[str, Any]:
         "state": view.rig.state,
         "referee": view.sight,
         "game": view.game,
-        "rules": view.rules.model_dump(),
-        "players": [
-            {
-                "seat": player.seat,
-                "name": player.name,
-                "top": player.top.card if player.top else None,
-                "cards_left": player.cards_left,
-                "games_won": player.games_won,
-                "asked": player.asked,
-            }
-            for player in view.players
-        ],
-        "counts_in_doubt": view.counts_in_doubt,
-        "winner": view.winner,
-        "match_winner": view.match_winner,
+        "playing": view.start.game,
+        **view.as_json(),
         "controls": sorted(view.rig.controls),
         "notices": [{"title": each.title, "text": each.text, "fault": each.fault} for each in view.rig.notices],
         "simulated": view.rig.simulated,

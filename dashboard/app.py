@@ -27,11 +27,12 @@ from dashboard.access.guard import Access, guard
 from dashboard.access.pages import devices_blueprint, pairing_blueprint
 from dashboard.errors import explain_errors
 from dashboard.language.choice import speak_the_readers_language
-from dashboard.library import Library
+from dashboard.library import SEALED, Library
 from dashboard.streams import MAX_STREAMS, Streams
 from dashboard.table import Table
 from referee.cards import RANKS
 from referee.fields import MAX_NAME_LENGTH
+from referee.games import GAMES
 from referee.log import SEATS
 from referee.phrases import phrase
 
@@ -47,7 +48,9 @@ def create_app(table: Table, library: Library, access: Access, closing: Event | 
     app = Flask(__name__)
     app.config["MAX_CONTENT_LENGTH"] = _MAX_REQUEST_BYTES
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
-    app.jinja_env.globals.update(ranks=RANKS, seats=SEATS, longest_name=MAX_NAME_LENGTH)
+    app.jinja_env.globals.update(
+        ranks=RANKS, seats=SEATS, longest_name=MAX_NAME_LENGTH, kinds=GAMES, sealed_text=SEALED
+    )
     speak_the_readers_language(app)
     streams = Streams(table, closing or Event())
     limited = [

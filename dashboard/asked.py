@@ -3,11 +3,13 @@
 from typing import TypeVar
 
 from flask import abort, request
-from pydantic import BaseModel
+from pydantic import BaseModel, JsonValue, RootModel
 
 from referee.phrases import phrase
 
 R = TypeVar("R", bound=BaseModel)
+Fields = RootModel[dict[str, JsonValue]]
+"""An object that the game it is for will check."""
 
 
 def json_bytes() -> bytes:

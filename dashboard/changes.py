@@ -2,8 +2,9 @@
 
 from flask import Blueprint
 
-from dashboard.asked import body, json_bytes
+from dashboard.asked import Fields, body, json_bytes
 from dashboard.library import Library
+from dashboard.stored import stored_game
 from referee.fields import Record
 from referee.stress.corrections import CORRECTION
 
@@ -17,7 +18,10 @@ def blueprint(library: Library) -> Blueprint:
 
     @changes.post("/corrections")
     def correct(game: int) -> tuple[dict[str, str], int]:
-        library.correct(game, CORRECTION.validate_json(json_bytes()))
+        if stored_game(library, game).zoned:
+            library.enter(game, body(Fields).root)
+        else:
+            library.correct(game, CORRECTION.validate_json(json_bytes()))
         return {}, 202
 
     @changes.post("/star")

@@ -15,6 +15,7 @@ from dashboard.language.words import say
 from dashboard.library import RefusedError
 from referee.archive import ArchiveError, NoSuchGameError
 from referee.fields import first_problem
+from referee.game import ImpossibleMoveError
 from referee.phrases import phrase
 
 
@@ -39,6 +40,14 @@ def explain_errors(app: Flask) -> None:
     @app.errorhandler(RefusedError)
     def of_the_library(error: RefusedError) -> Response:
         return _answer(409, str(error))
+
+    @app.errorhandler(ImpossibleMoveError)
+    def of_the_referee(error: ImpossibleMoveError) -> Response:
+        return _answer(409, phrase("That cannot be: %(error)s.", error=error))
+
+    @app.errorhandler(TimeoutError)
+    def of_the_loop(_: TimeoutError) -> Response:
+        return _answer(409, phrase("The referee did not answer. Try again."))
 
     @app.errorhandler(NoSuchGameError)
     def of_a_missing_game(_: NoSuchGameError) -> Response:

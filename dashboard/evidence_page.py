@@ -9,7 +9,9 @@ from dashboard import axis
 from dashboard.asked import query
 from dashboard.footage import Footage
 from dashboard.library import Library
-from dashboard.stored import Moment, Stored, opened
+from dashboard.stored import Moment, Stored, opened, stored_game
+from dashboard.zoned.pages import exhibit as zoned_exhibit
+from dashboard.zoned.review import reviewed
 from referee.fields import Record, Seconds
 from referee.stress.corrections import Undo
 from referee.stress.evidence import card_evidence, photo_finish
@@ -33,7 +35,10 @@ def blueprint(library: Library) -> Blueprint:
 
     @pages.get("/evidence")
     def evidence(game: int) -> dict[str, str]:
-        subject, stored = query(_Subject), opened(library, game)
+        subject = query(_Subject)
+        if stored_game(library, game).zoned:
+            return _dialog("zoned/exhibit.html", t=subject.t, **zoned_exhibit(library, game, subject.t))
+        stored = opened(library, game)
         calls = _calls_on(subject, stored.review.calls)
         exhibit = _race(stored, subject, calls) if subject.about == "race" else _card(stored, subject, calls)
         footage = Footage(library.reels(stored.game), library.stills(stored.game))
@@ -43,8 +48,12 @@ def blueprint(library: Library) -> Blueprint:
 
     @pages.get("/missed")
     def missed(game: int) -> dict[str, str]:
-        t, stored = query(Moment).t, opened(library, game)
-        return _dialog("evidence/missed.html", game=stored.game, t=stored.span[1] if t is None else t)
+        t, found = query(Moment).t, stored_game(library, game)
+        if t is None:
+            t = (reviewed if found.zoned else opened)(library, game).span[1]
+        return _dialog(
+            "zoned/missed.html" if found.zoned else "evidence/missed.html", game=found, start=found.start, t=t
+        )
 
     return pages
 

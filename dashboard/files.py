@@ -13,7 +13,7 @@ from werkzeug.wsgi import ClosingIterator
 
 from dashboard.asked import query
 from dashboard.library import Library, Reel, Still
-from dashboard.stored import Moment, opened, stored_game
+from dashboard.stored import Moment, present_calls, stored_game
 from referee.archive import StoredGame
 from referee.phrases import phrase
 from referee.spreadsheet import rulings_csv
@@ -48,8 +48,20 @@ def texts_blueprint(library: Library) -> Blueprint:
 
     @texts.get("/rulings.csv")
     def rulings(game: int) -> Response:
-        stored = opened(library, game)
-        return _download(BytesIO(rulings_csv(stored.review.calls)), stored.game, ".csv", "text/csv")
+        with library.archive() as archive:
+            found, announced, moves = archive.game(game), archive.rulings(game), archive.moves(game)
+        return _download(BytesIO(rulings_csv(present_calls(found, moves, announced))), found, ".csv", "text/csv")
+
+    @texts.get("/record.<ending>", defaults={"extent": "record"})
+    @texts.get("/series.<ending>", defaults={"extent": "series"})
+    def record(game: int, extent: str, ending: str) -> Response:
+        with library.archive() as archive:
+            found = archive.game(game)
+            write = (found.zoned and found.zoned.writers.get(ending)) or abort(404)
+            content = write(archive.played(found, whole_series=extent == "series"))
+        return _download(
+            BytesIO(content), found, f"-series.{ending}" if extent == "series" else f".{ending}", "text/plain"
+        )
 
     return texts
 
@@ -85,7 +97,7 @@ def _recording(listed: Iterable[Reel | Still], name: str, mimetype: str) -> Resp
 def _download(content: IO[bytes], game: StoredGame, ending: str, mimetype: str) -> Response:
     size = content.seek(0, SEEK_END)
     content.seek(0)
-    name = f"stress-{game.started_at:%Y-%m-%d}-game-{game.id}{ending}"
+    name = f"{game.start.game}-{game.started_at:%Y-%m-%d}-game-{game.id}{ending}"
     response = send_file(content, mimetype, as_attachment=True, download_name=name)
     response.content_length = size
     return response

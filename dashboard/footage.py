@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from dashboard.library import Reel, Still
+from referee.game import Ruling
 from referee.log import Seat
+from referee.stress import rulings as stress
 from referee.stress.evidence import Landing, PhotoFinish
-from referee.stress.rulings import Ruling
 
 _ROUNDING_S = 0.001
 _NEXT_FRAME_WITHIN_S = 0.5
@@ -32,7 +33,8 @@ class Footage:
 
     def shown_at(self, ruling: Ruling) -> float:
         """A race is shown as it stood at the slap. A card is not there until its own frame, or a later one."""
-        return ruling.t if ruling.about == "race" and ruling.reason != "slaps_not_known" else self.frame_from(ruling.t)
+        slapped = isinstance(ruling, stress.Ruling) and ruling.about == "race" and ruling.reason != "slaps_not_known"
+        return ruling.t if slapped else self.frame_from(ruling.t)
 
     def frame_from(self, t: float) -> float:
         for reel in self.reels:
@@ -48,6 +50,13 @@ class Footage:
         since, until = landing.read.t - _ROUNDING_S, landing.read.t + _SAME_CARD_S
         return next((still for still in self.stills if still.of == seat and since <= still.t <= until), None)
 
+    def of_the_zones(self, t: float) -> Still | None:
+        return next((still for still in self.stills if abs(still.t - t) <= _ROUNDING_S), None)
+
+    def beside(self, since: float, until: float) -> list[Still]:
+        """The pictures of the whole middle of the table, around presses from one time to another."""
+        since, until = since - _BESIDE_A_PRESS_S, until + _BESIDE_A_PRESS_S
+        return [still for still in self.stills if still.of in ("both", "zones") and since <= still.t <= until]
+
     def of_a_race(self, race: PhotoFinish) -> list[Still]:
-        until = max((slapper.t for slapper in race.slappers), default=race.t) + _BESIDE_A_PRESS_S
-        return [still for still in self.stills if still.of == "both" and race.t - _BESIDE_A_PRESS_S <= still.t <= until]
+        return self.beside(race.t, max((slapper.t for slapper in race.slappers), default=race.t))

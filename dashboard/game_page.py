@@ -10,12 +10,11 @@ from flask import Blueprint, get_template_attribute, render_template, url_for
 from dashboard.footage import Footage
 from dashboard.library import Library, Reel
 from dashboard.stored import Stored, opened, stored_game
+from dashboard.zoned import pages as zoned
+from dashboard.zoned.pages import Track
 from referee.cards import Card
 from referee.log import SEATS, Entry, Sighting
 from referee.stress.positions import sides
-
-Track = list[tuple[float, str]]
-"""From each time on, a part of the page holds this."""
 
 _PARTS = ("result", "rulings", "marks", "corrections")
 
@@ -26,23 +25,29 @@ def blueprint(library: Library) -> Blueprint:
     @pages.get("")
     def page(game: int) -> str:
         found = stored_game(library, game)
-        return render_template("game.html", game=found, has_video=bool(library.reels(found)))
+        template, has_video = "zoned/game.html" if found.zoned else "game.html", bool(library.reels(found))
+        return render_template(template, game=found, has_video=has_video, sealed=library.is_sealed(found))
 
     @pages.get("/film")
     def film(game: int) -> dict[str, Any]:
-        stored = opened(library, game)
-        footage = Footage(library.reels(stored.game), ())
-        begins, ends = footage.widened(*stored.span)
-        shown = {"game": stored.game, "stored": stored, "footage": footage, "begins": begins, "ends": ends}
-        return {
-            "begins": begins,
-            "ends": ends,
-            "reels": [vars(reel) | {"path": _address(game, reel)} for reel in footage.reels],
-            "parts": {part: render_template(f"game/_{part}.html", **shown) for part in _PARTS},
-            "tracks": {"sides": _sides(stored), "readings": _readings(stored.log) if footage.reels else []},
-        }
+        found = stored_game(library, game)
+        footage = Footage(library.reels(found), ())
+        reels = [vars(reel) | {"path": _address(game, reel)} for reel in footage.reels]
+        return {"reels": reels} | (zoned.film if found.zoned else _film)(library, game, footage)
 
     return pages
+
+
+def _film(library: Library, game: int, footage: Footage) -> dict[str, Any]:
+    stored = opened(library, game)
+    begins, ends = footage.widened(*stored.span)
+    shown = {"game": stored.game, "stored": stored, "footage": footage, "begins": begins, "ends": ends}
+    return {
+        "begins": begins,
+        "ends": ends,
+        "parts": {part: render_template(f"game/_{part}.html", calls=stored.review.calls, **shown) for part in _PARTS},
+        "tracks": {"sides": _sides(stored), "readings": _readings(stored.log) if footage.reels else []},
+    }
 
 
 def _address(game: int, reel: Reel) -> str:

@@ -1,15 +1,17 @@
 """What the review pages need of the stored games, their recordings, and imports."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO, Literal, Protocol
+from typing import IO, Any, Literal, Protocol
 
 from referee.archive import Archive, StoredGame
 from referee.archive.roster import Player
+from referee.phrases import phrase
 from referee.stress.corrections import Correction
 
 MAX_UPLOAD_BYTES = 4_000_000_000
+SEALED = phrase("The video opens when the game is over, since it shows hidden cards and secret signs.")
 
 
 class RefusedError(Exception):
@@ -32,11 +34,14 @@ class Reel:
 
 @dataclass(frozen=True)
 class Still:
-    """A JPEG of the frame at `t`: of one seat's centre pile as a card showed on it, or of both around a press."""
+    """A JPEG of the frame at `t`: of one seat's centre pile as a card showed on it, or of both around a press.
+
+    A zoned game's are of all its zones, with the rest masked.
+    """
 
     path: Path
     t: float
-    of: Literal["north", "south", "both"]
+    of: Literal["north", "south", "both", "zones"]
 
 
 @dataclass(frozen=True)
@@ -55,7 +60,13 @@ class Library(Protocol):
         """A connection of the caller's own, to use in a `with`."""
 
     def correct(self, game: int, correction: Correction) -> None:
-        """Returns once the correction is stored. It names players as they are now called, and its `t` is replaced."""
+        """Returns once the correction is stored. It names players as they are now called, and its `t` is replaced.
+
+        Raises as `Table.correct` does.
+        """
+
+    def enter(self, game: int, move: Mapping[str, Any]) -> None:
+        """The same for a zoned game, which takes moves too."""
 
     def delete(self, game: int) -> None:
         """With its recordings. The game being played is refused."""
@@ -63,7 +74,11 @@ class Library(Protocol):
     def rename(self, player: int, name: str, merge_with: int | None) -> Player:
         """As `Roster.rename`, and the next game at the table follows."""
 
-    def reels(self, game: StoredGame) -> Sequence[Reel]: ...
+    def is_sealed(self, game: StoredGame) -> bool:
+        """As `Archive.is_sealed`."""
+
+    def reels(self, game: StoredGame) -> Sequence[Reel]:
+        """None while its video is sealed."""
 
     def stills(self, game: StoredGame) -> Sequence[Still]: ...
 

@@ -1,8 +1,9 @@
-"""The house rules, and how to play by them."""
+"""The house rules of Stress, and how to play each game."""
 
-from flask import Blueprint, render_template
+from flask import Blueprint, abort, render_template, request
 
 from dashboard.table import Table
+from referee.games import GAMES
 
 
 def blueprint(table: Table) -> Blueprint:
@@ -15,6 +16,9 @@ def blueprint(table: Table) -> Blueprint:
 
     @pages.get("/how-to-play")
     def how_to_play() -> str:
-        return render_template("how_to_play.html", rules=table.view().rig.rules)
+        view = table.view()
+        if (game := request.args.get("game", view.start.game)) not in GAMES:
+            abort(404)
+        return render_template([f"{game}/how_to_play.html", "how_to_play.html"], rules=view.rig.rules, taught=game)
 
     return pages

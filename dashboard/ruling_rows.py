@@ -4,7 +4,7 @@ from flask import get_template_attribute
 from markupsafe import Markup
 
 from dashboard.language.words import language
-from referee.stress.review import Call
+from referee.game import Call, Ruling
 
 _MOST_KEPT = 2000
 
@@ -12,9 +12,9 @@ _MOST_KEPT = 2000
 class RulingRows:
     def __init__(self) -> None:
         # A call cannot be hashed, so it is kept beside its row and compared.
-        self._rows: dict[tuple[object, ...], tuple[Call, Markup]] = {}
+        self._rows: dict[tuple[object, ...], tuple[Call[Ruling], Markup]] = {}
 
-    def newest_first(self, game: int | None, calls: list[Call]) -> Markup:
+    def newest_first(self, game: int | None, calls: list[Call[Ruling]]) -> Markup:
         if len(self._rows) > _MOST_KEPT:
             self._rows = {}
         draw, spoken, rows = get_template_attribute("live/_parts.html", "row"), language(), []

@@ -35,7 +35,10 @@ class LessonView:
 
 @dataclass(frozen=True)
 class SetupView:
-    """`cards` is None until the picture has been looked at. `awaited` is the button to press next."""
+    """`cards` is None until the picture has been looked at. `awaited` is the button to press next.
+
+    `game` is the one whose own buttons are being assigned.
+    """
 
     step: Step
     cards: tuple[Card, ...] | None
@@ -44,6 +47,7 @@ class SetupView:
     zones: tuple[ZoneView, ...]
     north: str
     has_pins: bool
+    game: str | None
     awaited: str | None
     pins: tuple[tuple[str, int], ...]
     testing_lights: bool
@@ -58,8 +62,11 @@ class Act(Record):
 
 
 class Go(Record):
+    """With `game`, the buttons are that game's own."""
+
     do: Literal["go"]
     step: Step
+    game: str | None = None
 
 
 class MoveZone(Record):

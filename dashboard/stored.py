@@ -1,10 +1,13 @@
 """A stored game with all that its pages draw on, under its players' present names."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from dashboard.library import Library
 from referee.archive import StoredGame
 from referee.fields import Record, Seconds
+from referee.game import Call, Ruling
 from referee.log import Entry, Press, Sighting
 from referee.names import renamed
 from referee.stress.moves import Move, taken_at
@@ -40,7 +43,17 @@ def stored_game(library: Library, game: int) -> StoredGame:
         return archive.game(game).as_shown()
 
 
+def present_calls(
+    game: StoredGame, moves: Sequence[Any], announced: Sequence[dict[str, Any]]
+) -> Sequence[Call[Ruling]]:
+    """Of any game. Only the players of Stress can have been renamed."""
+    if game.zoned:
+        return game.zoned.calls(game.start, moves, announced)
+    return renamed_review(Review(game.start, moves, announced), game.renames).calls
+
+
 def opened(library: Library, game: int) -> Stored:
+    """A game of Stress."""
     with library.archive() as archive:
         # In this order, since during play a ruling must not be read without the moves and the log behind it.
         found, rulings, moves, log = archive.game(game), archive.rulings(game), archive.moves(game), archive.log(game)

@@ -40,4 +40,6 @@ def _any_camera(width: int, height: int, fps: float, mains_hz: float) -> Camera:
         try:
             return UsbCamera(None, width, height, fps)
         except NoCameraError as no_usb_camera:
-            raise NoCameraError(f"{no_usb_camera} {no_pi_camera}") from None
+            raise NoCameraError(
+                phrase("%(first)s %(second)s", first=str(no_usb_camera), second=str(no_pi_camera))
+            ) from None

@@ -1,6 +1,6 @@
 """What every game provides, so that it can be judged, stored, resumed and reviewed."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, Protocol, TypeVar
 
@@ -83,6 +83,8 @@ class Notation(Generic[_Start]):
 
 
 class Game(Protocol[_Start]):
+    start: type[_Start]  # Every key has a default.
+
     @property
     def title(self) -> str: ...
 
@@ -93,8 +95,3 @@ class Game(Protocol[_Start]):
 
     def ruling_from(self, stored: Mapping[str, Any]) -> Ruling:
         """The reverse of `as_json`."""
-
-    def calls(
-        self, start: _Start, moves: Sequence[Any], announced: Iterable[Mapping[str, Any]]
-    ) -> Sequence[Call[Ruling]]:
-        """A stored game's rulings, beside what stands after its corrections."""

@@ -1,6 +1,10 @@
 """The games that there are, by the `game` of their start lines."""
 
-from typing import Any
+from functools import reduce
+from operator import or_
+from typing import Annotated, Any
+
+from pydantic import Field, TypeAdapter
 
 from referee.bridge.game import BRIDGE
 from referee.game import Game
@@ -10,3 +14,6 @@ from referee.zoned.game import ZonedGame
 
 ZONED: dict[str, ZonedGame[Any]] = {"tecken": TECKEN, "bridge": BRIDGE}
 GAMES: dict[str, Game[Any]] = {"stress": STRESS, **ZONED}
+
+_ANY_START: Any = Annotated[reduce(or_, (game.start for game in GAMES.values())), Field(discriminator="game")]
+START: TypeAdapter[Any] = TypeAdapter(_ANY_START)

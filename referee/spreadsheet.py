@@ -4,7 +4,7 @@ import csv
 import io
 from collections.abc import Iterable
 
-from referee.stress.review import Call
+from referee.game import Call, Ruling
 
 _COLUMNS = ("seconds", "ruling", "player", "pile", "cards", "top", "margin_ms", "text", "announced")
 
@@ -14,22 +14,22 @@ def _inert(text: str | None) -> str:
     return f"'{text}" if text and text[0] in "=+-@" else text or ""
 
 
-def rulings_csv(calls: Iterable[Call]) -> bytes:
+def rulings_csv(calls: Iterable[Call[Ruling]]) -> bytes:
     """With a byte-order mark, without which Excel garbles Å, and text quoted, for those that split at semicolons."""
     sheet = io.StringIO()
     writer = csv.writer(sheet, quoting=csv.QUOTE_NONNUMERIC)
     writer.writerow(_COLUMNS)
     for call in calls:
-        ruling, stands = call.ruling, call.standing is not None
+        ruling, details, stands = call.ruling, call.ruling.as_json(), call.standing is not None
         announced = (call.announced.text if call.announced else "nothing") if call.changed else ""
         cells = (
             round(ruling.t, 3),
             ruling.ruling if stands else "withdrawn",
             ruling.player,
-            ruling.pile,
-            " ".join(ruling.cards),
-            ruling.top,
-            ruling.margin_ms,
+            details.get("pile"),
+            " ".join(filter(None, details.get("cards") or [details.get("card")])),
+            details.get("top"),
+            details.get("margin_ms"),
             ruling.text if stands else "",
             announced,
         )

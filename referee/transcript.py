@@ -16,8 +16,6 @@ from referee.stress.game import STRESS
 MAX_LINES = 20_000
 MAX_LINE_LENGTH = 2_000
 
-LINE = STRESS.notation.line
-
 _GAMES = {name: game.notation for name, game in GAMES.items()}
 _NOT_MOVES = ("#", "//", "```")
 _CURLY_QUOTES = str.maketrans("“”„\u00a0", '""" ')

@@ -10,7 +10,7 @@ from time import perf_counter
 
 from flask.testing import FlaskClient
 
-from cardref.bench.demo_table import demo_table
+from cardref.bench.demo_table import demo_table, easy_table
 from cardref.choices import Choices
 from cardref.filmed.uploads import Uploads
 from cardref.library import GameLibrary
@@ -57,7 +57,7 @@ def time_pages(seed: int, seconds: float, many: int, folder: Path) -> dict[str, 
 
 
 def _played(seed: int, seconds: float, choices: Choices) -> LiveTable:
-    with demo_table(seed, choices, paced=False) as (table, _, _):
+    with demo_table(easy_table(seed), choices, paced=False) as (table, _, _):
         for ruling in table.rulings():
             if ruling.t > seconds or ruling.ruling == "win":
                 break

@@ -5,6 +5,7 @@ import sys
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from itertools import takewhile
 from pathlib import Path
 from time import perf_counter
@@ -27,6 +28,7 @@ from hardware.video_writer import VideoWriter
 from referee.stress.moves import Start
 from vision.errors import VisionError
 from vision.eyes import Eyes
+from vision.markup import marked_up
 
 _FRAMES_BETWEEN_YARDSTICKS = 60  # It is timed throughout, so that a busy machine slows both alike.
 
@@ -54,7 +56,7 @@ def measure(seed: int, seconds: float, folder: Path) -> dict[str, float]:
                 game.step(frame, pressed, [], frame.t)
             if number % _FRAMES_BETWEEN_YARDSTICKS == 0:
                 with timed("preview"):
-                    preview.show(frame.pixels, game.watcher.marks if game.watcher else [])
+                    preview.show(partial(marked_up, frame.pixels, game.watcher.marks if game.watcher else []))
                     preview.jpeg()
                 with timed("yardstick"):
                     yardstick.run(None, picture)

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import numpy as np
 
-from cardref.bench.demo_table import demo_table
+from cardref.bench.demo_table import demo_table, easy_table
 from cardref.bench.listeners import Listener
 from cardref.choices import Choices
 from cardref.filmed.uploads import Uploads
@@ -60,7 +60,7 @@ def time_streams(seed: int, seconds: float, folder: Path) -> dict[str, float | N
 def _play(seed: int, seconds: float, folder: Path, followed: bool) -> _Run:
     run, choices = _Run(), Choices(Settings(), Setup(deck=""), folder, stored=False)
     with ExitStack() as stack, ExitStack() as server:
-        table, rig, scribe = stack.enter_context(demo_table(seed, choices, paced=True))
+        table, rig, scribe = stack.enter_context(demo_table(easy_table(seed), choices, paced=True))
         library = GameLibrary(table, scribe, stack.enter_context(Uploads(choices, under_way=lambda: False)))
         devices = Devices(folder)
         port = server.enter_context(serving(table, library, Access(devices, "127.0.0.1"), 0))

@@ -1,9 +1,12 @@
 """`bench`."""
 
 import json
+from collections import Counter
+from collections.abc import Iterable
 from math import inf
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 import click
 import cv2
@@ -16,8 +19,10 @@ from cardref.bench.imports import import_games
 from cardref.bench.marking import Marks
 from cardref.bench.speed import measure
 from cardref.bench.streams import time_streams
-from cardref.commands.common import PATH, emit, json_option, tell
+from cardref.bench.zoned import SCORES, play_zoned
+from cardref.commands.common import PATH, emit, game_option, json_option, tell
 from cardref.sim.rig import FPS
+from referee.games import ZONED
 
 _SCORES = (
     "{plays_right} of {plays} plays and {races_right} of {races} races right; {fouls} fouls, {missed_fouls} missed, "
@@ -42,28 +47,62 @@ def bench() -> None:
 
 
 @bench.command()
+@game_option("[default: stress]")
+@click.option("--records", type=PATH, metavar="FILE", multiple=True, help="PBN files, whose boards are replayed.")
 @click.option("--deck", type=PATH, metavar="DIR", help="Photographs of cards, named such as 7S.jpg.")
 @click.option("--seed", default=0, show_default=True, help="The first game's. The others count on from it.")
 @click.option("--games", "count", type=click.IntRange(1, 1000), default=10, show_default=True)
 @click.option("--fps", type=click.IntRange(5, 120), default=FPS, show_default=True)
 @click.option("--keep", type=PATH, metavar="DIR", help="Save each game's video, slaps and true transcript.")
 @json_option
-def games(deck: Path | None, seed: int, count: int, fps: int, keep: Path | None, as_json: bool) -> None:
+def games(
+    game: str | None,
+    records: tuple[Path, ...],
+    deck: Path | None,
+    seed: int,
+    count: int,
+    fps: int,
+    keep: Path | None,
+    as_json: bool,
+) -> None:
     """Referee games on a hard table, and mark the rulings against what really happened."""
-    total, cards = Marks(), bench_deck(deck)
+    if records and not (game in ZONED and ZONED[game].writers):
+        raise click.UsageError("--records is for --game bridge.")
+    seeds, cards = range(seed, seed + count), bench_deck(deck)
     try:
         if keep:
             keep.mkdir(parents=True, exist_ok=True)
-        for cost, marks in play_games(range(seed, seed + count), cards, fps, keep):
-            total.add(marks)
-            record = cost | scores(marks) | {"mistakes": marks.mistakes}
-            line = f"Seed {{seed}}: {_SCORES}; {{frame_ms_mean}} ms a frame, {{peak_mb}} MB at most.".format(**record)
-            emit(record, "\n  ".join([line, *marks.mistakes]), as_json=as_json)
+        if game in ZONED:
+            summary = _report_zoned(play_zoned(game, seeds, cards, fps, records, keep), as_json)
+        else:
+            summary = _report_stress(play_games(seeds, cards, fps, keep), as_json)
     except OSError as error:
         raise click.ClickException(f"{error.filename or keep}: {error.strerror}") from None
-    summary = {"simulated": True, **scores(total), **table_rates(total), **delays_ms(total)}
-    tell(f"{_TABLE}\nSimulated: {{games_right}} of {{games}} games right; {_SCORES}.".format(**summary))
-    click.echo(json.dumps(summary))
+    tell(f"Simulated: {{games_right}} of {{games}} games right; {_SCORES}.".format(**summary))
+    click.echo(json.dumps({"simulated": True, **summary}))
+
+
+def _report_stress(played: Iterable[tuple[dict[str, Any], Marks]], as_json: bool) -> dict[str, Any]:
+    total = Marks()
+    for cost, marks in played:
+        total.add(marks)
+        _report_one(cost | scores(marks), marks.mistakes, ", {peak_mb} MB at most", as_json)
+    summary = {**scores(total), **table_rates(total), **delays_ms(total)}
+    tell(_TABLE.format(**summary))
+    return summary
+
+
+def _report_zoned(played: Iterable[tuple[dict[str, Any], Counter[str], list[str]]], as_json: bool) -> dict[str, Any]:
+    total = Counter(dict.fromkeys(SCORES, 0))
+    for cost, counts, mistakes in played:
+        total.update(counts)
+        _report_one(cost | dict.fromkeys(SCORES, 0) | counts, mistakes, "", as_json)
+    return total
+
+
+def _report_one(record: dict[str, Any], mistakes: list[str], more: str, as_json: bool) -> None:
+    line = f"Seed {{seed}}: {_SCORES}; {{frame_ms_mean}} ms a frame{more}.".format(**record)
+    emit(record | {"mistakes": mistakes}, "\n  ".join([line, *mistakes]), as_json=as_json)
 
 
 @bench.command()

@@ -1,10 +1,14 @@
 """Options and printing that several commands share."""
 
 import json
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import click
+from click.decorators import FC
+
+from referee.games import GAMES
 
 # Whether a path exists is left to its reader, whose message is one line and names the cause.
 PATH = click.Path(path_type=Path, readable=False)
@@ -12,6 +16,10 @@ PATH = click.Path(path_type=Path, readable=False)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON Lines.")
 data_option = click.option("--data", type=PATH, metavar="DIR", help="Where games and taught decks are kept.")
 settings_option = click.option("--settings", "settings_file", type=PATH, metavar="FILE", help="A TOML settings file.")
+
+
+def game_option(meaning: str) -> Callable[[FC], FC]:
+    return click.option("--game", type=click.Choice(list(GAMES), case_sensitive=False), help=meaning)
 
 
 def emit(record: dict[str, Any], for_people: str, *, as_json: bool) -> None:

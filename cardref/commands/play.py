@@ -13,11 +13,13 @@ import click
 import cv2
 
 from cardref.choices import Choices
-from cardref.commands.common import data_option, emit_ruling, json_option, settings_option, tell
+from cardref.commands.common import data_option, emit_ruling, game_option, json_option, settings_option, tell
 from cardref.commands.pair import welcome
 from cardref.commands.seeing import deck_option, eyes_for, letters_option
 from cardref.filmed.uploads import Uploads
 from cardref.folders import data_folder
+from cardref.in_hand.stress import StressInHand
+from cardref.in_hand.zoned import ZonedInHand
 from cardref.library import GameLibrary
 from cardref.live import LiveTable
 from cardref.panel import Panel
@@ -26,7 +28,7 @@ from cardref.recovery import Recovered, in_charge_of
 from cardref.rig import Rig, power_off
 from cardref.scribe import Scribe
 from cardref.settings import RecordingSettings, Settings, Setup, load_settings, load_setup
-from cardref.sim.rig import SimulatedTable
+from cardref.sim.rig import SimulatedTable, with_a_table_button
 from cardref.text_files import InputError
 from dashboard.access.devices import Devices
 from dashboard.access.guard import Access
@@ -35,8 +37,9 @@ from hardware.camera import open_camera
 from hardware.errors import HardwareError
 from hardware.feed import ReconnectingFeed, SimulatedFeed
 from hardware.gpio_chip import open_header
+from referee.game import Ruling
 from referee.log import SEATS
-from referee.stress.rulings import Reason, Ruling
+from referee.stress.rulings import Reason
 from vision.errors import VisionError
 from vision.eyes import Eyes
 
@@ -100,6 +103,7 @@ def _referee(table: LiveTable, as_json: bool, goes_on: Callable[[Ruling], bool] 
 @click.option("--host", default="0.0.0.0", show_default=True, help="The default lets phones on the network in.")
 @_port_option
 @click.option("--keep-waiting", is_flag=True, help="Serve even without a camera, and say on the page what is wrong.")
+@game_option("The game to start with.  [default: the one played last, or stress]")
 @settings_option
 @letters_option
 @deck_option
@@ -109,6 +113,7 @@ def run(
     host: str,
     port: int,
     keep_waiting: bool,
+    game: str | None,
     settings_file: Path | None,
     letters: str | None,
     deck: str | None,
@@ -129,10 +134,10 @@ def run(
         for problem in filter(None, [choices.problem, *panel.problems]):
             tell(problem)
         if not panel.has_buttons:
-            tell("Until there are buttons, the keys A and L on the dashboard stand in for them.")
+            tell("Until there are buttons, keys on the dashboard stand in for them.")
         # A laptop with a webcam is not for its guests to switch off.
         rig = Rig(feed, panel, time.monotonic, power_off if keep_waiting or panel.has_pins else None)
-        table = LiveTable(rig, scribe, recorder, eyes, choices, recovered)
+        table = LiveTable(rig, scribe, recorder, eyes, choices, recovered, game)
         stack.enter_context(_dashboard(table, scribe, recorder, choices, host, port))
         _referee(table, as_json)
 
@@ -163,14 +168,22 @@ def _no_pi_to_shut_down() -> None:
 @click.option("--headless", is_flag=True, help="Play one game as fast as possible, serve nothing, and exit.")
 @click.option("--host", default="127.0.0.1", show_default=True, help="0.0.0.0 lets phones on the network in.")
 @_port_option
+@game_option("The game to start with.  [default: stress]")
 @settings_option
 @data_option
 @json_option
 def demo(
-    seed: int | None, headless: bool, host: str, port: int, settings_file: Path | None, data: Path | None, as_json: bool
+    seed: int | None,
+    headless: bool,
+    host: str,
+    port: int,
+    game: str | None,
+    settings_file: Path | None,
+    data: Path | None,
+    as_json: bool,
 ) -> None:
-    """Referee two bots on a simulated table."""
-    settings = load_settings(settings_file)
+    """Referee bots on a simulated table."""
+    settings = with_a_table_button(load_settings(settings_file))
     settings = settings.model_copy(update={"camera": settings.camera.model_copy(update={"north": "left"})})
     seed, pins = secrets.randbelow(10_000) if seed is None else seed, settings.buttons.model_dump()
     with ExitStack() as stack:
@@ -181,7 +194,7 @@ def demo(
         panel = stack.enter_context(Panel(lambda: nullcontext(simulated.pins), choices.wiring))
         rig = Rig(SimulatedFeed(simulated, paced=not headless), panel, simulated.clock, _no_pi_to_shut_down, simulated)
         afresh = Recovered(notice=recovered.notice)  # The bots cannot take up a game where it was left.
-        table = LiveTable(rig, scribe, recorder, Eyes(), choices, afresh)
+        table = LiveTable(rig, scribe, recorder, Eyes(), choices, afresh, game)
         if not headless:
             stack.enter_context(_dashboard(table, scribe, recorder, choices, host, port))
         tell(f"Simulated table, seed {seed}. Its games are stored in {scribe.folder}.")
@@ -189,10 +202,21 @@ def demo(
         def goes_on(ruling: Ruling) -> bool:
             if ruling.reason is Reason.COUNT_IN_DOUBT:
                 simulated.ask(SEATS[table.game.start.players.index(ruling.player)], table.reply)
-            return not (headless and ruling.ruling == "win")
+            return not (headless and ruling.ruling == "win" and isinstance(table.game, StressInHand))
 
         _referee(table, as_json, goes_on)
         if headless:
-            tell(f"On the simulated table, {simulated.game.winner or 'nobody'} is out of cards.")
-            if table.game.follower.judge.winner != simulated.game.winner:
-                raise click.ClickException("The referee did not name that winner.")
+            _check_against_the_truth(table, simulated)
+
+
+def _check_against_the_truth(table: LiveTable, simulated: SimulatedTable) -> None:
+    if isinstance(table.game, ZonedInHand):
+        book = table.game.follower.book
+        counts, mistakes = simulated.zoned.marks(book.judge.rulings, book.moves)
+        if not counts["games_right"]:
+            raise click.ClickException("\n  ".join(["The referee's result is not the simulated table's.", *mistakes]))
+        tell("On the simulated table, that is the right result.")
+    elif isinstance(table.game, StressInHand):
+        tell(f"On the simulated table, {simulated.game.winner or 'nobody'} is out of cards.")
+        if table.game.follower.judge.winner != simulated.game.winner:
+            raise click.ClickException("The referee did not name that winner.")

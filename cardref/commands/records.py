@@ -13,12 +13,14 @@ import click
 from cardref.commands.common import PATH, data_option, emit, json_option, tell
 from cardref.folders import data_folder
 from cardref.text_files import InputError
-from dashboard.library import RefusedError
+from dashboard.library import SEALED, RefusedError
+from dashboard.stored import present_calls
 from referee.archive import Archive, StoredGame
+from referee.games import ZONED
 from referee.spreadsheet import rulings_csv
-from referee.stress.renaming import renamed_review
-from referee.stress.review import Review
 
+_OF_EVERY_GAME = ("transcript", "csv", "mp4")
+_FORMATS = [*_OF_EVERY_GAME, *dict.fromkeys(ending for game in ZONED.values() for ending in game.writers)]
 _demo_option = click.option("--demo", is_flag=True, help="The demo's games, in place of real ones.")
 
 
@@ -31,8 +33,9 @@ def games(data: Path | None, demo: bool, as_json: bool) -> None:
     with Archive(data_folder(data, demo=demo), create=False) as archive:
         stored = [game.as_shown() for game in archive.games()]
     for game in stored:
-        result = f"{game.winner} won" if game.winner else "unfinished"
-        line = f"{game.id:4}  {game.started_at:%Y-%m-%d %H:%M}  {' and '.join(game.start.players)}: {result}"
+        result = game.result.text if game.result else f"{game.winner} won" if game.winner else "unfinished"
+        heading = game.zoned.heading(game.start) if game.zoned else " and ".join(game.names)
+        line = f"{game.id:4}  {game.started_at:%Y-%m-%d %H:%M}  {heading}: {result}"
         emit(game.as_json(), line, as_json=as_json)
     if not stored:
         tell(f"No games in {archive.path}." + ("" if data or demo else " For the demo's, add --demo."))
@@ -40,27 +43,34 @@ def games(data: Path | None, demo: bool, as_json: bool) -> None:
 
 @click.command()
 @click.argument("game", metavar="ID", type=int)
-@click.option(
-    "--format", "form", type=click.Choice(["transcript", "csv", "mp4"], case_sensitive=False), default="transcript"
-)
+@click.option("--format", "form", type=click.Choice(_FORMATS, case_sensitive=False), default="transcript")
+@click.option("--series", is_flag=True, help="With --format pbn, every board of its score sheet.")
 @click.option("--out", type=PATH, metavar="FILE", help="A new file to write, in place of standard output.")
 @data_option
 @_demo_option
 @click.option("--json", "as_json", is_flag=True, help="Print the rulings as they were announced.")
-def export(game: int, form: str, out: Path | None, data: Path | None, demo: bool, as_json: bool) -> None:
+def export(game: int, form: str, series: bool, out: Path | None, data: Path | None, demo: bool, as_json: bool) -> None:
     """Write out a stored game."""
     if form == "mp4" and not as_json and not out and sys.stdout.isatty():
         raise InputError(f"A video cannot be shown in a terminal; add --out game-{game}.mp4")
     with Archive(data_folder(data, demo=demo), create=False) as archive:
         stored = archive.game(game)
+        writers = stored.zoned.writers if stored.zoned else {}
+        if form not in (*_OF_EVERY_GAME, *writers):
+            raise InputError(f"Game {game} is of {stored.kind.title}, which cannot be written as {form.upper()}")
+        if series and form not in writers:
+            raise InputError(f"--series does not go with --format {form}")
+        if form == "mp4" and not as_json and archive.is_sealed(stored):
+            raise InputError(f"Game {game}: {SEALED}")
         with _new_file(out) if out else nullcontext(sys.stdout.buffer) as file:
             if as_json:
                 file.writelines(f"{json.dumps(ruling)}\n".encode() for ruling in archive.rulings(game))
             elif form == "mp4":
                 _write_the_video(archive.path.parent, stored, file)
             elif form == "csv":
-                review = Review(stored.start, archive.moves(game), archive.rulings(game))
-                file.write(rulings_csv(renamed_review(review, stored.renames).calls))
+                file.write(rulings_csv(present_calls(stored, archive.moves(game), archive.rulings(game))))
+            elif form in writers:
+                file.write(writers[form](archive.played(stored, whole_series=series)))
             else:
                 file.writelines(f"{line}\n".encode() for line in archive.transcript(game))
             file.flush()

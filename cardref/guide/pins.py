@@ -2,28 +2,33 @@
 
 from cardref.choices import Choices
 from cardref.cues import BUZZ, OFF, Signals, lights
-from cardref.panel import TABLE, Panel
+from cardref.panel import Panel
 from cardref.settings import ButtonSettings, ExtraSettings, Wiring
 from dashboard.setup import Lit
+from referee.games import ZONED
+from referee.log import SEATS, TABLE
 from referee.phrases import phrase
 from referee.player_words import possessive, seat_name
 
-_BUTTONS = ("north", "south", TABLE)
 _IN_THE_DIAGRAM = {"north_light": 23, "south_light": 24, "buzzer": 25}
 
 
 class ButtonFinder:
-    """Asks for each button in turn. The wiring is kept once both players have pressed."""
+    """Asks for each button in turn: Stress's and the table button, or else those of `game`.
 
-    def __init__(self, panel: Panel, choices: Choices) -> None:
+    The wiring is kept once all but the table button have been pressed.
+    """
+
+    def __init__(self, panel: Panel, choices: Choices, game: str | None = None) -> None:
         self.pins: dict[str, int] = {}
         self.problem: str | None = None
-        self._panel, self._choices = panel, choices
+        self.game, self._panel, self._choices = game, panel, choices
+        self._buttons = tuple(ZONED[game].buttons) if game else (*SEATS, TABLE)
         panel.listen()
 
     @property
     def awaited(self) -> str | None:
-        return next((button for button in _BUTTONS if button not in self.pins), None)
+        return next((button for button in self._buttons if button not in self.pins), None)
 
     def listen(self, now: float) -> None:
         pressed = self._panel.pins_pressed(now)
@@ -32,19 +37,28 @@ class ButtonFinder:
         owner = next((button for button, pin in self.pins.items() if pin == pressed[0]), None)
         if len(set(pressed)) > 1:
             self.problem = phrase("Several buttons were pressed together. Press just one.")
+        elif self.game and pressed[0] == self._choices.settings.extras.table_button:
+            self.problem = phrase("That was the table button.")
+        elif owner and self.game:
+            self.problem = phrase("That button has been pressed already.")
         elif owner:
             self.problem = phrase("That was %(whose)s button again.", whose=possessive(seat_name(owner)))
         else:
             self.pins[self.awaited], self.problem = pressed[0], None
-            if "south" in self.pins:
+            if self.awaited in (None, TABLE):
                 self._keep()
 
     def _keep(self) -> None:
-        extras = {name: pin for name, pin in self._choices.settings.extras if pin not in self.pins.values()}
+        choices = self._choices
+        extras = {name: pin for name, pin in choices.settings.extras if pin not in self.pins.values()}
         if TABLE in self.pins:
             extras["table_button"] = self.pins[TABLE]
-        buttons = ButtonSettings(north=self.pins["north"], south=self.pins["south"])
-        self._choices.decide(wiring=Wiring(buttons=buttons, extras=ExtraSettings(**extras)))
+        buttons, others = choices.settings.buttons, choices.setup.game_buttons
+        if self.game:
+            others = others | {self.game: self.pins}
+        else:
+            buttons = ButtonSettings(north=self.pins["north"], south=self.pins["south"])
+        choices.decide(wiring=Wiring(buttons=buttons, extras=ExtraSettings(**extras)), game_buttons=others)
 
 
 class LightTest:
@@ -54,6 +68,7 @@ class LightTest:
         self._choices, self._began = choices, now
         wiring = choices.wiring
         taken = {pin for _, pin in (*wiring.buttons, *wiring.extras)}
+        taken.update(*(pins.values() for pins in choices.settings.game_buttons.values()))
         self._pins = {
             name: getattr(wiring.extras, name) or (None if pin in taken else pin)
             for name, pin in _IN_THE_DIAGRAM.items()

@@ -13,7 +13,8 @@ from cardref.rig import Rig
 from dashboard import setup as page
 from dashboard.setup import SetupView, Step, ZoneView
 from hardware.frame import Frame
-from referee.log import SEATS
+from referee.games import ZONED
+from referee.log import TABLE
 from vision.errors import VisionError
 from vision.eyes import Eyes
 from vision.markup import Mark
@@ -30,6 +31,7 @@ class Guide:
         self._worker = ThreadPoolExecutor(1, "set-up")
         self._own_eyes = Eyes(letters=choices.settings.cards.letters)  # The game's may be in use before a job ends.
         self._step: Step = "picture"
+        self._game: str | None = None
         self._survey: Survey | None = None
         self._looking: Future[Survey] | None = None
         self._look_at = -inf
@@ -55,7 +57,7 @@ class Guide:
             self._look(frame, now)
         elif self._buttons:
             self._buttons.listen(now)
-            if not self._buttons.awaited:
+            if not self._buttons.awaited and not self._buttons.game:
                 self._go("lights")
         elif lesson := self._lesson:
             lesson.see(frame)
@@ -79,8 +81,8 @@ class Guide:
         choices, zones = self._choices, self._choices.setup.zones
         self._problem = None
         match request:
-            case page.Go(step=step):
-                self._go(step)
+            case page.Go(step=step, game=game) if game is None or (game in ZONED and ZONED[game].buttons):
+                self._go(step, game)
             case page.Act(do="refocus"):
                 self._rig.feed.restart()
             case page.Act(do="keep_zones") if self._survey and self._survey.zones:
@@ -92,8 +94,8 @@ class Guide:
             case page.MoveZone(zone=index, x=x, y=y) if zones and index < len(zones.spots):
                 choices.decide(zones=with_zone_at(zones, index, x, y))
             case page.Act(do="simulate_press") if self._rig.players and self._buttons:
-                for seat in set(SEATS) & {self._buttons.awaited}:
-                    self._rig.players.press(seat)
+                if (button := self._buttons.awaited) and button != TABLE:
+                    self._rig.players.press(button)
             case page.Act(do="test_lights") if self._step == "lights":
                 self._lights = LightTest(self._rig.panel, choices, now)
             case page.SayLit(lit=lit) if self._lights:
@@ -119,11 +121,11 @@ class Guide:
         if learn:
             self._lesson.learn()
 
-    def _go(self, step: Step) -> None:
+    def _go(self, step: Step, game: str | None = None) -> None:
         self._leave_step()
-        self._step = step
+        self._step, self._game = step, game if step == "buttons" else None
         if step == "buttons" and self._rig.panel.has_pins:
-            self._buttons = ButtonFinder(self._rig.panel, self._choices)
+            self._buttons = ButtonFinder(self._rig.panel, self._choices, game)
         elif step == "deck":
             with suppress(OSError):
                 self._decks = tuple(sorted(path.parent.name for path in self._choices.data.glob("decks/*/deck.json")))
@@ -150,6 +152,7 @@ class Guide:
             zones=tuple(ZoneView(spot.seat, spot.place, spot.corners_px) for spot in zones.spots) if zones else (),
             north=self._choices.settings.camera.north,
             has_pins=self._rig.panel.has_pins,
+            game=self._game,
             awaited=buttons.awaited if buttons else None,
             pins=tuple(buttons.pins.items()) if buttons else (),
             testing_lights=self._lights is not None,

@@ -27,7 +27,7 @@ def _expendable(shelf: Shelf, keys: set[str]) -> list[str]:
     with Archive(shelf.data, create=False) as archive:
         games, last = archive.games(), archive.last_at_the_table()
     # An import, perhaps in another process, must spare the game at the table as well as its own.
-    unspared = [game.key for game in games if not game.starred and (game != last or game.winner)]
+    unspared = [game.key for game in games if not game.starred and (game != last or game.finished)]
     return [*sorted(keys - {game.key for game in games}), *(key for key in unspared if key in keys)]
 
 

@@ -1,29 +1,31 @@
 """Chooses what to keep of one game. It runs in the loop, so it only hands frames on."""
 
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from math import inf
 
 import numpy as np
 
 from cardref.recording.recorder import Recorder
-from cardref.recording.stills import crop
+from cardref.recording.stills import Of, crop
 from hardware.frame import Frame
 from referee import log
-from vision.geometry import Quad
+from vision.geometry import Pixels, Quad
 
 AFTER_THE_WIN_S = 2.0
 IDLE_S = 60.0  # A game that is left lying on the table must not push every other off the disk.
 FRAMES_BESIDE_A_PRESS = 4
 
+_SIGNS_OF_PLAY = log.Sighting, log.Press, log.Shown, log.Pushed, log.Entered
 _RING_BYTES, _FEWEST_FRAMES, _MOST_FRAMES = 45_000_000, 3, 16
 
 
 class Recording:
     """Times are the game's. A sighting or a press is heard of some frames late, so the last few frames are kept."""
 
-    def __init__(self, recorder: Recorder, key: str) -> None:
-        self._recorder, self._key = recorder, key
+    def __init__(self, recorder: Recorder, key: str, zones_in: Callable[[Pixels], Pixels] | None = None) -> None:
+        """`zones_in` cuts a zoned game's evidence picture from a frame."""
+        self._recorder, self._key, self._zones_in = recorder, key, zones_in
         self._ring: deque[Frame] = deque()
         self._piles: dict[log.Seat, Quad] = {}
         self._presses: list[float] = []
@@ -48,10 +50,12 @@ class Recording:
     def note(self, entries: Sequence[log.Entry], *, won: bool) -> None:
         """With whatever goes into the log."""
         for entry in entries:
-            if isinstance(entry, log.Sighting | log.Press) and not won:
+            if isinstance(entry, _SIGNS_OF_PLAY) and not won:
                 self._film_until = max(self._film_until, entry.t + IDLE_S)
-            if isinstance(entry, log.Press):
+            if isinstance(entry, log.Press | log.Pushed):
                 self._presses.append(entry.t)
+            elif isinstance(entry, log.Shown) and entry.cards:
+                self._picture_the_table([frame for frame in self._ring if frame.t >= entry.t][:1])
             elif isinstance(entry, log.Sighting) and entry.place is None and entry.corners_px:
                 self._piles[entry.seat] = np.array(entry.corners_px, np.float32)
                 if entry.card:
@@ -78,8 +82,12 @@ class Recording:
         """Whether the last of its frames has come."""
         before = [frame for frame in self._ring if frame.t <= pressed][-FRAMES_BESIDE_A_PRESS:]
         after = [frame for frame in self._ring if frame.t > pressed][:FRAMES_BESIDE_A_PRESS]
-        for frame in (*before, *after):
-            if frame.t not in self._pictured:
-                self._pictured.append(frame.t)
-                self._recorder.picture(self._key, frame.t, "both", crop(frame.pixels, list(self._piles.values())))
+        self._picture_the_table([*before, *after])
         return len(after) == min(FRAMES_BESIDE_A_PRESS, self._ring.maxlen or 0)
+
+    def _picture_the_table(self, frames: Sequence[Frame]) -> None:
+        of: Of = "zones" if self._zones_in else "both"
+        for frame in (frame for frame in frames if frame.t not in self._pictured):
+            self._pictured.append(frame.t)
+            cut = self._zones_in(frame.pixels) if self._zones_in else crop(frame.pixels, list(self._piles.values()))
+            self._recorder.picture(self._key, frame.t, of, cut)

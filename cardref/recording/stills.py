@@ -1,4 +1,4 @@
-"""Evidence pictures: crops round the centre piles, named after their frame's time."""
+"""Evidence pictures: crops round the centre piles or a game's zones, named after their frame's time."""
 
 import re
 from collections.abc import Sequence
@@ -12,19 +12,24 @@ from cardref.recording.disk import append, make_folder
 from dashboard.library import Still
 from vision.geometry import Pixels, Quad, sides
 
-Of = Literal["north", "south", "both"]
+Of = Literal["north", "south", "both", "zones"]
 
 _AROUND = 0.45  # Card lengths, to show the pile beneath and the hand that came.
 _LONG_SIDE_PX, _QUALITY = 480, 80
-_NAME = re.compile(r"(\d+\.\d{6})-(north|south|both)\.jpg")
+_NAME = re.compile(r"(\d+\.\d{6})-(north|south|both|zones)\.jpg")
 
 
 def crop(pixels: Pixels, cards: Sequence[Quad]) -> Pixels:
     """A small copy, which lets the frame go. With no cards, it is of the whole picture."""
-    if cards:
-        corners, margin = np.concatenate(cards), _AROUND * max(sides(card)[1] for card in cards)
-        left, top = np.clip(corners.min(axis=0) - margin, 0, np.array(pixels.shape[1::-1]) - 1).astype(int)
-        right, bottom = np.maximum(corners.max(axis=0) + margin, (left + 1, top + 1)).astype(int)
+    margin = _AROUND * max((sides(card)[1] for card in cards), default=0)
+    return crop_to(pixels, cards, margin)
+
+
+def crop_to(pixels: Pixels, outlines: Sequence[Pixels], margin_px: float = 0) -> Pixels:
+    if outlines:
+        corners = np.concatenate(outlines)
+        left, top = np.clip(corners.min(axis=0) - margin_px, 0, np.array(pixels.shape[1::-1]) - 1).astype(int)
+        right, bottom = np.maximum(corners.max(axis=0) + margin_px, (left + 1, top + 1)).astype(int)
         pixels = pixels[top:bottom, left:right]
     scale = _LONG_SIDE_PX / max(pixels.shape)
     return cv2.resize(pixels, None, fx=scale, fy=scale) if scale < 1 else pixels.copy()

@@ -1,30 +1,68 @@
-"""The simulated table as a camera, two pins, and players who answer questions."""
+"""The simulated table as a camera, pins, and players who answer questions."""
 
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import count
+from pathlib import Path
 from queue import SimpleQueue
 from random import Random
+from typing import Any
 
+from cardref.settings import Settings
 from cardref.sim.conditions import RELAXED, Conditions
 from cardref.sim.director import new_game
 from cardref.sim.game import Game, Script
 from cardref.sim.lens import Lens
 from cardref.sim.painter import Painter, plain_deck
+from cardref.sim.world import Deal, Phone, World, ZonedWorld
+from cardref.sim.worlds import WORLDS
 from hardware.camera import Camera, Frame
 from hardware.debounce import Edge
 from hardware.mock import SimulatedPins, bouncing_press
-from referee.log import Seat
+from referee.log import TABLE, Seat
 from referee.stress.rules import Rules
+from vision.geometry import Pixels
 from vision.synth.decks import Deck
 
 FPS = 30
 _TO_ANSWER_S = 1.0
 _LINGER_S = 20.0
+_TABLE_PIN = 22
+
+
+def with_a_table_button(settings: Settings) -> Settings:
+    """Simulated players use one, and it costs nothing."""
+    taken = {*settings.buttons.model_dump().values(), *settings.extras.model_dump().values()}
+    pin = settings.extras.table_button or (None if _TABLE_PIN in taken else _TABLE_PIN)
+    return settings.model_copy(update={"extras": settings.extras.model_copy(update={"table_button": pin})})
+
+
+class _Stress(World):
+    def __init__(self, game: Game, lens: Lens, deck: Deck) -> None:
+        self._game, self._lens, self._painter = game, lens, Painter(game, lens, deck)
+
+    @property
+    def presses(self) -> list[Any]:
+        return self._game.slaps
+
+    @property
+    def over(self) -> bool:
+        return bool(self._game.winner) and self._game.t > self._game.moves[-1].t + _LINGER_S
+
+    def run_to(self, t: float) -> None:
+        self._game.run_to(t)
+
+    def picture(self) -> Pixels | None:
+        return None if self._lens.drops_a_frame() else self._painter.paint()
 
 
 class SimulatedTable(Camera):
-    """Headless, it runs as fast as its frames are taken, and stops a while after the game."""
+    """It starts with a game of Stress. Headless, it runs as fast as its frames are taken, and stops after the game.
+
+    `game` and `lens` are those of the last game of Stress, and `zoned` is the last other game.
+    """
+
+    zoned: ZonedWorld
 
     def __init__(
         self,
@@ -36,10 +74,13 @@ class SimulatedTable(Camera):
         conditions: Conditions = RELAXED,
         deck: Deck | None = None,
         fps: float = FPS,
+        records: Sequence[Path] = (),
     ) -> None:
         self.pins = SimulatedPins()
-        self._seeds, self._rules, self._pin_of, self._headless = count(seed), rules, pins, headless
+        self.pressed: list[tuple[str, float]] = []
+        self._seeds, self._rules, self._pin_of, self._headless = count(seed), rules, dict(pins), headless
         self._conditions, self._deck, self._fps, self._bounce = conditions, deck or plain_deck(), fps, Random(seed)
+        self._records = records
         self._edges: list[tuple[Edge, int]] = []
         self._requests: SimpleQueue[Callable[[], None]] = SimpleQueue()
         self._now = 0.0
@@ -47,22 +88,32 @@ class SimulatedTable(Camera):
 
     def _set(self, game: Game, seed: int) -> None:
         self.game, self.lens, self._dealt_at = game, Lens(seed, self._conditions), self._now
-        self._painter = Painter(game, self.lens, self._deck)
+        self._world: World = _Stress(game, self.lens, self._deck)
 
     def clock(self) -> float:
         return self._now
 
-    def deal(self, rules: Rules) -> None:
+    def deal(self, start: Any, settings: Settings, phone: Phone, *, chosen: bool) -> Any:
         """Clear the table and start on the next seed."""
-        seed, self._rules = next(self._seeds), rules
-        self._set(new_game(seed, self._rules, self._conditions), seed)
+        seed, self._rules = next(self._seeds), settings.rules
+        for game in (*WORLDS, start.game):  # The set-up page may ask for any of them.
+            self._pin_of |= settings.buttons_for(game)
+        if settings.extras.table_button:
+            self._pin_of[TABLE] = settings.extras.table_button
+        if start.game not in WORLDS:
+            self._set(new_game(seed, self._rules, self._conditions), seed)
+            return start
+        deal = Deal(seed, self._conditions, self._deck, phone, start if chosen else None, self._records)
+        self._world = self.zoned = WORLDS[start.game](deal)
+        self._dealt_at = self._now
+        return self.zoned.start
 
     def lay_out(self) -> None:
-        """Ten cards lie as for a game, and nobody plays until the next deal."""
+        """Ten cards lie as for a game of Stress, and nobody plays until the next deal."""
         self._requests.put(self._pose)
 
-    def press(self, seat: Seat, hold_s: float = 0.1) -> None:
-        self._requests.put(lambda: self._strike(seat, self._now, hold_s))
+    def press(self, button: str, hold_s: float = 0.1) -> None:
+        self._requests.put(lambda: self._strike(button, self._now, hold_s))
 
     def _pose(self) -> None:
         self._set(Game(0, self._rules), 0)
@@ -70,8 +121,10 @@ class SimulatedTable(Camera):
             for heap in (side.pile, *side.row):
                 self.game.put(heap, [side.hand.cards.pop().card])
 
-    def _strike(self, seat: Seat, t: float, hold_s: float) -> None:
-        self._edges += [(edge, self._pin_of[seat]) for edge in bouncing_press(t, hold_s, self._bounce)]
+    def _strike(self, button: str, t: float, hold_s: float) -> None:
+        if pin := self._pin_of.get(button):
+            self.pressed.append((button, t))
+            self._edges += [(edge, pin) for edge in bouncing_press(t, hold_s, self._bounce)]
 
     def ask(self, seat: Seat, reply: Callable[[Seat, bool], None]) -> None:
         def answer() -> Script:
@@ -86,21 +139,20 @@ class SimulatedTable(Camera):
             self._now = number / self._fps
             while not self._requests.empty():
                 self._requests.get()()
-            self.game.run_to(self._now - self._dealt_at)
+            self._world.run_to(self._now - self._dealt_at)
             self._work_the_buttons()
-            if self.lens.drops_a_frame():
+            if (pixels := self._world.picture()) is None:
                 continue
-            frame = Frame(self._painter.paint(), self._now)
             if not self._headless:
                 time.sleep(max(began + self._now - time.monotonic(), 0))
-            yield frame
-            if self._headless and self.game.winner and self.game.t > self.game.moves[-1].t + _LINGER_S:
+            yield Frame(pixels, self._now)
+            if self._headless and self._world.over:
                 return
 
     def _work_the_buttons(self) -> None:
-        while self.game.slaps:
-            seat, t = self.game.slaps.pop(0)
-            self._strike(seat, self._dealt_at + t, self._bounce.uniform(0.06, 0.22))
+        while self._world.presses:
+            button, t = self._world.presses.pop(0)
+            self._strike(button, self._dealt_at + t, self._bounce.uniform(0.06, 0.22))
         for edge, pin in self._edges:
             if edge.t <= self._now:
                 self.pins.edge(pin, edge.t, edge.pressed)

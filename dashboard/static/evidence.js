@@ -33,8 +33,9 @@ onTap("[data-evidence]", ({ dataset }) => showEvidence(dataset.evidence));
 onTap("button[data-correction]", ({ dataset }) => correct(dataset.path, JSON.parse(dataset.correction)));
 
 dialog.onsubmit = (event) => {
-  event.preventDefault();
   const { path, correction } = event.target.dataset;
+  if (!correction) return;
+  event.preventDefault();
   const form = new FormData(event.target);
   const { rank, suit, beneath, ...names } = Object.fromEntries(form);
   const cards = [...form.getAll("beneath").filter((each) => each !== suit), suit].map((each) => rank + each);

@@ -48,6 +48,7 @@ export function follow(path, told) {
       setOffline(false);
       const event = JSON.parse(data);
       if (!event.parts) return;
+      if (event.playing !== document.body.dataset.playing) return location.reload(); // Each game has its own page.
       heard = lastEventId;
       for (const [id, html] of Object.entries(event.parts)) {
         // Replacing a part that has not changed would swallow a tap on one of its buttons.

@@ -1,5 +1,6 @@
 import { correct, showEvidence } from "./evidence.js";
 import "./keeping.js";
+import "./moves.js";
 import { byId, get, onTap, replace } from "./page.js";
 import { lastBy, Player } from "./player.js";
 

@@ -1,17 +1,25 @@
 // What a player can ask of the table, on the live page and the table view.
-import { api, byId, onTap, post } from "./page.js";
+import { fieldsOf } from "./forms.js";
+import { api, byId, get, onTap, post } from "./page.js";
 
 const newGame = byId("new-game");
 newGame?.addEventListener("submit", async (event) => {
   event.preventDefault();
-  if (await post(api("games"), Object.fromEntries(new FormData(event.target)), byId("problem"))) newGame.close();
+  if (await post(api("games"), fieldsOf(event.target), byId("problem"))) newGame.close();
 });
-
-onTap("[data-open=new-game]", () => {
-  // The players may have swapped sides since the page was loaded.
-  for (const input of newGame.querySelectorAll("input")) {
-    input.value = document.querySelector(`.player.${input.name} h2`).textContent;
+newGame?.addEventListener("change", ({ target }) => {
+  if (target.name !== "game") return;
+  for (const fields of newGame.querySelectorAll("[data-game]")) {
+    fields.hidden = fields.disabled = fields.dataset.game !== target.value;
   }
 });
+
+onTap("[data-new-game]", async () => {
+  byId("starts").replaceChildren();
+  newGame.showModal();
+  // The players may have changed since the page was loaded.
+  byId("starts").innerHTML = (await get(newGame.dataset.from, byId("problem")))?.html ?? "";
+  newGame.querySelector(":checked")?.focus();
+});
 onTap("[data-control]", ({ dataset }) => post(api("controls"), { do: dataset.control }));
-onTap("[data-seat]", ({ dataset }) => post(api("replies"), { seat: dataset.seat, out_of_cards: dataset.out === "true" }));
+onTap("[data-out]", ({ dataset }) => post(api("replies"), { seat: dataset.seat, out_of_cards: dataset.out === "true" }));

@@ -11,7 +11,7 @@ form?.addEventListener("submit", async (event) => {
   saved.textContent = saved.dataset.saved;
   const onward = event.submitter?.dataset.onward;
   const table = onward && (await get(api("table")));
-  if (table && (await post(api("games"), Object.fromEntries(table.players.map(({ seat, name }) => [seat, name]))))) {
-    location.assign(onward);
-  }
+  if (!table) return;
+  const seated = Object.fromEntries((table.players ?? []).map(({ seat, name }) => [seat, name]));
+  if (await post(api("games"), { north: "north", south: "south", ...seated })) location.assign(onward);
 });

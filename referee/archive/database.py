@@ -11,7 +11,8 @@ from referee.archive.errors import ArchiveError, DamagedArchiveError, NewerArchi
 from referee.phrases import phrase
 
 FILE_NAME = "games.sqlite3"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+# Each version so far has only added to the last, so this also migrates an older file.
 _SCHEMA = f"""
 BEGIN IMMEDIATE;
 CREATE TABLE IF NOT EXISTS games (
@@ -33,6 +34,7 @@ CREATE TABLE IF NOT EXISTS sides (
     reaction_ms REAL NOT NULL DEFAULT 0, give_or_take_ms REAL NOT NULL DEFAULT 0, exact INTEGER NOT NULL DEFAULT 0,
     PRIMARY KEY (game, seat)
 ) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS zoned_games (game INTEGER PRIMARY KEY REFERENCES games, folded TEXT NOT NULL, result TEXT);
 CREATE TABLE IF NOT EXISTS figures_due (game INTEGER PRIMARY KEY REFERENCES games);
 CREATE INDEX IF NOT EXISTS lines_of_a_game ON lines (game, part);
 CREATE INDEX IF NOT EXISTS games_to_search ON games (id, started_at);
@@ -72,7 +74,7 @@ class Database:
                 )
             # With a write-ahead log, others can read during play.
             self._db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;")
-            if version == 0:
+            if version < FORMAT_VERSION:
                 self._db.executescript(_SCHEMA)
 
     @contextmanager

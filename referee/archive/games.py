@@ -1,7 +1,7 @@
 """The stored games: each one's log, the moves made of it, and the rulings as they were announced."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import date, datetime
 from pathlib import Path
 from typing import Any, Self
@@ -11,20 +11,25 @@ from referee.archive.errors import NoSuchGameError
 from referee.archive.records import Batch, Opening, StoredGame
 from referee.archive.roster import Roster
 from referee.archive.tallies import Tallies
-from referee.log import ENTRY, SEATS, Corrected, Entry, Stop
+from referee.games import GAMES, START, ZONED
+from referee.log import ENTRY, SEATS, Corrected, Entered, Entry, Stop
 from referee.names import folded
 from referee.stress.corrections import Correction
 from referee.stress.figures import Figures, figures_of
 from referee.stress.judge import judged
 from referee.stress.match import Match
-from referee.stress.moves import Move, Start, taken_at
+from referee.stress.moves import taken_at
 from referee.stress.review import Review
-from referee.transcript import LINE, format_line
+from referee.transcript import format_line
+from referee.zoned.follower import entered_move
+from referee.zoned.game import Played
 
 _NAMES_TO_SUGGEST = 100
 _LATER_S = 10  # A correction made afterwards is stamped beyond every deadline that was running at the end.
 _NAME_AT = "(SELECT name FROM sides JOIN players ON players.id = player WHERE game = games.id AND seat = '{}')"
-_COLUMNS = ", ".join(["id, key, start, started_at, winner, starred", *map(_NAME_AT.format, SEATS)])
+_RESULT = "(SELECT result FROM zoned_games WHERE game = games.id)"
+_IS_ZONED = "EXISTS (SELECT 1 FROM zoned_games WHERE game = games.id)"
+_COLUMNS = ", ".join(["id, key, start, started_at, winner, starred, match", _RESULT, *map(_NAME_AT.format, SEATS)])
 
 
 class Archive:
@@ -46,20 +51,26 @@ class Archive:
 
     def _open(self, key: str, opening: Opening) -> None:
         start, started_at = opening.start, opening.started_at.isoformat(timespec="seconds")
+        zoned = ZONED.get(start.game)
         game = self._db.run(
             "INSERT INTO games (key, start, started_at, clock_offset, match, best_of) VALUES (?, ?, ?, ?, ?, ?)",
             *(key, format_line(start), started_at, opening.clock_offset),
-            *(opening.match, start.rules.best_of if opening.match else 1),
+            *(opening.match, start.rules.best_of if opening.match and not zoned else 1),
         ).lastrowid
+        if zoned:  # The players' records are of Stress, so these names are kept only to be searched for.
+            self._db.run(
+                "INSERT INTO zoned_games VALUES (?, ?, NULL)", game, "\n".join(map(folded, zoned.names(start)))
+            )
+            return
         for seat, name in zip(SEATS, opening.names or start.players, strict=True):
             self._db.run("INSERT INTO sides (game, seat, player) VALUES (?, ?, ?)", game, seat, self.roster.enrol(name))
 
     def _add(self, batch: Batch) -> int | None:
         if batch.opening:
             self._open(batch.key, batch.opening)
-        if not (found := self._db.rows("SELECT id, winner FROM games WHERE key = ?", batch.key)):
+        if not (found := self._db.rows(f"SELECT id, winner, {_IS_ZONED} FROM games WHERE key = ?", batch.key)):
             return None  # It has been deleted.
-        game, winner = found[0]
+        game, winner, zoned = found[0]
         lines = [
             *(("log", entry.model_dump_json(exclude_none=True)) for entry in batch.entries),
             *(("move", format_line(move)) for move in batch.moves),
@@ -68,15 +79,23 @@ class Archive:
         for line in lines:
             self._db.run("INSERT INTO lines VALUES (NULL, ?, ?, ?)", game, *line)
         if winner != batch.winner:
-            seat = batch.winner and SEATS[self.game(game).start.players.index(batch.winner)]
             self._db.run("UPDATE games SET winner = ? WHERE id = ?", batch.winner, game)
-            self._db.run("UPDATE sides SET won = (seat = ?) WHERE game = ?", seat, game)
-        if winner != batch.winner or any(isinstance(entry, Corrected | Stop) for entry in batch.entries):
-            self.tallies.note_due(game)
+        if not zoned:
+            self._note_the_sides(game, batch, winner)
+        elif batch.moves:
+            result = batch.result and json.dumps(batch.result.as_json())
+            self._db.run("UPDATE zoned_games SET result = ? WHERE game = ?", result, game)
         return int(game)
 
+    def _note_the_sides(self, game: int, batch: Batch, winner_before: str | None) -> None:
+        if winner_before != batch.winner:
+            seat = batch.winner and SEATS[self.game(game).start.players.index(batch.winner)]
+            self._db.run("UPDATE sides SET won = (seat = ?) WHERE game = ?", seat, game)
+        if winner_before != batch.winner or any(isinstance(entry, Corrected | Stop) for entry in batch.entries):
+            self.tallies.note_due(game)
+
     def correct(self, game: int, correction: Correction) -> None:
-        """Correct a game that is no longer being played. Raises ImpossibleMoveError."""
+        """Correct a game of Stress that is no longer being played. Raises ImpossibleMoveError."""
         with self._db.transaction():
             stored, moves = self.game(game), self.moves(game)
             t = round(max([*(entry.t for entry in self.log(game)), *map(taken_at, moves)], default=0) + _LATER_S, 6)
@@ -86,13 +105,26 @@ class Archive:
             entry = Corrected(t=t, correction=correction)
             self._add(Batch(stored.key, [entry], [correction], judge.rulings[before:], judge.winner))
 
+    def enter(self, game: int, fields: Mapping[str, Any]) -> None:
+        """Add a correction or a move to a zoned game that is no longer being played. Raises as `Follower.add` does."""
+        with self._db.transaction():
+            stored = self.game(game)
+            zoned, t = ZONED[stored.start.game], round(max(entry.t for entry in self.log(game)) + _LATER_S, 6)
+            book, move = zoned.book(stored.start, self.moves(game)), entered_move(zoned.notation.line, fields, t)
+            before = len(book.rulings)
+            book.take(move)
+            entry, result = Entered(t=t, move=dict(fields)), book.judge.result
+            self._add(
+                Batch(stored.key, [entry], [move], book.rulings[before:], result and result.player, result=result)
+            )
+
     def star(self, game: int, starred: bool) -> None:
         with self._db.transaction():
             self._db.run("UPDATE games SET starred = ? WHERE id = ?", starred, self.game(game).id)
 
     def delete(self, game: int) -> None:
         with self._db.transaction():
-            for table in ("lines", "sides", "figures_due"):
+            for table in ("lines", "sides", "figures_due", "zoned_games"):
                 self._db.run(f"DELETE FROM {table} WHERE game = ?", self.game(game).id)
             self._db.run("DELETE FROM games WHERE id = ?", game)
             self.roster.forget_those_without_games()
@@ -101,7 +133,7 @@ class Archive:
 
     def _games(self, clauses: str, *values: object) -> list[StoredGame]:
         with self._db.parsing():
-            return [_stored(*row) for row in self._db.rows(f"SELECT {_COLUMNS} FROM games {clauses}", *values)]
+            return [_stored(row) for row in self._db.rows(f"SELECT {_COLUMNS} FROM games {clauses}", *values)]
 
     def games(self) -> list[StoredGame]:
         """Oldest first."""
@@ -122,11 +154,13 @@ class Archive:
         values: list[object] = [below, f"{since or date.min}", f"{until or date.max}T24"]
         if part := folded(player or ""):
             named = "SELECT id FROM players WHERE instr(folded, ?)"
-            if not self._db.rows(named, part):
+            zoned = "SELECT game FROM zoned_games WHERE instr(folded, ?)"
+            if not self._db.rows(f"{named} UNION ALL {zoned} LIMIT 1", part, part):
                 return []
             # The + has each game's two sides tried, where the index would try every player whose name fits.
-            found += f" AND EXISTS (SELECT 1 FROM sides WHERE game = games.id AND +player IN ({named}))"
-            values.append(part)
+            sides = f"SELECT 1 FROM sides WHERE game = games.id AND +player IN ({named})"
+            found += f" AND (EXISTS ({sides}) OR +id IN ({zoned}))"
+            values += [part, part]
         return self._games(f"WHERE id IN ({found} ORDER BY id DESC LIMIT ?) ORDER BY id DESC", *values, limit)
 
     def players(self) -> list[str]:
@@ -139,13 +173,32 @@ class Archive:
         return found[0]
 
     def last_at_the_table(self) -> StoredGame | None:
-        return next(iter(self._games("WHERE NOT json_extract(start, '$.filmed') ORDER BY id DESC LIMIT 1")), None)
+        at_the_table = "WHERE json_extract(start, '$.filmed') IS NOT TRUE"
+        return next(iter(self._games(f"{at_the_table} ORDER BY id DESC LIMIT 1")), None)
+
+    def is_sealed(self, game: StoredGame) -> bool:
+        """Whether its video would give away the hidden cards or the signs of a game that is still being played."""
+        if not game.zoned or game.finished or (last := self.last_at_the_table()) is None or last.id != game.id:
+            return False
+        stops = "SELECT 1 FROM lines WHERE game = ? AND part = 'log' AND json_extract(json, '$.kind') = 'stop'"
+        return not self._db.rows(stops, game.id)
+
+    def series(self, key: str | None) -> list[StoredGame]:
+        """Oldest first."""
+        return self._games("WHERE match = ? ORDER BY id", key)
+
+    def played(self, game: StoredGame, *, whole_series: bool) -> list[Played]:
+        """A zoned game or its series, as corrected."""
+        zoned, games = ZONED[game.start.game], self.series(game.match) if whole_series else [game]
+        return [
+            Played(each.start, zoned.book(each.start, self.moves(each.id)).judge, each.started_at) for each in games
+        ]
 
     def match_of(self, game: StoredGame) -> Match:
         """Under the players' present names, seated as in this game. A single game is a best of one."""
-        ((key, best_of),) = self._db.rows("SELECT match, best_of FROM games WHERE id = ?", game.id)
-        games = self._games("WHERE match = ? ORDER BY id", key) if key else [game]
-        match = Match(game.names, best_of, dict.fromkeys(each.key for each in games), key or game.key)
+        ((best_of,),) = self._db.rows("SELECT best_of FROM games WHERE id = ?", game.id)
+        games, players = self.series(game.match) or [game], game.as_shown().start.players
+        match = Match(players, best_of, dict.fromkeys(each.key for each in games), game.match or game.key)
         for each in games:
             match = match.with_result(each.key, each.as_shown().winner)
         return match
@@ -158,9 +211,9 @@ class Archive:
         with self._db.parsing():
             return [ENTRY.validate_json(line) for line in self._lines(game, "log")]
 
-    def moves(self, game: int) -> list[Move]:
+    def moves(self, game: int) -> list[Any]:
         with self._db.parsing():
-            return [move for move in map(LINE.validate_json, self._lines(game, "move")) if not isinstance(move, Start)]
+            return list(map(self.game(game).kind.notation.line.validate_json, self._lines(game, "move")))
 
     def transcript(self, game: int) -> list[str]:
         return [format_line(self.game(game).start), *self._lines(game, "move")]
@@ -187,9 +240,12 @@ class Archive:
         self.close()
 
 
-def _stored(
-    game: int, key: str, line: str, at: str, winner: str | None, starred: int, north: str | None, south: str | None
-) -> StoredGame:
-    start = Start.model_validate_json(line)
-    names = north or start.players[0], south or start.players[1]
-    return StoredGame(game, key, start, datetime.fromisoformat(at), winner, bool(starred), names)
+def _stored(row: Sequence[Any]) -> StoredGame:
+    game, key, line, at, winner, starred, match, result, *present = row
+    start = START.validate_json(line)
+    kind = GAMES[start.game]
+    names = tuple(kind.notation.names(start))
+    if any(present):
+        names = tuple(now or then for now, then in zip(present, names, strict=True))
+    result = result and kind.ruling_from(json.loads(result))
+    return StoredGame(game, key, start, datetime.fromisoformat(at), winner, bool(starred), names, match, result)

@@ -1,6 +1,6 @@
 """Stress behind the interface that every game has."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping
 from typing import Annotated, Any
 
 from pydantic import Field, TypeAdapter
@@ -10,12 +10,11 @@ from referee.phrases import phrase
 from referee.stress.follower import Follower
 from referee.stress.judge import judge
 from referee.stress.moves import Move, Start
-from referee.stress.review import Call, Review
 from referee.stress.rulings import Ruling
 
 
 class _Stress(Game[Start]):
-    title = phrase("Stress")
+    title, start = phrase("Stress"), Start
     notation = Notation[Start](
         line=TypeAdapter(Annotated[Start | Move, Field(discriminator="event")]),
         events="start, flip, play, slap, row, take_back, pick_up, award, question, answer or a correction such as fix",
@@ -29,9 +28,6 @@ class _Stress(Game[Start]):
 
     def ruling_from(self, stored: Mapping[str, Any]) -> Ruling:
         return Ruling.from_json(stored)
-
-    def calls(self, start: Start, moves: Sequence[Move], announced: Iterable[Mapping[str, Any]]) -> list[Call]:
-        return Review(start, moves, announced).calls
 
 
 STRESS = _Stress()

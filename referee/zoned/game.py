@@ -10,6 +10,7 @@ from typing import Annotated, Any, ClassVar, Generic, TypeVar
 from pydantic import Field, TypeAdapter
 
 from referee.game import Call, ImpossibleMoveError, Notation
+from referee.phrases import phrase
 from referee.zoned.book import Book
 from referee.zoned.calls import calls_of
 from referee.zoned.follower import Follower
@@ -41,6 +42,7 @@ class ZonedGame(ABC, Generic[S]):
     """Its cards are hidden and its signs secret: live pictures are masked, and its video is sealed until it ends."""
 
     title: ClassVar[str]
+    next_title: ClassVar[str] = phrase("Next game")
     start: type[S]  # Every key has a default.
     moves: ClassVar[Any]  # The union of its moves.
     events: ClassVar[str]  # Listed for someone who mistypes one.
@@ -62,6 +64,10 @@ class ZonedGame(ABC, Generic[S]):
     @abstractmethod
     def ruling_from(self, stored: Mapping[str, Any]) -> Ruling:
         """The reverse of `as_json`."""
+
+    def heading(self, start: S) -> str:
+        """What a stored game is listed as."""
+        return phrase("%(game)s: %(names)s", game=self.title, names=", ".join(self.names(start)))
 
     def next_start(self, start: S, *, finished: bool) -> S:
         """For the game that the same players go on to. Such games make a series."""
@@ -90,7 +96,10 @@ class ZonedGame(ABC, Generic[S]):
         return book.judge
 
     def calls(self, start: S, moves: Sequence[Move], announced: Iterable[Mapping[str, Any]]) -> list[Call[Ruling]]:
-        """A game whose moves came in order and were never corrected is not judged again, so no release rewrites it."""
+        """A stored game's rulings, beside what stands after its corrections.
+
+        One whose moves came in order and were never corrected is not judged again, so that no release rewrites it.
+        """
         rulings = list(map(self.ruling_from, announced))
         times = [move.t for move in moves]
         as_announced = times == sorted(times) and not any(isinstance(move, Correction) for move in moves)

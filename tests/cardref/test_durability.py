@@ -16,6 +16,7 @@ from dashboard.library import RefusedError
 from referee.archive import Archive, ArchiveError
 from referee.stress.corrections import DecideGame, Fix, Undo
 from referee.stress.follower import Follower
+from referee.stress.moves import Start
 from tests import kills
 from tests.cardref.test_table import NORTH, SOUTH, SOUTHS, SPARE, dealt, north_plays
 
@@ -114,7 +115,7 @@ def test_a_game_that_was_stopped_is_not_resumed(evening):
 def test_a_step_of_the_wall_clock_changes_no_order(evening, monkeypatch):
     game = dealt(evening())
     monkeypatch.setattr("cardref.live_game.datetime", Mock(now=lambda: datetime.now() - timedelta(days=400)))
-    game.table.new_game(("Åsa", "Bo"))
+    game.table.new_game(Start(players=("Åsa", "Bo")))
     north_plays(dealt(game))
     assert [each.start.players[0] for each in game.archive.search()] == ["Åsa", "north"]
     assert stored(game.archive, 2) == [("legal", "Åsa")]
@@ -149,7 +150,7 @@ def test_an_earlier_game_can_be_corrected_and_deleted_but_not_the_one_being_play
     game = dealt(evening())
     with pytest.raises(RefusedError, match="being played"):
         game.library.delete(1)
-    game.table.new_game(("Åsa", "Bo"))
+    game.table.new_game(Start(players=("Åsa", "Bo")))
     dealt(game)
     game.library.correct(1, DecideGame(at=100, player="south"))
     assert game.archive.game(1).winner == "south"

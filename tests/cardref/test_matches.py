@@ -6,6 +6,7 @@ import pytest
 
 from cardref.settings import Settings
 from referee.stress.corrections import DecideGame, Undo
+from referee.stress.moves import Start
 from referee.stress.rules import Rules
 
 TURN_S = 0.05
@@ -22,7 +23,7 @@ def sitting(evening):
 
 
 def play(evening, winner, players=("Åsa", "Bo")):
-    evening.table.new_game(players)
+    evening.table.new_game(Start(players=players))
     evening.wait(TURN_S)
     evening.table.game.correct(DecideGame(at=1, player=winner), evening.now)
     evening.wait(TURN_S)
@@ -76,7 +77,7 @@ def test_the_score_follows_corrections_and_deletions_of_earlier_games(sitting):
 def test_a_rename_at_the_table_does_not_bring_the_old_name_back(sitting):
     game = sitting(best_of=5)
     play(game, "Åsa")
-    game.table.new_game(("Åsa", "Bo"))
+    game.table.new_game(Start(players=("Åsa", "Bo")))
     game.wait(TURN_S)
     game.library.rename(1, "Åse", None)
     game.table.game.correct(DecideGame(at=1, player="Åsa"), game.now)
@@ -88,7 +89,7 @@ def test_a_rename_at_the_table_does_not_bring_the_old_name_back(sitting):
 def test_a_player_renamed_as_the_one_who_has_just_sat_down_opposite_stops_no_game(sitting):
     game = sitting()
     play(game, "Åsa")
-    game.table.new_game(("Åsa", "Cy"))
+    game.table.new_game(Start(players=("Åsa", "Cy")))
     game.wait(TURN_S)
     game.library.rename(1, "cy", None)
     game.table.control("swap")

@@ -5,6 +5,7 @@ from gpiozero import InputDevice
 
 from cardref.settings import ExtraSettings, Settings, load_setup, settings_in_force
 from dashboard.setup import AnyRequest
+from referee.stress.moves import Start
 from vision.synth.decks import Style
 from vision.teaching.store import DeckStore
 
@@ -73,7 +74,7 @@ def test_saved_zones_follow_a_bumped_camera_and_the_page_says_so(evening, tmp_pa
     table.pixels = np.roll(table.pixels, (18, 30), axis=(0, 1))
     table.wait(1)
     assert ("bumped" in table.notices, table.calls) == (True, [])
-    table.table.new_game(("a", "b"))
+    table.table.new_game(Start(players=("a", "b")))
     table.wait(0.05)
     shifts = np.array([centre - before[zone] for zone, centre in saved_centres(tmp_path).items()])
     assert shifts == pytest.approx(np.tile((30, 18), (10, 1)), abs=3)

@@ -221,8 +221,8 @@ def test_a_camera_of_another_size_can_take_over_in_mid_game(evening):
 
 def test_stuck_buttons_are_reported_and_neither_win_a_race_nor_shut_down(evening):
     game = dealt(evening(held=(NORTH, TABLE)), ("7H", "7C"))
-    assert "North's button is stuck" in game.notices
-    assert "The table button is stuck" in game.notices
+    assert "Stuck: North's button" in game.notices
+    assert "Stuck: table button" in game.notices
     game.pins.edge(NORTH, game.now - 0.2, False)  # The slap on the table jolts its contact open for a moment.
     game.pins.edge(NORTH, game.now, True)
     game.press(SOUTH, after=0.2)

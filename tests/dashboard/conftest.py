@@ -17,7 +17,8 @@ from cardref.recording.shelf import Shelf
 from cardref.scorekeeper import Scorekeeper
 from cardref.scribe import Scribe
 from cardref.settings import Settings, Setup
-from dashboard.table import RigView, view_of
+from dashboard.stress_view import view_of
+from dashboard.table import RigView
 from hardware.frame import Frame
 from referee.archive import Batch, Opening
 from referee.stress.follower import Follower
@@ -33,7 +34,7 @@ class StagedTable:
         self.rig, self.asked_for = RigView(controls=frozenset({"pause", "countdown", "abandon", "swap"})), []
         self.turn, self.numbers, self.game = RLock(), count(1), None
         self.match, self.key_of_game, self.follower = Match(("north", "south"), 1), "", Follower(Start())
-        self.new_game(("north", "south"))
+        self.new_game(Start(players=("north", "south")))
 
     def view(self, unlike=None, timeout=0):
         if unlike is not None:
@@ -45,7 +46,8 @@ class StagedTable:
     def picture(self):
         return None
 
-    def new_game(self, players):
+    def new_game(self, start):
+        players = start.players
         with self.turn:
             last = self.match.with_result(self.key_of_game, self.follower.judge.winner)
             self.follower, self.replies = Follower(Start(players=players, rules=self.rig.rules)), []
@@ -63,7 +65,7 @@ class StagedTable:
         self.asked_for.append(control)
         if control == "rematch":
             self.rig = replace(self.rig, state="playing", controls=frozenset({"pause", "countdown"}))
-            self.new_game(self.follower.judge.start.players)
+            self.new_game(self.follower.judge.start)
 
     def key(self, seat, pressed_s, sent_s):
         self.asked_for.append((seat, pressed_s, sent_s))

@@ -32,7 +32,7 @@ def rulings_in(burst):
 
 
 def test_the_table_is_described(client, table, foul):
-    table.new_game(foul.start.players)
+    table.new_game(foul.start)
     table.take(*foul.moves)
     told = client.get("/api/v1/table").json
     assert told.items() >= {"state": "playing", "referee": "watching", "winner": None}.items()
@@ -64,7 +64,7 @@ def test_house_rules_are_checked_and_taken_whole(client):
 def test_a_stream_resumes_with_the_rest_of_its_game_the_games_between_and_the_one_in_hand(client, table, store, foul):
     store(foul, key="game-0")
     left, between = store(foul, key="game-1"), store(foul.then(Answer(t=9, player="Åsa", out_of_cards=True)))
-    table.new_game(foul.start.players)
+    table.new_game(foul.start)
     table.take(*foul.moves[:3])
     store(foul, key=table.key_of_game)
     assert rulings_in(first_burst(client)) == []
@@ -83,7 +83,7 @@ def test_a_ruling_that_comes_as_the_next_game_starts_is_not_lost(client, table, 
         bursts = iter(stream.response)
         next(bursts)
         game = store(foul, key=table.key_of_game)
-        table.new_game(foul.start.players)
+        table.new_game(foul.start)
         assert rulings_in(b"".join(islice(bursts, 3)).decode()) == [(game.id, "legal"), (game.id, "illegal")]
 
 
@@ -105,7 +105,7 @@ def test_the_manuals_lamp_flashes_on_a_foul_and_on_nothing_else(table, library, 
     monkeypatch.setattr(LED, "blink", lambda *_, **how: flashes.append(how) or flashed.set())
     monkeypatch.setenv("CARDREF_TOKEN", access.devices.add("lamp", "spectator"))
     monkeypatch.setenv("no_proxy", "127.0.0.1")
-    table.new_game(foul.start.players)
+    table.new_game(foul.start)
     with serving(table, library, access, 0) as port:
         monkeypatch.setenv("CARDREF_URL", f"http://127.0.0.1:{port}")
         script = Thread(target=exec, args=(example, {}))

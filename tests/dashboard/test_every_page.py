@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from dashboard.access.guard import COOKIE, Access
 from dashboard.app import create_app, serving
 from dashboard.table import Notice
+from referee.stress.moves import Start
 from referee.stress.rules import Rules
 
 FOLLOWING = ["/", "/table", "/screen"]
@@ -27,7 +28,7 @@ SERIOUS = """async (options) => (await axe.run({ resultTypes: ["violations"], pr
 def evening(table, store, race, monkeypatch):
     monkeypatch.setattr(Access, "needs_pairing", True)  # As on a network, but without listening on one.
     table.game = store(race).id
-    table.new_game(race.start.players)
+    table.new_game(race.start)
     table.take(*race.moves)
     table.rig = replace(table.rig, keys=True, notices=(Notice("No buttons", "Two keys stand in.", fault=True),))
 
@@ -79,7 +80,7 @@ def test_a_spectator_is_shown_nothing_that_changes_anything(evening, table, libr
 @pytest.mark.parametrize("hints", [False, True])
 def test_a_live_match_shows_and_sounds_only_with_hints(client, table, script, path, hints):
     def looks(card):
-        table.new_game(("Åsa", "Bo"))
+        table.new_game(Start(players=("Åsa", "Bo")))
         table.take(*script().flip(1, "7H", card).moves)
         return re.sub(r'game-\d+|[57]♣|csrf-token" content="\S+', "", client.get(path).text)
 

@@ -127,7 +127,7 @@ def test_faults_and_refusals_reach_the_page_in_swedish(client, table, store, rac
 
 
 def test_a_swedish_phone_gets_swedish_and_can_switch_before_it_is_paired(browser, table, library, access, race):
-    table.new_game(race.start.players)
+    table.new_game(race.start)
     table.take(*race.moves)
     with serving(table, library, access, 0) as port, browser.new_context(locale="sv-SE") as phone:
         page = phone.new_page()

@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 
 from dashboard.access.guard import COOKIE, Access
 from dashboard.app import serving
-from referee.stress.moves import Answer
+from referee.stress.moves import Answer, Start
 
 # Notes what would have been heard, and makes the page as it is over plain HTTP.
 EARS = """
@@ -61,7 +61,7 @@ def test_a_match_is_played_by_chosen_rules_on_the_table_view(phone, server, tabl
             table.take(Answer(t=9, player="Bo", out_of_cards=True))
             table.rig = replace(table.rig, state="won", controls=frozenset({"rematch"}))
 
-    table.new_game(("Åsa", "Bo"))
+    table.new_game(Start(players=("Åsa", "Bo")))
     phone.goto(f"{server.address}/rules")
     phone.get_by_label("games").fill("3")
     phone.get_by_role("button", name="Save and start").click()
@@ -108,7 +108,7 @@ def test_a_page_catches_up_after_a_restart_and_a_sleep_and_announces_each_ruling
     def foul(t, seat, card):
         table.take(*script().play(t, seat, seat, card).moves)
 
-    table.new_game(("Åsa", "Bo"))
+    table.new_game(Start(players=("Åsa", "Bo")))
     table.take(*script().flip(1, "7H", "5C").moves)
     foul(2, "south", "KS")
     phone.goto(server.address)

@@ -1,0 +1,1 @@
+"""The game in hand, as the live loop drives it."""
