@@ -195,14 +195,15 @@ class Judge:
 
     def _move_on(self, move: Move) -> None:
         """The players have left the slaps behind, so no other set will be shown."""
-        if self.race and not self.start.watched:
+        if self.race and not (self.start.watched and self.race.unheard):
             if silent := self.race.unheard_offenders:
                 cause = phrase('the slaps are not settled: %(team)s must first show a set, or "cards": [] for none')
                 raise ImpossibleMoveError(cause.filled(team=called(silent[0])), move)
             self._settle(self.race)
         if race := self.race:
             self._rule(race.ruling(Reason.LEFT_OPEN))
-            self.race, self._last_race, self._left_open = None, race, (*self._left_open, race)
+            self._left_open += (replace(race, left_at=move.t),)
+            self.race, self._last_race = None, race
 
     def _guess(self, guess: Guess) -> None:
         self._move_on(guess)

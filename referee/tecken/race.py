@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from math import inf
 from typing import Self
 
 from referee.cards import Card
@@ -45,15 +46,16 @@ class Race:
     shown: Mapping[str, tuple[Card, ...]] = field(default_factory=dict)  # What each showed last.
     awards: Mapping[Pile | None, str | None] = field(default_factory=dict)
     heard_at: tuple[float, ...] = ()
+    left_at: float = inf  # When play went on without it.
 
     @property
     def t(self) -> float:
         return self.slaps[0].t
 
     @property
-    def last_t(self) -> float:
-        """Of the last move that concerned it."""
-        return max((self.slaps[-1].t, *self.heard_at))
+    def answer_t(self) -> float:
+        """Where an answer that is given later belongs: after what was shown, and before play went on."""
+        return min(max((self.slaps[-1].t, *self.heard_at)), self.left_at - 1e-6)
 
     @property
     def piles(self) -> tuple[Pile | None, ...]:

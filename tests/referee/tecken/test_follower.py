@@ -116,7 +116,7 @@ def test_a_race_that_play_has_left_behind_can_be_settled_later(table):
     table.race(*BOTH).lay("red", "2C 3C").lay("red", "").race("blue_left").lay("blue", f"{KINGS} 9C")
     (race,) = table.scene.left_open
     assert (race.round, table.totals, table.scene.asks) == (1, (0, 9), True)
-    table.enter("add", move={"event": "agree", "team": "red", "t": race.last_t})
+    table.enter("add", move={"event": "agree", "team": "red", "t": race.answer_t})
     assert (table.totals, table.scene.asks, len(table.scene.rounds)) == ((5, 9), False, 2)
 
 

@@ -1,0 +1,106 @@
+"""Seeded logs of players who press, lay and tap anything, and of a camera that reads anything."""
+
+from collections import Counter
+from contextlib import suppress
+from random import Random
+
+import pytest
+
+from referee.cards import DECK
+from referee.game import ImpossibleMoveError
+from referee.tecken.game import TECKEN
+from referee.tecken.judge import Judge
+
+SEEDS = 24
+TEAMS = ("red", "blue")
+HANDS = ("QC QD QH QS", "KC KD KH JK", "JC JD JH TS AS", "JC QD KH AS", "AC AD ?", "")
+
+
+def do_anything(table, rng):
+    team, number = rng.choice(TEAMS), rng.randint(1, len(table.follower.moves) + 1)
+    slap = f"{team}_{rng.choice(['left', 'right'])}"
+    cards = " ".join([rng.choice(HANDS + ("",) * 4), *rng.sample([*DECK, "?"], rng.choice([0, 1, 1, 2]))])
+    deeds = [
+        (4, lambda: table.push("table")),
+        (8, lambda: table.push(slap, rng.choice([0, 0.001, 0.1, 1.9, 5]), doubtful=rng.random() < 0.1)),
+        (8, lambda: table.lay(team, cards, rng.choice([0.1, 1, 5]))),
+        (1, lambda: table.enter("guess", team=team, right=rng.random() < 0.5)),
+        (1, lambda: table.enter("show", team=team, cards=[])),
+        (1, lambda: table.enter("take", team=team, card=rng.choice(DECK))),
+        (1, lambda: table.enter(rng.choice(["agree", "award"]), team=rng.choice([team, None]))),
+        (1, lambda: table.enter(rng.choice(["waive", "lap"]))),
+        (1, lambda: table.enter("drop", number=number)),
+        (1, lambda: table.enter("fix", number=number, to={"team": team})),
+        (1, lambda: table.enter("add", move={"event": "lap", "t": rng.uniform(0, table.t)})),
+    ]
+    with suppress(ImpossibleMoveError):
+        rng.choices([deed for _, deed in deeds], [weight for weight, _ in deeds])[0]()
+
+
+def do_as_the_page_says(table):
+    scene = table.wait(3).scene
+    owed = [team for team, cards in scene.score.owed.items() if cards]
+    if race := scene.race or next(iter(scene.left_open), None):
+        answer = {"event": "agree"} if race.unheard else {"event": "award", "team": "red", "pile": race.in_doubt[0]}
+        table.enter(**answer) if scene.race else table.enter("add", move={**answer, "t": race.answer_t})
+    elif owed:
+        table.enter("take", team=owed[0], card=scene.unscored[0])
+    else:
+        table.enter("guess", team="red", right=True)
+
+
+@pytest.fixture(scope="module")
+def tables(watched):
+    tables = [watched(joker=("JK", "TS")[seed % 2]) for seed in range(SEEDS)]
+    for seed, table in enumerate(tables):
+        rng = Random(seed)
+        for _ in range(rng.randint(5, 150)):
+            do_anything(table, rng)
+    return tables
+
+
+def test_a_replay_of_the_log_and_the_exported_transcript_give_the_rulings_of_live_play(tables):
+    for seed, table in enumerate(tables):
+        replay = TECKEN.follower(table.start)
+        for entry in table.log:
+            replay.add(entry)
+        assert replay.book.rulings == table.follower.book.rulings, seed
+        assert table.exported() == table.stored() == table.standing, seed
+
+
+def test_every_card_is_in_a_pile_or_owed_or_scored_once(tables):
+    for seed, table in enumerate(tables):
+        scene = table.scene
+        scored = [card for cards in scene.score.cards.values() for card in cards]
+        assert len(scored) == len(set(scored)), seed
+        assert len(scene.unscored) == scene.piles.total + sum(scene.score.owed.values()), seed
+
+
+def test_nobody_forfeits_until_both_teams_are_known_to_have_no_set(tables):
+    forfeits = [(table, ruling) for table in tables for ruling in table.standing if ruling.ruling == "forfeit"]
+    for table, forfeit in forfeits:
+        heard = {each.player for each in table.standing if each.ruling == "no_set" and each.t in forfeit.evidence}
+        assert heard == set(TEAMS)
+    assert forfeits
+
+
+def test_the_judge_changes_nothing_when_it_refuses_a_move(tables):
+    refusals = Counter()
+    for table in tables:
+        judge = Judge(table.start.model_copy(update={"watched": False}))
+        for move in table.follower.book.standing.values():
+            before = judge.scene(), judge.now
+            try:
+                judge.take(move.model_copy(update={"seen": None}))
+            except ImpossibleMoveError:
+                refusals[move.event] += 1
+                assert (judge.scene(), judge.now) == before
+    assert refusals.keys() >= {"lap", "show", "take"}
+
+
+def test_whatever_has_happened_players_who_do_as_the_page_says_finish_the_game(tables):
+    for seed, table in enumerate(tables):
+        for _ in range(120):
+            if not table.scene.result:
+                do_as_the_page_says(table)
+        assert sum(table.scene.result.totals.values()) == (216, 206)[seed % 2], seed
