@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from cardref.sim.tecken.world import TeckenWorld
 from cardref.sim.world import Deal, ZonedWorld
 
-WORLDS: dict[str, Callable[[Deal], ZonedWorld]] = {}
+WORLDS: dict[str, Callable[[Deal], ZonedWorld]] = {"tecken": TeckenWorld}
