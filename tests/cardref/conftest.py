@@ -26,7 +26,7 @@ EXTRAS = ExtraSettings(table_button=22, north_light=23, south_light=24, buzzer=2
 class Evening:
     """The live loop on a clock that the test turns, with drawn pictures and mock pins. It is its own camera feed."""
 
-    def __init__(self, stack, data, photo, settings, *, plugged_in=True, held=()):
+    def __init__(self, stack, data, photo, settings, *, plugged_in=True, held=(), game=None):
         self.now, self.problem, self.dropped, self.plugged_in = 0.0, None, 0, plugged_in
         self.rulings, self.signals, self.power_offs, self._edges = [], [], [], []
         self.pins, self._photo, self.eyes = stack.enter_context(SimulatedPins()), photo, Eyes()
@@ -37,7 +37,7 @@ class Evening:
         panel = stack.enter_context(Panel(self._open_pins, self.choices.wiring))
         rig = Rig(self, panel, lambda: self.now, lambda: self.power_off())
         self.recorder = stack.enter_context(Recorder(data, settings.recording, patient=True))
-        self.table = LiveTable(rig, self.scribe, self.recorder, self.eyes, self.choices, recovered)
+        self.table = LiveTable(rig, self.scribe, self.recorder, self.eyes, self.choices, recovered, game)
         uploads = stack.enter_context(Uploads(self.choices, under_way=lambda: self.recorder.filming))
         self.library = GameLibrary(self.table, self.scribe, uploads)
         self.archive = stack.enter_context(self.library.archive())

@@ -99,6 +99,24 @@ def test_buttons_on_any_pins_are_found_by_pressing_and_then_work(evening, tmp_pa
     assert (table.rig.state, table.notices) == ("playing", "")
 
 
+def test_teckens_four_buttons_are_found_by_pressing_and_leave_those_of_stress_alone(evening, tmp_path):
+    table = evening(game="tecken")
+    ask(table, "begin")
+    ask(table, "go", step="buttons", game="chess")
+    assert table.rig.setup.step == "picture"
+    ask(table, "go", step="buttons", game="tecken")
+    assert "the table button" in press(table, 22).problem
+    assert press(table, 27).awaited == "blue_left"
+    assert "pressed already" in press(table, 27).problem
+    assert [press(table, pin).awaited for pin in (12, 13, 25)] == ["red_right", "blue_right", None]
+    settings = settings_in_force(None, tmp_path)
+    assert settings.buttons_for("tecken") == {"red_left": 27, "blue_left": 12, "red_right": 13, "blue_right": 25}
+    assert (settings.buttons_for("stress"), settings.extras.buzzer) == ({"north": 17, "south": 27}, None)
+    ask(table, "finish")
+    press(table, 25)
+    assert [(ruling.ruling, ruling.player, ruling.pile) for ruling in table.rulings] == [("void", "blue", "right")]
+
+
 @pytest.mark.parametrize(
     ("lit", "pins"), [("north", (23, 24, 25)), ("south", (24, 23, 25)), ("buzzer", (None, None, 25))]
 )
