@@ -8,12 +8,15 @@ from cardref.filmed.uploads import Uploads
 from cardref.live import LiveTable
 from cardref.recording.shelf import Shelf
 from cardref.scribe import Scribe
+from cardref.text_files import InputError
 from dashboard.library import SEALED, Import, Reel, RefusedError, Still
 from referee.archive import Archive, StoredGame
 from referee.archive.roster import Player
 from referee.names import renamed
 from referee.phrases import phrase
 from referee.stress.corrections import Correction
+from vision.errors import VisionError
+from vision.eyes import Eyes
 
 _WITHIN_S = 10.0
 
@@ -88,6 +91,12 @@ class GameLibrary:
 
     def begin_import(self, video: IO[bytes], slaps: bytes | None, players: tuple[str, str]) -> int:
         return self._uploads.begin(video, slaps, players)
+
+    def eyes(self) -> Eyes:
+        try:
+            return self._uploads.eyes()
+        except (InputError, VisionError) as error:
+            raise RefusedError(str(error)) from None
 
     def progress(self, number: int) -> Import | None:
         return self._uploads.progress(number)

@@ -18,6 +18,10 @@ def rank_label(rank: str) -> str:
     return _INDICES[rank].filled(suit="") if rank in _INDICES else rank_name(rank)
 
 
+def suit_name(suit: str) -> str:
+    return _SUITS[suit]
+
+
 def card_label(card: Card) -> str:
     return _INDICES[card.rank].filled(suit=card.label[-1]) if card.rank in _INDICES else card.label
 

@@ -11,11 +11,15 @@ from vision.geometry import Pixels
 
 MAX_MEGAPIXELS = 120
 MAX_MEGABYTES = 200
-_FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "BMP", "TIFF", "GIF")
+FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "BMP", "TIFF", "GIF")
+
+
+def upright(picture: Image.Image) -> Pixels:
+    """The right way up, as a phone's gallery shows it."""
+    return np.ascontiguousarray(np.asarray(ImageOps.exif_transpose(picture).convert("RGB"))[..., ::-1])
 
 
 def load_picture(path: Path) -> Pixels:
-    """The picture the right way up, as a phone's gallery shows it."""
     too_large = VisionError(
         f"{path}: too large; a picture has at most {MAX_MEGAPIXELS} megapixels and {MAX_MEGABYTES} MB"
     )
@@ -24,10 +28,10 @@ def load_picture(path: Path) -> Pixels:
             raise VisionError(f"{path}: the file is empty")
         if path.stat().st_size > MAX_MEGABYTES * 1e6:
             raise too_large
-        with warnings.catch_warnings(action="ignore"), Image.open(path, formats=_FORMATS) as picture:
+        with warnings.catch_warnings(action="ignore"), Image.open(path, formats=FORMATS) as picture:
             if picture.width * picture.height > MAX_MEGAPIXELS * 1e6:
                 raise too_large
-            return np.ascontiguousarray(np.asarray(ImageOps.exif_transpose(picture).convert("RGB"))[..., ::-1])
+            return upright(picture)
     except Image.DecompressionBombError:
         raise too_large from None
     except UnidentifiedImageError:

@@ -23,6 +23,7 @@ from referee.phrases import phrase
 from referee.stress.moves import Start
 from referee.stress.rulings import Ruling
 from vision.errors import VisionError
+from vision.eyes import Eyes
 
 _REST_FOR_EACH_SECOND_S, _LONGEST_REST_S = 1.0, 0.5
 _STOP_WITHIN_S = 10.0
@@ -45,6 +46,9 @@ class Uploads:
     @property
     def _busy(self) -> bool:
         return any(each.game is None and each.problem is None for each in self._imports[-1:])
+
+    def eyes(self) -> Eyes:
+        return eyes_for(self._choices.settings, None, self._choices.deck, self._choices.data)
 
     def file(self, length: int) -> IO[bytes]:
         """It has no name, so nothing is left of it even after a power cut."""
@@ -105,7 +109,7 @@ class Uploads:
         choices, self._working_since = self._choices, time.monotonic()
         try:
             with file:
-                eyes = eyes_for(choices.settings, None, choices.deck, choices.data)
+                eyes = self.eyes()
                 ended = Import(1, import_film(film, start, None, eyes, choices.data, choices.settings.recording, self))
         except (ArchiveError, HardwareError, InputError, VisionError) as error:
             ended = Import(1, problem=str(error))
