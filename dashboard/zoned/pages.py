@@ -46,9 +46,9 @@ def film(library: Library, game: int, footage: Footage) -> dict[str, Any]:
         "begins": begins,
         "ends": ends,
     }
-    scenes = [
-        (t, render_template(f"{start.game}/_scene.html", scene=scene, start=start)) for t, scene in found.scenes()
-    ]
+    # While the game is under way, an earlier moment could show a card that has since been turned over.
+    moments = [(0.0, shown["scene"])] if shown["sealed"] else found.scenes()
+    scenes = [(t, render_template(f"{start.game}/_scene.html", scene=scene, start=start)) for t, scene in moments]
     return {
         "begins": begins,
         "ends": ends,
