@@ -25,6 +25,7 @@ from dashboard import (
 )
 from dashboard.access.guard import Access, guard
 from dashboard.access.pages import devices_blueprint, pairing_blueprint
+from dashboard.bridge import hand_page
 from dashboard.errors import explain_errors
 from dashboard.language.choice import speak_the_readers_language
 from dashboard.library import SEALED, Library
@@ -70,6 +71,8 @@ def create_app(table: Table, library: Library, access: Access, closing: Event | 
         (files.videos_blueprint(library), _VIDEOS_A_MINUTE),
         (upload_page.blueprint(library), _FILES_A_MINUTE),
         (upload_page.sending_blueprint(library), _ACTIONS_A_MINUTE),
+        (hand_page.blueprint(), _PAGES_A_MINUTE),
+        (hand_page.photo_blueprint(library), _VIDEOS_A_MINUTE),
     ]
     limiter = app.extensions["rate"] = Limiter(get_remote_address, app=app, storage_uri="memory://")
     for blueprint, most in limited:

@@ -15,6 +15,7 @@ from referee.zoned.game import ZonedGame
 
 class Bridge(ZonedGame[Start]):
     title = phrase("Bridge")
+    next_title = phrase("Next board")
     start = Start
     moves = Move
     events = "call, undo, play, read, take_back, claim, play_on, transfer, showing, show"

@@ -1,0 +1,1 @@
+"""What bridge's pages need besides their templates."""
