@@ -24,6 +24,11 @@ class Bridge(ZonedGame[Start]):
     def names(self, start: Start) -> Sequence[str]:
         return [start.name_of(seat) or seat.name.lower() for seat in Seat]
 
+    def heading(self, start: Start) -> str:
+        board = phrase("Bridge, board %(number)s", number=start.board)
+        names = ", ".join(filter(None, map(start.name_of, Seat)))
+        return phrase("%(game)s: %(names)s", game=board, names=names) if names else board
+
     def new_judge(self, start: Start) -> Judge:
         return Judge(start)
 

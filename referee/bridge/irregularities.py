@@ -19,7 +19,9 @@ class Kind(StrEnum):
     INADMISSIBLE_REDOUBLE = auto()
     LEAD_OUT_OF_TURN = auto()
     REVOKE = auto()
-    POSSIBLE_REVOKE = auto()  # It is one if the rightful leader led, which was not seen.
+    # These rest on the rightful leader's having led to a trick whose order was not seen.
+    POSSIBLE_REVOKE = auto()
+    POSSIBLE_LEAD_OUT_OF_TURN = auto()
 
 
 WORDING = {
@@ -34,6 +36,9 @@ WORDING = {
     ),
     Kind.LEAD_OUT_OF_TURN: phrase("%(player)s led to trick %(trick)s out of turn"),
     Kind.REVOKE: phrase("%(player)s revoked in trick %(trick)s, playing %(card)s while holding %(held)s"),
+    Kind.POSSIBLE_LEAD_OUT_OF_TURN: phrase(
+        "%(player)s may have led to trick %(trick)s out of turn, but who led to the trick before was not seen"
+    ),
     Kind.POSSIBLE_REVOKE: phrase(
         "Who led to trick %(trick)s was not seen. If %(lead)s was the lead, %(player)s revoked by playing %(card)s "
         "while holding %(held)s"
@@ -58,6 +63,11 @@ class Irregularity:
         return WORDING[self.kind].filled(
             player=self.player.label, call=call, trick=self.trick, card=card, lead=lead, held=held
         )
+
+    @property
+    def gist(self) -> tuple[Kind, Seat, int | None]:
+        """It is the same irregularity, whichever card proves it."""
+        return self.kind, self.player, self.trick
 
     def as_json(self) -> dict[str, Any]:
         where = {"call": str(self.call)} if self.call else {"trick": self.trick}

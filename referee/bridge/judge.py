@@ -95,14 +95,15 @@ class Judge:
 
     def _take_back(self, move: moves.TakeBack) -> None:
         play = self.board.in_play()
-        found = play.take_back(move.player)
+        proven, found = play.irregularities, play.take_back(move.player)
         trick = play.trick.number
         self._rule(Reason.TAKEN_BACK, move.player, trick=trick, evidence=(self._played_at[trick, move.player],))
+        self._withdraw_revokes(proven)
         self._report(found)
 
     def _show(self, move: moves.Show) -> None:
         play, player, cards = self.board.after_a_claim(), move.player, list(filter(None, move.cards))
-        before = play.shown[player]
+        before, proven = play.shown[player], play.irregularities
         found = play.show(player, cards, instead=move.instead)
         self._seen_at |= dict.fromkeys(play.shown[player] - before, move.t)
         if len(play.shown[player]) == play.cards_left(player):
@@ -112,6 +113,7 @@ class Judge:
         elif player not in self._asked_to_show:  # Once is enough, while the cards go down one by one.
             self._asked_to_show.add(player)
             self._rule(Reason.HAND_NOT_READ, player)
+        self._withdraw_revokes(proven)
         self._report(found)
 
     def _report(self, found: list[Irregularity]) -> None:
@@ -122,6 +124,13 @@ class Judge:
                 evidence = [self._played_at[each.trick, each.player]]
             call = str(each.call) if each.call else None
             self._rule(each.kind, each.player, call=call, trick=each.trick, evidence=tuple(evidence), **cards)
+
+    def _withdraw_revokes(self, proven_before: list[Irregularity]) -> None:
+        """The card that proved one may have been misread."""
+        proven = {each.gist for each in self.board.contracted().irregularities}
+        for each in proven_before:
+            if each.held and each.gist not in proven:
+                self._rule(Reason.REVOKE_NOT_PROVEN, each.player, trick=each.trick)
 
     def _name_winners(self, named: list[Seat | None]) -> None:
         for number, winner in enumerate(self.board.play.winners if self.board.play else (), 1):

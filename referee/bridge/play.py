@@ -123,15 +123,16 @@ class Play:
         return self._news()
 
     def _news(self) -> list[Irregularity]:
-        known = {(each.kind, each.player, each.trick): each for each in self.irregularities}
-        found = [each for trick in self.tricks for each in self._irregularities_in(trick)]
-        self.irregularities = [known.get((each.kind, each.player, each.trick), each) for each in found]
-        return [each for each in found if (each.kind, each.player, each.trick) not in known]
+        known = {each.gist for each in self.irregularities}
+        self.irregularities = [each for trick in self.tricks for each in self._irregularities_in(trick)]
+        return [each for each in self.irregularities if each.gist not in known]
 
     def _irregularities_in(self, trick: Trick) -> Iterator[Irregularity]:
         lead = trick.lead
         if trick.leader and trick.out_of_turn:
-            yield Irregularity(Kind.LEAD_OUT_OF_TURN, trick.leader, trick=trick.number, card=lead)
+            in_doubt = trick.number > 1 and self.tricks[trick.number - 2].may_have_been_won_by(trick.leader)
+            kind = Kind.POSSIBLE_LEAD_OUT_OF_TURN if in_doubt else Kind.LEAD_OUT_OF_TURN
+            yield Irregularity(kind, trick.leader, trick=trick.number, card=lead)
         for player, card in trick.cards.items():
             if lead and card and card.suit != lead.suit and (held := self._held(player, lead.suit, trick.number)):
                 kind = Kind.REVOKE if trick.suit_is_certain else Kind.POSSIBLE_REVOKE

@@ -25,6 +25,7 @@ class Reason(StrEnum):
     PASSED_OUT = auto()
     TRICK_WON = auto()
     TAKEN_BACK = auto()
+    REVOKE_NOT_PROVEN = auto()
     CARD_NOT_READ = auto()
     CARD_READ = auto()
     CLAIMED = auto()
@@ -52,6 +53,7 @@ _IRREGULARITIES = {
     Kind.LEAD_OUT_OF_TURN: _Style("lead_out_of_turn", phrase("Lead out of turn"), "foul"),
     Kind.REVOKE: _Style("revoke", phrase("Revoke"), "foul"),
     Kind.POSSIBLE_REVOKE: _UNSURE,
+    Kind.POSSIBLE_LEAD_OUT_OF_TURN: _UNSURE,
 }
 _WORDING: dict[Reason | Kind, tuple[_Style, Phrase]] = {
     **{kind: (_IRREGULARITIES.get(kind, _IRREGULAR_CALL), sentence) for kind, sentence in WORDING.items()},
@@ -64,6 +66,10 @@ _WORDING: dict[Reason | Kind, tuple[_Style, Phrase]] = {
     Reason.PASSED_OUT: (_SCORE, phrase("All four passed, so nobody scores")),
     Reason.TRICK_WON: (_Style("trick", phrase("Trick"), "note"), phrase("%(player)s wins trick %(trick)s")),
     Reason.TAKEN_BACK: (_UNDONE, phrase("%(player)s takes back the card played to trick %(trick)s")),
+    Reason.REVOKE_NOT_PROVEN: (
+        _UNDONE,
+        phrase("Without that card, nothing proves that %(player)s revoked in trick %(trick)s"),
+    ),
     Reason.CARD_NOT_READ: (_UNSURE, phrase("Which card did %(player)s play to trick %(trick)s?")),
     Reason.CARD_READ: (_SHOWN, phrase("The card that %(player)s played to trick %(trick)s is now known")),
     Reason.CLAIMED: (_Style("claim", phrase("Claim"), "note"), phrase("It is agreed that %(player)s takes %(tricks)s")),

@@ -36,10 +36,13 @@ class Trick:
         return self.cards.get(self.leader) if self.leader else None
 
     @property
+    def _maybe_first(self) -> list[Card | None]:
+        return [self.cards[seat] for seat in takewhile(self.unordered.__contains__, self.cards)]
+
+    @property
     def suit_is_certain(self) -> bool:
         """Whether every card that may have come first is of the lead's suit."""
-        maybe_first = (self.cards[seat] for seat in takewhile(self.unordered.__contains__, self.cards))
-        return all(card and self.lead and card.suit == self.lead.suit for card in maybe_first)
+        return all(card and self.lead and card.suit == self.lead.suit for card in self._maybe_first)
 
     @property
     def turn(self) -> Seat | None:
@@ -49,15 +52,21 @@ class Trick:
 
     @cached_property
     def winner(self) -> Seat | None:
+        winners = {self._winner_if_led(card) for card in ([self.lead] if self.lead else self.cards.values())}
+        return winners.pop() if len(winners) == 1 else None
+
+    def may_have_been_won_by(self, player: Seat) -> bool:
+        """If it was not the rightful leader who led."""
+        return player in map(self._winner_if_led, self._maybe_first)
+
+    def _winner_if_led(self, lead: Card | None) -> Seat | None:
         """The highest trump wins, or else the highest card of the suit led."""
         read = {seat: card for seat, card in self.cards.items() if card}
-        if len(read) < len(Seat):
+        if not lead or len(read) < len(Seat):
             return None
-        suits = {card.suit for card in read.values()}
-        if self.trumps in suits:
-            suits = {self.trumps}
-        elif self.lead:
-            suits = {self.lead.suit}
-        if len(suits) > 1:
-            return None
-        return max(read, key=lambda seat: (read[seat].suit in suits, RANKS_ASCENDING.index(read[seat].rank)))
+
+        def strength(player: Seat) -> tuple[bool, bool, int]:
+            card = read[player]
+            return card.suit == self.trumps, card.suit == lead.suit, RANKS_ASCENDING.index(card.rank)
+
+        return max(read, key=strength)

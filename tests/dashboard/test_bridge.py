@@ -3,6 +3,7 @@ import time
 from contextlib import ExitStack, nullcontext
 from io import BytesIO
 from threading import Thread
+from types import SimpleNamespace
 
 import cv2
 import pytest
@@ -39,7 +40,7 @@ class NoCamera(Feed):
 
 @pytest.fixture
 def live(tmp_path, eyes):
-    """The live loop with bridge on the table, and its library."""
+    """The live loop with bridge on the table."""
     choices = Choices(Settings(), Setup(), tmp_path)
     with ExitStack() as stack:
         scribe, pins = stack.enter_context(Scribe(tmp_path)), stack.enter_context(SimulatedPins())
@@ -52,7 +53,8 @@ def live(tmp_path, eyes):
         loop.start()
         for ending in (table.stop, loop.join, table.halt):
             stack.callback(ending)
-        yield table, GameLibrary(table, scribe, stack.enter_context(Uploads(choices, lambda: False)))
+        library = GameLibrary(table, scribe, stack.enter_context(Uploads(choices, lambda: False)))
+        yield SimpleNamespace(table=table, library=library, scribe=scribe)
 
 
 @pytest.fixture
@@ -61,7 +63,7 @@ def enter(live):
         """`each` has calls or cards, with their players: `N1S EP`."""
         key = "call" if event == "call" else "card"
         for move in [{"player": word[0], key: word[1:] or None} for word in each.split()] if each else [fields]:
-            assert live[0].correct(live[0].view().key, {"event": event, **move}, 30)
+            assert live.table.correct(live.table.view().key, {"event": event, **move}, 30)
 
     return enter
 
@@ -92,7 +94,7 @@ def test_a_board_is_bid_from_phones_played_claimed_and_reviewed(live, enter, pho
         assert phone.evaluate("() => document.documentElement.scrollWidth") == 360
 
     phone.add_init_script(AXE_SCRIPT)
-    with serving(*live, access, 0) as port, phone.context.browser.new_page() as shared:
+    with serving(live.table, live.library, access, 0) as port, phone.context.browser.new_page() as shared:
         for page in (phone, shared):
             page.goto(f"http://127.0.0.1:{port}/")
         tap(phone, "South")
@@ -118,6 +120,8 @@ def test_a_board_is_bid_from_phones_played_claimed_and_reviewed(live, enter, pho
         enter("play", "E2C")
         expect(phone.locator("#scene")).to_contain_text("South to play")
         check()
+        places = {tuple(place.bounding_box().values()) for place in phone.locator(".compass .card").all()}
+        assert len({x for x, *_ in places}) == len({y for _, y, *_ in places}) == 3
         tap(phone.locator("#unread-1W"), "That is the card")  # The choice has outlived a redrawing.
         phone.get_by_text("Enter a card that the camera missed").click()
         pick("#missed-card", "3 of hearts")
@@ -154,13 +158,15 @@ def test_a_board_is_bid_from_phones_played_claimed_and_reviewed(live, enter, pho
 
 def test_no_page_shows_a_quitted_trick_until_the_board_is_over(live, enter, visitor):
     def pages():
-        assert live[1]._scribe.wait(30)
-        moments = [f"/games/1/evidence?t={ruling.t}" for ruling in live[0].view().rulings if ruling.ruling == "trick"]
+        assert live.scribe.wait(30)
+        moments = [
+            f"/games/1/evidence?t={ruling.t}" for ruling in live.table.view().rulings if ruling.ruling == "trick"
+        ]
         texts = [client.get(path).text for path in ("/", "/table", "/screen", "/games/1")]
         texts += [str(client.get(path).json) for path in ("/games/1/film", *moments)]
         return re.sub(r'<label class="pick[^>]*><input(?![^>]*checked).*?</label>', "", " ".join(texts))
 
-    client = visitor(*live)
+    client = visitor(live.table, live.library)
     enter("call", "N1NT EP SP WP")
     enter("play", "EQD S2D W3D N4D EKC")
     assert ("Q♦" in pages(), "K♣" in pages()) == (False, True)
@@ -169,16 +175,16 @@ def test_no_page_shows_a_quitted_trick_until_the_board_is_over(live, enter, visi
 
 
 def test_the_sheet_adds_up_each_sides_boards_in_swedish_too(live, enter, visitor):
-    client = visitor(*live)
+    client = visitor(live.table, live.library)
     for calls, tricks in [("N4S EP SP WP", 10), ("EP SP WP NP", None), ("S3NT WX NP EP SP", 7)]:
         enter("call", calls)
         if tricks:
             enter("claim", tricks=tricks)
-        board = live[0].view().start.board
-        live[0].control("rematch")
-        while live[0].view(live[0].view(), 0.1).start.board == board:
+        board = live.table.view().start.board
+        live.table.control("rematch")
+        while live.table.view(live.table.view(), 0.1).start.board == board:
             pass
-    assert live[1]._scribe.wait(30)
+    assert live.scribe.wait(30)
     sheet = client.get("/", headers={"Accept-Language": "sv"}).text.partition("Protokoll")[2].partition("</table>")[0]
     words = re.sub("<[^>]*>", "", sheet).split()
     assert " ".join(words[4:]) == "1 4♠ Nord = 420 2 Rundpass 3 3NT× Syd −2 300 Summa 420 300"  # noqa: RUF001

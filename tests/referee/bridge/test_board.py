@@ -92,6 +92,23 @@ def test_where_the_order_was_not_seen_the_rightful_leader_led_and_a_revoke_is_on
     assert (doubt.ruling, doubt.reason, doubt.player) == ("unsure", "possible_revoke", "E")
 
 
+@pytest.mark.parametrize(("leader", "ruling"), [("E", "unsure"), ("S", "lead_out_of_turn")])
+def test_after_a_trick_whose_order_was_not_seen_whoever_may_have_won_it_is_not_blamed(four_spades, leader, ruling):
+    four_spades.play("E", "2C 3H AH 2H", in_order=False)
+    assert kinds(four_spades.play(leader, "KD")) == [(ruling, leader, 2)]
+
+
+def test_a_revoke_is_withdrawn_with_the_misread_card_that_proved_it(four_spades):
+    table = four_spades
+    table.play("W", "AH 2H 2C 3H")
+    table.play("W", "KD 4D 5H")
+    assert table.enter("take_back", player="E")[-1].reason == "revoke_not_proven"
+    table.enter("claim", tricks=10)
+    assert table.enter("show", player="E", cards=["6H"])[-1].ruling == "revoke"
+    assert table.enter("show", player="E", cards=["6D"], instead=True)[-1].reason == "revoke_not_proven"
+    assert table.scene.play.irregularities == ()
+
+
 def test_a_lead_out_of_turn_can_be_taken_back_without_blame_for_whoever_followed(four_spades):
     table = four_spades
     assert texts(table.play("E", "2C 3C")) == ["East led to trick 1 out of turn"]
@@ -163,5 +180,6 @@ def test_the_next_game_is_the_next_board_unless_this_one_was_left_unfinished():
     start = Start(board=4, north="Bo", east=" ")
     assert [BRIDGE.next_start(start, finished=done).board for done in (True, False)] == [5, 4]
     assert BRIDGE.names(start) == ["Bo", "east", "south", "west"]
+    assert BRIDGE.heading(start) == "Bridge, board 4: Bo"
     with pytest.raises(ValidationError):
         Start(board=0)
