@@ -13,7 +13,7 @@ from referee.phrases import phrase
 from referee.tecken.judge import Judge
 from referee.tecken.moves import Close, Guess, Lap, Move, Show, Slap, Take
 from referee.tecken.place import Laid, Place
-from referee.tecken.rules import MOST_IN_A_HAND, PILES, RACE_S, holds_a_set, playing_pack, score_cards
+from referee.tecken.rules import MOST_IN_A_HAND, PILES, RACE_S, holds_a_set
 from referee.tecken.table import zones
 from referee.zoned import follower
 from referee.zoned.book import Book
@@ -70,7 +70,7 @@ class Follower(follower.Follower[Judge]):
             raise ImpossibleMoveError(phrase("no slaps are waiting to be settled"))
         if isinstance(move, Guess) and judge.race:
             raise ImpossibleMoveError(phrase("settle the slaps first"))
-        nothing_was_owed = not any(judge.score.owed.values())
+        nothing_was_owed = not judge.score.owed_a_card
         self.book.take(move)
         if isinstance(move, Guess) and nothing_was_owed:
             # Players often take and lay their two cards first, and reach for the phone afterwards.
@@ -107,7 +107,7 @@ class Follower(follower.Follower[Judge]):
             return
         # What lay there when the lap ended is from an earlier round.
         fresh = [laid for laid in place.cards if (laid.since > race.lap_t if race else not laid.reported)]
-        hand = [laid for laid in fresh if laid.card in playing_pack(joker)]
+        hand = [laid for laid in fresh if laid.card in self._start.playing_pack]
         is_a_set = len(hand) <= MOST_IN_A_HAND and holds_a_set({laid.reading for laid in hand if laid.reading}, joker)
         laid_out = self._now >= place.laid_out_at and self._judge.phase != "race"
         if not race:
@@ -131,7 +131,7 @@ class Follower(follower.Follower[Judge]):
             return
         self._last_shown[team] = showing
         for laid in hand:
-            laid.reported |= laid.card not in score_cards(self._start.joker)
+            laid.reported |= laid.card not in self._start.score_cards
         self._make(Show(t=self._now, team=team, cards=cards if len(cards) <= MOST_IN_A_HAND else (None,), seen=seen))
 
     # Cards won
@@ -141,7 +141,7 @@ class Follower(follower.Follower[Judge]):
         return [
             laid
             for laid in cards
-            if laid.card in score_cards(self._start.joker) - set(self._judge.score.cards[team])
+            if laid.card in self._start.score_cards - set(self._judge.score.cards[team])
             and not (laid.reported or laid.in_a_broken_set)
         ]
 
@@ -165,7 +165,7 @@ class Follower(follower.Follower[Judge]):
     def _ask_about(self, team: str, place: Place, *, too_many: bool) -> None:
         """The team is owed a card, and has laid something that cannot be counted as it."""
         odd = [laid for laid in place.cards if not laid.reported]
-        pack = playing_pack(self._start.joker)
+        pack = self._start.playing_pack
         if 1 < len([laid for laid in place.cards if laid.card in pack]) <= MOST_IN_A_HAND:
             odd = [laid for laid in odd if laid.card not in pack]  # It is a hand's fifth card.
         if too_many or any(laid.in_a_broken_set or not laid.reading for laid in odd):

@@ -10,7 +10,7 @@ from referee.phrases import phrase
 from referee.tecken.moves import Agree, Award, Close, Guess, Lap, Move, Show, Slap, Start, Take, Waive
 from referee.tecken.piles import Piles
 from referee.tecken.race import Outcome, Race
-from referee.tecken.rules import RACE_S, score_cards
+from referee.tecken.rules import RACE_S
 from referee.tecken.rulings import Reason, Ruling
 from referee.tecken.scene import Phase, Round, Scene
 from referee.tecken.score import Score
@@ -33,7 +33,7 @@ class Judge:
         self.rulings: tuple[Ruling, ...] = ()
         self.result: Ruling | None = None
         self.score = Score.opening(start.teams)
-        self.piles = Piles.split(len(score_cards(start.joker)))
+        self.piles = Piles.split(len(start.score_cards))
         self.race: Race | None = None
         self.now = start.t
         self._lap_t: float | None = None  # The end of a first lap that no slap has followed yet.
@@ -64,7 +64,7 @@ class Judge:
             return "race" if self.race.includes(self.now) else "sets" if self.race.unheard else "timing"
         if self._lap_t is not None and self.piles.total:
             return "play"
-        return "over" if self.result else "cards" if any(self.score.owed.values()) else "lap"
+        return "over" if self.result else "cards" if self.score.owed_a_card else "lap"
 
     def scene(self) -> Scene:
         spans = enumerate(pairwise((*self._rounds, len(self.rulings))), 1)
@@ -238,7 +238,7 @@ class Judge:
             self._note_a_stray(take)
         elif take.card is None:
             self._ask_for_a_card(take.team)
-        elif take.card not in score_cards(self.start.joker):
+        elif take.card not in self.start.score_cards:
             _refuse_if_typed(take, phrase("%(card)s is not in the score piles", card=take.card))
             self._ask_for_a_card(take.team, Reason.WRONG_PACK, take.card)
         elif self.score.holder(take.card):
@@ -253,7 +253,7 @@ class Judge:
         _refuse_if_typed(take, phrase("%(team)s has won no card to take", team=called(take.team)))
         if take.card:
             self._rule(Ruling(take.t, Reason.NONE_OWED, take.team, cards=(take.card,)))
-            if take.card in score_cards(self.start.joker):
+            if take.card in self.start.score_cards:
                 self.score = self.score.with_stray(take.card)
 
     def _ask_for_a_card(self, team: str, reason: Reason = Reason.CARD_NOT_READ, *read: Card) -> None:
@@ -261,12 +261,12 @@ class Judge:
         self._rule(Ruling(self.now, reason, team, cards=read))
 
     def _ask_for_cards(self) -> None:
-        for team in (team for team, cards in self.score.owed.items() if cards):
+        for team in self.score.owed_a_card:
             if (self.rulings[-1].reason, self.rulings[-1].player) != (Reason.CARD_NOT_READ, team):
                 self._ask_for_a_card(team)
 
     def _end_if_all_is_scored(self) -> None:
-        if not self.piles.total and not any(self.score.owed.values()):
+        if not self.piles.total and not self.score.owed_a_card:
             winner = self.score.leader
             reason = Reason.HIGHER_TOTAL if winner else Reason.EQUAL_TOTALS
             self.result = Ruling(self.now, reason, winner, totals=self.score.totals)

@@ -7,7 +7,7 @@ from pydantic import BeforeValidator, Field, field_validator
 from referee.cards import JOKER, Card
 from referee.fields import AnyCase, CardField, Name
 from referee.phrases import phrase
-from referee.tecken.rules import COLOURS, MOST_IN_A_HAND, Pile, Rules
+from referee.tecken.rules import COLOURS, MOST_IN_A_HAND, Pile, Rules, playing_pack, score_cards
 from referee.zoned import moves as zoned
 
 # People type the joker by its name.
@@ -45,6 +45,14 @@ class Start(zoned.Start):
         if card != JOKER and card.rank != "T":
             raise ValueError(phrase("should be JK or a ten, not %(card)s", card=card))
         return card
+
+    @property
+    def playing_pack(self) -> frozenset[Card]:
+        return playing_pack(self.joker)
+
+    @property
+    def score_cards(self) -> frozenset[Card]:
+        return score_cards(self.joker)
 
     def opponents(self, team: str) -> str:
         return self.teams[team == self.teams[0]]

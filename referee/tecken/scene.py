@@ -7,7 +7,6 @@ from referee.cards import DECK, Card
 from referee.tecken.moves import Start
 from referee.tecken.piles import Piles
 from referee.tecken.race import Race
-from referee.tecken.rules import playing_pack, score_cards
 from referee.tecken.rulings import Ruling
 from referee.tecken.score import Score
 
@@ -20,6 +19,14 @@ on who was first, the cards won, or nothing."""
 class Round:
     number: int
     rulings: tuple[Ruling, ...]
+
+    @property
+    def deciding(self) -> list[Ruling]:
+        """The rulings that paid cards, or might have."""
+        return [ruling for ruling in self.rulings if ruling.ruling in ("pile", "dead_heat", "forfeit", "guess")]
+
+    def cards(self, team: str) -> list[Card]:
+        return [ruling.cards[0] for ruling in self.rulings if (ruling.ruling, ruling.player) == ("card", team)]
 
     @property
     def totals(self) -> dict[str, int]:
@@ -56,13 +63,8 @@ class Scene:
         return bool(self.asked_for_a_set or self.phase == "timing" or self.score.asked or self.left_open)
 
     @property
-    def pack(self) -> list[Card]:
-        joker = self.start.joker
-        return [*(card for card in DECK if card in playing_pack(joker) - {joker}), joker]
-
-    @property
     def unscored(self) -> list[Card]:
-        return [card for card in DECK if card in score_cards(self.start.joker) and not self.score.holder(card)]
+        return [card for card in DECK if card in self.start.score_cards and not self.score.holder(card)]
 
     def as_json(self) -> dict[str, Any]:
         return {

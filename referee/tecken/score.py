@@ -29,6 +29,10 @@ class Score:
         return {team: sum(map(face_value, cards)) for team, cards in self.cards.items()}
 
     @property
+    def owed_a_card(self) -> list[str]:
+        return [team for team, cards in self.owed.items() if cards]
+
+    @property
     def leader(self) -> str | None:
         totals = self.totals
         return max(totals, key=totals.__getitem__) if len(set(totals.values())) > 1 else None
