@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from math import inf, radians
+from math import dist, inf, radians
 from statistics import median
 
 import cv2
@@ -25,6 +25,7 @@ _STIRS, _CHANGED, _HIDES, _PART_OF_A_CARD = 0.025, 0.012, 0.12, 0.22
 _STILL_S, _FIRST_RETRY_S, _RECHECK_S, _FORGET_S = 0.09, 0.1, 0.3, 20
 _SIZES_TRIED = (1, 0.87, 1.15, 0.66, 1.45, 1)  # The finder that misses a card at one size may see it at another.
 _CARDS_MEASURED, _WRONG_SIZE = 15, 1.12
+_TILT = 0.06  # How much a tilted camera may change a card's length, for each such length from the middle.
 
 
 @dataclass
@@ -151,7 +152,13 @@ class ZoneWatcher:
         for found in watch.found[len(known) :]:
             self._cover.note_a_card(found.corners_px, named=found.card is not None)
             if found.card:
-                self._lengths_px.append(sides(found.corners_px)[1])
+                self._lengths_px.append(self._length_in_the_middle(found.corners_px))
+
+    def _length_in_the_middle(self, corners_px: Quad) -> float:
+        """As near to the plan's as a tilt allows, or a few cards at the far end would shrink every zone."""
+        length_px, plan = sides(corners_px)[1], self.plan
+        slack = 1 + _TILT * dist(corners_px.mean(axis=0), plan.middle_px) / plan.card_px
+        return min(max(plan.card_px, length_px / slack), length_px * slack)
 
     def _blobs_in(self, watch: _Watch, mask: Pixels) -> list[Quad]:
         rows, columns = watch.patch.window
