@@ -56,7 +56,7 @@ class Follower(follower.Follower[Judge]):
             if shown.zone == self._start.colour(team):
                 last_seen = place.seen
                 gone = self._maybe_won(team, place.see(shown))
-                if not self._judge.score.owed[team]:
+                if not (self._judge.score.owed[team] or self._judge.result):
                     self._report(team, gone, shown.t, last_seen)
         self._read_the_places(shown.t)
 
@@ -93,6 +93,8 @@ class Follower(follower.Follower[Judge]):
 
     def _read_the_places(self, t: float) -> None:
         self._now = max(self._now, self._judge.now, t)
+        if self._judge.result:
+            return
         for team, place in self._places.items():
             self._read_a_hand(team, place)
         for team, place in self._places.items():
@@ -105,8 +107,7 @@ class Follower(follower.Follower[Judge]):
         race, joker = self._judge.race, self._start.joker
         if race and team in race.holders:
             return
-        # What lay there when the lap ended is from an earlier round.
-        fresh = [laid for laid in place.cards if (laid.since > race.lap_t if race else not laid.reported)]
+        fresh = place.laid_for(race) if race else [laid for laid in place.cards if not laid.reported]
         hand = [laid for laid in fresh if laid.card in self._start.playing_pack]
         is_a_set = len(hand) <= MOST_IN_A_HAND and holds_a_set({laid.reading for laid in hand if laid.reading}, joker)
         laid_out = self._now >= place.laid_out_at and self._judge.phase != "race"

@@ -12,7 +12,7 @@ from referee.tecken.piles import Piles
 from referee.tecken.race import Outcome, Race
 from referee.tecken.rules import RACE_S
 from referee.tecken.rulings import Reason, Ruling
-from referee.tecken.scene import Phase, Round, Scene
+from referee.tecken.scene import Phase, Scene
 from referee.tecken.score import Score
 from referee.tecken.showing import ruling_on
 from referee.tecken.words import called
@@ -67,7 +67,6 @@ class Judge:
         return "over" if self.result else "cards" if self.score.owed_a_card else "lap"
 
     def scene(self) -> Scene:
-        spans = enumerate(pairwise((*self._rounds, len(self.rulings))), 1)
         return Scene(
             start=self.start,
             phase=self.phase,
@@ -77,7 +76,7 @@ class Judge:
             race=self.race,
             left_open=self._left_open,
             void_since=self._void_since,
-            rounds=tuple(Round(number, self.rulings[first:end]) for number, (first, end) in spans),
+            rounds=tuple(self.rulings[first:end] for first, end in pairwise((*self._rounds, len(self.rulings)))),
             result=self.result,
         )
 
@@ -87,7 +86,7 @@ class Judge:
         self._settle_if_decided()
         match move:
             case Take():
-                self._score(move)
+                self._score(self._as_awarded(move))
             case _ if isinstance(move, Close) or not self.piles.total:
                 pass  # Time has passed, or nothing is left to play for.
             case Lap():
@@ -230,6 +229,14 @@ class Judge:
             self._rule(Ruling(self.now, Reason.PILE_SPLIT))
         elif self.piles.total == 1 < before:
             self._rule(Ruling(self.now, Reason.LAST_CARD))
+
+    def _as_awarded(self, take: Take) -> Take:
+        """If the players have since given a team's only pile to the other team, the card that it took goes too."""
+        race, others = self._last_race, self.start.opponents(take.team)
+        if self.race or not race or self.score.owed_a_card != [others] or others not in race.awards.values():
+            return take
+        won_a_pile = any(outcome.taker == take.team for outcome in race.outcomes())
+        return take if won_a_pile else take.model_copy(update={"team": others})
 
     def _score(self, take: Take) -> None:
         if not self.score.owed[take.team] and not self.start.watched:

@@ -5,6 +5,7 @@ from math import dist, inf
 
 from referee.cards import Card
 from referee.log import Lying, Shown
+from referee.tecken.race import Race
 
 PATIENCE_S = 4.0  # Cards are laid one by one. After so long without another, no more are coming.
 
@@ -47,6 +48,10 @@ class Place:
     def laid_out_at(self) -> float:
         """When the cards can be taken to be all that are coming."""
         return inf if self._hidden or not self.cards else self.seen + PATIENCE_S
+
+    def laid_for(self, race: Race) -> list[Laid]:
+        """What lay here when the lap ended, or well before the slaps, is from an earlier round."""
+        return [laid for laid in self.cards if laid.since > max(race.lap_t, race.t - PATIENCE_S)]
 
     def see(self, shown: Shown) -> list[Laid]:
         """Returns the cards that have gone."""

@@ -7,31 +7,13 @@ from referee.cards import DECK, Card
 from referee.tecken.moves import Start
 from referee.tecken.piles import Piles
 from referee.tecken.race import Race
-from referee.tecken.rulings import Ruling
+from referee.tecken.rounds import Round, summed_up
+from referee.tecken.rulings import Reason, Ruling
 from referee.tecken.score import Score
 
 Phase = Literal["lap", "play", "race", "sets", "timing", "cards", "over"]
 """What the referee is waiting for: the end of the first lap, a slap, the end of the race, a set, the players' word
 on who was first, the cards won, or nothing."""
-
-
-@dataclass(frozen=True)
-class Round:
-    number: int
-    rulings: tuple[Ruling, ...]
-
-    @property
-    def deciding(self) -> list[Ruling]:
-        """The rulings that paid cards, or might have."""
-        return [ruling for ruling in self.rulings if ruling.ruling in ("pile", "dead_heat", "forfeit", "guess")]
-
-    def cards(self, team: str) -> list[Card]:
-        return [ruling.cards[0] for ruling in self.rulings if (ruling.ruling, ruling.player) == ("card", team)]
-
-    @property
-    def totals(self) -> dict[str, int]:
-        """At its end, if it changed them."""
-        return next((ruling.totals for ruling in reversed(self.rulings) if ruling.totals), {})
 
 
 @dataclass(frozen=True)
@@ -49,7 +31,7 @@ class Scene:
     race: Race | None
     left_open: tuple[Race, ...]
     void_since: float | None
-    rounds: tuple[Round, ...]
+    rounds: tuple[tuple[Ruling, ...], ...]
     result: Ruling | None
 
     @property
@@ -65,6 +47,15 @@ class Scene:
     @property
     def unscored(self) -> list[Card]:
         return [card for card in DECK if card in self.start.score_cards and not self.score.holder(card)]
+
+    @property
+    def to_be_split(self) -> bool:
+        """The camera does not read the piles, so the page goes on saying it until the next lap is over."""
+        return not self.lap_done and any(ruling.reason is Reason.PILE_SPLIT for ruling in self.rounds[-1])
+
+    @property
+    def summary(self) -> list[Round]:
+        return summed_up(self.rounds, self.start.teams)
 
     def as_json(self) -> dict[str, Any]:
         return {

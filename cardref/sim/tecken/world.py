@@ -36,18 +36,18 @@ class TeckenWorld:
         self._phone, self._pause_s = deal.phone, 1.6 / deal.conditions.pace**3
         self._teams = dict(zip(COLOURS, self.start.teams, strict=True))
         self._table = Table(deal, [c for c in rng.sample(DECK, 52) if c not in (*COURTS, self.start.joker)], rng)
-        self._stage, self._answers = self._table.stage, Answers(deal.phone, self._table, self.start)
+        self.stage, self._answers = self._table.stage, Answers(deal.phone, self._table, self.start)
         self._verdicts: list[Verdict] = []
         self._laid: dict[str, list[Card]] = {colour: [] for colour in COLOURS}
         self._put_away: dict[str, list[Card]] = {colour: [] for colour in COLOURS}
-        self.presses = self._stage.presses
-        self._stage.start(self._game())
+        self.presses = self.stage.presses
+        self.stage.start(self._game())
 
     def run_to(self, t: float) -> None:
-        self._stage.run_to(t)
+        self.stage.run_to(t)
 
     def picture(self) -> Pixels | None:
-        return self._stage.picture()
+        return self.stage.picture()
 
     def marks(self, standing: Sequence[Any], moves: Sequence[Move]) -> tuple[Counter[str], list[str]]:
         counts, mistakes = marked(self.moves, self._verdicts, self._teams, standing, moves)
@@ -66,7 +66,7 @@ class TeckenWorld:
 
         for script in scripts:
             running.append(script)
-            self._stage.start(run(script))
+            self.stage.start(run(script))
         while running:
             yield 0.05
 
@@ -85,20 +85,20 @@ class TeckenWorld:
 
     def _first_lap(self) -> Script:
         if self._chance(_FIRST_LAP_SLAP):
-            hit = Hit(self._stage.t + 0.8, self._rng.choice(COLOURS), self._rng.choice(PILES))
+            hit = Hit(self.stage.t + 0.8, self._rng.choice(COLOURS), self._rng.choice(PILES))
             self._verdicts.append(Verdict(hit.t, "void", hit.colour))
             yield from self._slap(hit)
         yield self._pause_s
-        self.moves.append(m.Lap(t=self._stage.t))
+        self.moves.append(m.Lap(t=self.stage.t))
         if self._chance(0.5):
-            self.presses.append((TABLE, self._stage.t))
+            self.presses.append((TABLE, self.stage.t))
         else:
             self._phone.enter(event="lap")
         yield self._pause_s
 
     def _guess(self) -> Script:
         colour, right = self._rng.choice(COLOURS), self._chance(0.5)
-        self.moves.append(m.Guess(t=self._stage.t, team=self._teams[colour], right=right))
+        self.moves.append(m.Guess(t=self.stage.t, team=self._teams[colour], right=right))
         self._phone.enter(event="guess", team=self._teams[colour], right=right)
         yield self._pause_s
         taker = colour if right else OTHER[colour]
@@ -108,12 +108,12 @@ class TeckenWorld:
     def _slap(self, hit: Hit) -> Script:
         self.moves.append(m.Slap(t=hit.t, team=self._teams[hit.colour], pile=hit.pile))
         seat, button = _SLAPPERS[hit.colour, hit.pile], f"{hit.colour}_{hit.pile}"
-        yield from self._stage.strike(seat, button, hit.t - self._stage.t)
+        yield from self.stage.strike(seat, button, hit.t - self.stage.t)
 
     def _race(self) -> Script:
         hands, tie_s = Hands(self.start.joker, self._rng), self.start.rules.tie_ms / 1000
         hands.pass_until(0 if self._chance(_FALSE_SLAP) else 2 if self._chance(_TWO_SETS) else 1)
-        hits = planned(self._stage.t + 0.8, self._rng.choice(list(hands.sets) or COLOURS), tie_s, self._rng)
+        hits = planned(self.stage.t + 0.8, self._rng.choice(list(hands.sets) or COLOURS), tie_s, self._rng)
         found = verdicts(hits, hands.sets, tie_s, last_card=self._table.cards_left == 1)
         self._verdicts += found
         yield from self._together(map(self._slap, hits))
@@ -138,7 +138,7 @@ class TeckenWorld:
             yield from self._table.lean("west", next(iter(laid)))
         sets = {colour: laid[colour] for colour in hands.sets}
         for colour in sorted(COLOURS, key=lambda colour: colour in sets):
-            self.moves.append(m.Show(t=self._stage.t, team=self._teams[colour], cards=tuple(sets.get(colour, ()))))
+            self.moves.append(m.Show(t=self.stage.t, team=self._teams[colour], cards=tuple(sets.get(colour, ()))))
         yield from self._answers.about_sets(sets)
 
     def _take(self, colour: str, *piles: Pile | None) -> Script:
@@ -148,7 +148,7 @@ class TeckenWorld:
             card = yield from table.draw(seat, pile)
             if self._chance(_SHOWN_LATE):
                 self._put_away[colour].append(card)
-                yield from self._stage.gather(seat, [])
+                yield from self.stage.gather(seat, [])
             else:
                 self._laid[colour].append(card)
                 yield from table.lay_won(seat, colour, card)
@@ -173,6 +173,6 @@ class TeckenWorld:
         """The team makes sure that its cards are counted, and clears its place."""
         cards, self._laid[colour] = self._laid[colour], []
         yield from self._answers.about_cards(colour, cards)
-        self.moves += [m.Take(t=self._stage.t, team=self._teams[colour], card=card) for card in cards]
+        self.moves += [m.Take(t=self.stage.t, team=self._teams[colour], card=card) for card in cards]
         yield self._pause_s / 2 if cards else 0
         yield from self._table.clear(NEAREST[colour], colour, hand=True, won=not self._chance(_LEFT_LYING))

@@ -74,6 +74,7 @@ def test_every_card_is_in_a_pile_or_owed_or_scored_once(tables):
         scored = [card for cards in scene.score.cards.values() for card in cards]
         assert len(scored) == len(set(scored)), seed
         assert len(scene.unscored) == scene.piles.total + sum(scene.score.owed.values()), seed
+        assert [tuple(haul.total for haul in each.hauls) for each in scene.summary[-1:]] in ([], [table.totals]), seed
 
 
 def test_nobody_forfeits_until_both_teams_are_known_to_have_no_set(tables):

@@ -104,6 +104,10 @@ def test_a_card_that_was_not_shown_is_asked_for_and_can_be_shown_rounds_later(ta
     table.race(*BOTH).lay("red", QUEENS).lay("red", "2C").lay("red", "").race("blue_left")
     assert table.said("unsure") == ["card_not_read"]
     assert table.lay("blue", f"{KINGS} 4C").lay("red", "3C").totals == (5, 4)
+    assert [[(haul.cards, haul.total) for haul in each.hauls] for each in table.scene.summary] == [
+        [(("2C", "3C"), 5), ((), 0)],
+        [((), 5), (("4C",), 4)],
+    ]
 
 
 def test_slaps_after_a_lap_that_nobody_signalled_count_once_it_is_added(table):
@@ -180,7 +184,13 @@ class TestTheScoreFollowsACorrection:
     def test_that_gives_a_pile_to_the_other_team(self, table):
         race = next(ruling for ruling in table.standing if ruling.pile == "right")
         table.enter("add", move={"event": "award", "team": "red", "pile": "right", "t": race.t})
-        assert table.enter("fix", number=table.number("take"), to={"team": "red"}).totals == (11, 0)
+        assert table.totals == (11, 0)
+
+    def test_that_gives_away_one_of_two_piles_once_the_players_name_the_card(self, table):
+        race = table.lay("red", "").race(*BOTH).lay("red", f"{KINGS} 3C 4C").standing[-3]
+        table.enter("add", move={"event": "award", "team": "blue", "pile": race.pile, "t": race.t})
+        assert (table.totals, table.scene.score.owed) == ((5, 9), {"red": 0, "blue": 1})
+        assert table.enter("fix", number=table.number("take", -2), to={"team": "blue"}).totals == (6, 12)
 
     def test_of_a_guess_entered_by_mistake(self, table):
         before = table.scene
