@@ -6,14 +6,13 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
-from referee.cards import Card
 from referee.game import ImpossibleMoveError
 from referee.log import TABLE, Pushed, Shown
 from referee.phrases import phrase
 from referee.tecken.judge import Judge
 from referee.tecken.moves import Close, Guess, Lap, Move, Show, Slap, Take
-from referee.tecken.place import Laid, Place
-from referee.tecken.rules import MOST_IN_A_HAND, PILES, RACE_S, holds_a_set
+from referee.tecken.reading import PlaceReader
+from referee.tecken.rules import PILES, RACE_S
 from referee.tecken.table import zones
 from referee.zoned import follower
 from referee.zoned.book import Book
@@ -28,9 +27,8 @@ class Follower(follower.Follower[Judge]):
     def __init__(self, book: Book[Judge], line: TypeAdapter[Any]) -> None:
         super().__init__(book, line)
         self._start = start = book.judge.start
-        self._places = {team: Place() for team in start.teams}
+        self._readers = {start.colour(team): PlaceReader(start, team) for team in start.teams}
         self._buttons = {f"{start.colour(team)}_{pile}": (team, pile) for team in start.teams for pile in PILES}
-        self._last_shown: dict[str, tuple[float, list[Laid], tuple[Card | None, ...]]] = {}
         self._now = start.t
 
     @property
@@ -39,7 +37,8 @@ class Follower(follower.Follower[Judge]):
 
     @property
     def waiting(self) -> bool:
-        return self._judge.phase == "race" or any(self._now < each.laid_out_at < inf for each in self._places.values())
+        being_laid = any(self._now < reader.place.laid_out_at < inf for reader in self._readers.values())
+        return being_laid or self._judge.phase == "race"
 
     def push(self, pushed: Pushed) -> None:
         if not self._judge.piles.total:
@@ -52,13 +51,11 @@ class Follower(follower.Follower[Judge]):
         self._read_the_places(pushed.t)
 
     def see(self, shown: Shown) -> None:
-        for team, place in self._places.items():
-            if shown.zone == self._start.colour(team):
-                last_seen = place.seen
-                gone = self._maybe_won(team, place.see(shown))
-                if not (self._judge.score.owed[team] or self._judge.result):
-                    self._report(team, gone, shown.t, last_seen)
-        self._read_the_places(shown.t)
+        if reader := self._readers.get(shown.zone):
+            strays = reader.see(shown, self._judge, max(self._now, self._judge.now, shown.t))
+            if not self._judge.result:
+                self._make(*strays)
+            self._read_the_places(shown.t)
 
     def enter(self, move: Move) -> None:
         judge = self._judge
@@ -74,7 +71,7 @@ class Follower(follower.Follower[Judge]):
         self.book.take(move)
         if isinstance(move, Guess) and nothing_was_owed:
             # Players often take and lay their two cards first, and reach for the phone afterwards.
-            for laid in (laid for place in self._places.values() for laid in place.cards):
+            for laid in (laid for reader in self._readers.values() for laid in reader.place.cards):
                 laid.reported &= laid.card not in judge.score.strays
 
     def tick(self, t: float) -> None:
@@ -87,96 +84,16 @@ class Follower(follower.Follower[Judge]):
     def _judge(self) -> Judge:
         return self.book.judge
 
-    def _make(self, move: Move) -> None:
-        with suppress(ImpossibleMoveError):  # The book is full, which the next move that is entered will be told.
-            self.book.take(move)
+    def _make(self, *moves: Move) -> None:
+        for move in moves:
+            with suppress(ImpossibleMoveError):  # The book is full, which the next move that is entered will be told.
+                self.book.take(move)
 
     def _read_the_places(self, t: float) -> None:
         self._now = max(self._now, self._judge.now, t)
         if self._judge.result:
             return
-        for team, place in self._places.items():
-            self._read_a_hand(team, place)
-        for team, place in self._places.items():
-            self._read_cards_won(team, place)
-
-    # Sets
-
-    def _read_a_hand(self, team: str, place: Place) -> None:
-        """A set is shown as soon as it is whole. Anything less waits until no more cards are coming."""
-        race, joker = self._judge.race, self._start.joker
-        if race and team in race.holders:
-            return
-        fresh = place.laid_for(race) if race else [laid for laid in place.cards if not laid.reported]
-        hand = [laid for laid in fresh if laid.card in self._start.playing_pack]
-        is_a_set = len(hand) <= MOST_IN_A_HAND and holds_a_set({laid.reading for laid in hand if laid.reading}, joker)
-        laid_out = self._now >= place.laid_out_at and self._judge.phase != "race"
-        if not race:
-            # One stray card is no hand, and in play a set may be laid down a moment before the slap.
-            if len(hand) > 1 and (laid_out or (is_a_set and self._judge.phase != "play")):
-                self._show(team, hand, place.seen)
-            return
-        # A score card among cards that make no set may be the missing one, misread.
-        others = [laid for laid in fresh if laid not in hand and not (laid.reported and laid.card)]
-        for laid in others:
-            laid.in_a_broken_set = bool(hand) and not is_a_set
-        if is_a_set:
-            self._show(team, hand, place.seen)
-        elif laid_out and (hand or len([laid for laid in others if not laid.card]) > 1):
-            self._show(team, hand + others, place.seen)
-
-    def _show(self, team: str, hand: list[Laid], seen: float) -> None:
-        race, cards = self._judge.race, tuple(laid.reading for laid in hand)
-        showing = (race.lap_t if race else inf, hand, cards)
-        if self._last_shown.get(team) == showing:
-            return
-        self._last_shown[team] = showing
-        for laid in hand:
-            laid.reported |= laid.card not in self._start.score_cards
-        self._make(Show(t=self._now, team=team, cards=cards if len(cards) <= MOST_IN_A_HAND else (None,), seen=seen))
-
-    # Cards won
-
-    def _maybe_won(self, team: str, cards: list[Laid]) -> list[Laid]:
-        """Score cards that have not been reported, and that the team does not have already."""
-        return [
-            laid
-            for laid in cards
-            if laid.card in self._start.score_cards - set(self._judge.score.cards[team])
-            and not (laid.reported or laid.in_a_broken_set)
-        ]
-
-    def _read_cards_won(self, team: str, place: Place) -> None:
-        race, score, cards = self._judge.race, self._judge.score, self._maybe_won(team, place.cards)
-        laid_out = self._now >= place.laid_out_at
-        if not score.owed[team]:
-            for laid in place.cards:
-                laid.reported |= laid.card in score.cards[team]
-            # Opponents often lay the card that they have won before the set is shown.
-            early = [laid for laid in cards if race and laid.since > race.t]
-            if laid_out or race:
-                self._report(team, [laid for laid in cards if laid not in early], self._now, place.seen)
-            return
-        sure = [laid for laid in cards if laid.reading and not score.holder(laid.reading)]
-        if 0 < len(sure) <= score.owed[team]:
-            self._report(team, sure, self._now, place.seen)
-        elif laid_out and not race and team not in score.asked:
-            self._ask_about(team, place, too_many=bool(sure))
-
-    def _ask_about(self, team: str, place: Place, *, too_many: bool) -> None:
-        """The team is owed a card, and has laid something that cannot be counted as it."""
-        odd = [laid for laid in place.cards if not laid.reported]
-        pack = self._start.playing_pack
-        if 1 < len([laid for laid in place.cards if laid.card in pack]) <= MOST_IN_A_HAND:
-            odd = [laid for laid in odd if laid.card not in pack]  # It is a hand's fifth card.
-        if too_many or any(laid.in_a_broken_set or not laid.reading for laid in odd):
-            self._make(Take(t=self._now, team=team, card=None, seen=place.seen))
-            for laid in odd:
-                laid.reported |= not laid.card
-        else:
-            self._report(team, odd, self._now, place.seen)
-
-    def _report(self, team: str, cards: list[Laid], t: float, seen: float) -> None:
-        for laid in cards:
-            laid.reported = True
-            self._make(Take(t=max(t, self._judge.now), team=team, card=laid.card, seen=seen))
+        for reader in self._readers.values():
+            self._make(*reader.hand(self._judge, self._now))
+        for reader in self._readers.values():
+            self._make(*reader.cards_won(self._judge, self._now))

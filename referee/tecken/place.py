@@ -20,8 +20,8 @@ class Laid:
     since: float
     corners_px: tuple[tuple[int, int], ...]
     doubted: bool = False  # It cannot be read any more, or was read as another card without having moved.
-    reported: bool = False
-    in_a_broken_set: bool = False
+    reported: bool = False  # To the judge, or in no need of it.
+    in_a_broken_set: bool = False  # So it may be the set's missing card, misread.
 
     @property
     def reading(self) -> Card | None:

@@ -61,6 +61,10 @@ def test_a_forfeit_waits_until_both_teams_have_been_heard(table):
     assert table.totals == (0, 5)
 
 
+def test_a_hand_that_the_players_have_settled_for_themselves_gets_no_note(table):
+    assert table.race("red_left").lay("red", "QC QD KH AS").enter("agree").wait(10).said("noted", "unsure") == []
+
+
 def test_a_set_left_from_the_last_round_is_not_this_rounds(table):
     table.race(*BOTH).lay("red", QUEENS).lay("red", f"{QUEENS} 2C 3C").race(*BOTH)
     assert table.lay("red", "QC QD QH ?@QS 2C 3C").lay("red", f"{QUEENS} 2C 3C").wait(10).scene.phase == "sets"
