@@ -1,0 +1,73 @@
+"""What lies in the four places, and which of it has been counted in a trick."""
+
+from math import inf
+from statistics import median
+
+from referee.bridge.places import Place, Seen
+from referee.bridge.play import Play
+from referee.bridge.seats import Seat
+from referee.bridge.trick import Trick
+from referee.cards import JOKER, Card
+from referee.log import Shown
+
+_REMEMBERED_S = 3.0  # After it has left, a card may yet turn out to have been gathered with its trick.
+_USUAL_SPOT, _SPOTS_KEPT = 0.35, 3  # Card lengths, from the last few that dummy played.
+
+
+class Middle:
+    """`waiting` are the cards that have come and not been counted. Unless `trusted`, those there already never are."""
+
+    def __init__(self, *, trusted: bool) -> None:
+        self.places = {seat: Place(seat) for seat in Seat}
+        self.waiting: list[Seen] = []
+        self._trusted = trusted
+        self._counted: dict[tuple[int, Seat], Seen] = {}
+
+    def see(self, seat: Seat, shown: Shown) -> None:
+        believed = self._trusted or self.places[seat].ever_seen
+        self.waiting += self.places[seat].see(shown) * believed
+
+    def count(self, seen: Seen, trick: int) -> None:
+        seen.counted, self._counted[trick, seen.seat] = True, seen
+        self.waiting.remove(seen)
+
+    def forget(self, trick: int, seat: Seat) -> None:
+        self._counted.pop((trick, seat), None)
+
+    def sort_out(self, play: Play, t: float) -> None:
+        """A card of the last trick that turns up again has been put back or pushed about, and is no new one."""
+        last = play.tricks[-1] if play.tricks else None
+        for seen in list(self.waiting):
+            number = play.gone.get(seen.card, 0) if seen.card else 0
+            if last and seen.card and last.cards.get(seen.seat) == seen.card and not self.gathered(last):
+                self.count(seen, last.number)
+            elif (number and number >= play.trick.number - 1) or t - seen.left_at > _REMEMBERED_S:
+                self.waiting.remove(seen)
+
+    def counted_in(self, trick: Trick) -> dict[Seat, Seen]:
+        return {seat: seen for seat in trick.cards if (seen := self._counted.get((trick.number, seat)))}
+
+    def shows(self, seen: Seen) -> bool:
+        return self.places[seen.seat].shows(seen)
+
+    def gathered(self, trick: Trick) -> bool:
+        cards = self.counted_in(trick).values()
+        return self.gathered_at(trick) < inf and not any(self.shows(seen) and seen.legible for seen in cards)
+
+    def gathered_at(self, trick: Trick) -> float:
+        """One card may be picked up for a moment, but not two."""
+        return sorted([*(seen.left_at for seen in self.counted_in(trick).values()), inf, inf])[1]
+
+    def where_dummy_plays(self, seen: Seen) -> bool:
+        spots = [each.spot for (_, seat), each in self._counted.items() if seat is seen.seat][-_SPOTS_KEPT:]
+        return bool(spots) and median(map(seen.spot.lengths_to, spots)) < _USUAL_SPOT
+
+    def innermost(self, cards: list[Seen]) -> Seen:
+        """Of some cards in one place, the nearest to where the other players lay theirs."""
+        others = {seat: each.spot for (_, seat), each in self._counted.items() if seat is not cards[0].seat}
+        return min(cards, key=lambda seen: sum(map(seen.spot.lengths_to, others.values())))
+
+
+def could_be_held(play: Play, player: Seat, card: Card | None) -> bool:
+    others = (hand for seat, hand in play.hands.dealt.items() if seat is not player)
+    return card not in (None, JOKER, *play.gone) and not any(card in hand for hand in others)
