@@ -1,0 +1,1 @@
+"""Four simulated players at bridge."""
