@@ -70,6 +70,7 @@ class Judge:
         return Scene(
             start=self.start,
             phase=self.phase,
+            round=len(self._rounds) + (self.phase in ("lap", "play") and self._round_is_over),
             lap_done=self._lap_t is not None,
             piles=self.piles,
             score=self.score,
@@ -123,8 +124,12 @@ class Judge:
             self._begin_a_round()
         self._lap_t, self._void_since = lap.t, None
 
+    @property
+    def _round_is_over(self) -> bool:
+        return self._last_race is not None and self._last_race.round == len(self._rounds)
+
     def _begin_a_round(self) -> None:
-        if self._last_race and self._last_race.round == len(self._rounds):
+        if self._round_is_over:
             self._rounds += (len(self.rulings),)
 
     def _slap(self, slap: Slap) -> None:

@@ -25,6 +25,7 @@ class Scene:
 
     start: Start
     phase: Phase
+    round: int
     lap_done: bool
     piles: Piles
     score: Score
@@ -60,7 +61,7 @@ class Scene:
     def as_json(self) -> dict[str, Any]:
         return {
             "phase": self.phase,
-            "round": len(self.rounds),
+            "round": self.round,
             "piles": asdict(self.piles),
             "totals": self.score.totals,
             "cards": {team: list(cards) for team, cards in self.score.cards.items()},

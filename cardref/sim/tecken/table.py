@@ -14,7 +14,7 @@ from referee.tecken.rules import COLOURS, PILES, Pile
 _PILES_AT: dict[Pile, Point] = {"left": (0, 106), "right": (0, -106)}
 _SOUTHWARDS = {"red": -1, "blue": 1}
 _PAINT = {"red": (50, 70, 225), "blue": (215, 130, 40)}
-_BUTTON_MM, _WON_MM, _HAND_MM = 74, 170, 282  # From the middle, towards the team's end.
+_BUTTON_MM, _WON_MM, _HAND_MM = 74, 165, 275  # From the middle, towards the team's end.
 _HAND_APART_MM, _WON_SPOTS_MM = 76, (-118, 0, 118)
 
 

@@ -15,7 +15,7 @@ def test_a_round_needs_only_the_buttons_and_the_cards(table):
     assert table.lay("red", QUEENS).scene.phase == "cards"
     table.lay("red", f"{QUEENS} 7H").lay("blue", "TC").wait(10)
     assert table.said("void", "set", "pile", "noted", "unsure") == ["first_lap", "set_shown", "lone_slap", "faster"]
-    assert (table.totals, table.scene.phase, table.follower.waiting) == ((7, 10), "lap", False)
+    assert (table.totals, table.scene.phase, table.scene.round, table.follower.waiting) == ((7, 10), "lap", 2, False)
 
 
 def test_a_race_closes_by_itself_two_seconds_after_its_first_slap(table):
