@@ -8,7 +8,7 @@ from referee.bridge.moves import LAST_BOARD
 from referee.bridge.scene import Scene
 from referee.bridge.seats import Seat, side_label
 from referee.card_words import suit_name
-from referee.cards import DECK, Card
+from referee.cards import DECK
 from referee.phrases import phrase
 
 _COLUMNS = (Seat.WEST, Seat.NORTH, Seat.EAST, Seat.SOUTH)
@@ -39,7 +39,6 @@ FOR_TEMPLATES = SimpleNamespace(
     cards_each=CARDS_EACH,
     opening_guide=OPENING_GUIDE,
     last_board=LAST_BOARD,
-    card=Card,
     call=read_call,
     contract=Contract.read,
     side=side_label,
