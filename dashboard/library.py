@@ -3,13 +3,15 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO, Any, Literal, Protocol
+from typing import IO, TYPE_CHECKING, Any, Literal, Protocol
 
 from referee.archive import Archive, StoredGame
 from referee.archive.roster import Player
 from referee.phrases import phrase
 from referee.stress.corrections import Correction
-from vision.eyes import Eyes
+
+if TYPE_CHECKING:  # The vision libraries take seconds to import on a Pi, and `cardref games` needs none of them.
+    from vision.eyes import Eyes
 
 MAX_UPLOAD_BYTES = 4_000_000_000
 SEALED = phrase("The video opens when the game is over, since it shows hidden cards and secret signs.")
@@ -92,7 +94,7 @@ class Library(Protocol):
     def begin_import(self, video: IO[bytes], slaps: bytes | None, players: tuple[str, str]) -> int:
         """Takes over a file from `upload_file`, and gives the import's number. One runs at a time."""
 
-    def eyes(self) -> Eyes:
+    def eyes(self) -> "Eyes":
         """A reader of the caller's own, for the deck and the letters in use at the table."""
 
     def progress(self, number: int) -> Import | None: ...
