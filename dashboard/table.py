@@ -78,6 +78,10 @@ class View(ABC):
         """What the API says of this game, and of no other."""
 
     @property
+    def judging(self) -> bool:
+        return self.rig.state == "playing"
+
+    @property
     def headline(self) -> Ruling | None:
         """The last ruling, except that a routine one does not sweep a foul away before anyone has looked up."""
         if not self.standing:
@@ -90,7 +94,7 @@ class View(ABC):
     def sight(self) -> Sight:
         if not self.rig.has_picture:
             return "camera lost"
-        if self.rig.state != "playing":
+        if not self.judging:
             return "not judging"
         if self.rig.blocked:
             return "view blocked"

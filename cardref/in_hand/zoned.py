@@ -159,6 +159,7 @@ class ZonedInHand:
             scene=self.scene,
             result=book.judge.result,
             series=self.minutes.series,
+            reading=any(zone.read for zone in zones),
             size=self._shape[1::-1],
             labels=_labels(self._watcher.plan, zones) if self._watcher else (),
         )

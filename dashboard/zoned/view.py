@@ -29,6 +29,7 @@ class ZonedView(View):
     series: str | None
     size: tuple[int, ...]
     labels: tuple[Label, ...]
+    reading: bool  # Whether a zone is being read, which it can be after the result.
 
     @property
     def calls(self) -> list[Call[Ruling]]:
@@ -37,6 +38,10 @@ class ZonedView(View):
     @property
     def keys(self) -> dict[str, str]:
         return {button.key: name for name, button in ZONED[self.start.game].buttons.items()}
+
+    @property
+    def judging(self) -> bool:
+        return super().judging or (self.rig.state == "won" and self.reading)
 
     @property
     def asks(self) -> bool:
