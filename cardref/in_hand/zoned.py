@@ -49,7 +49,7 @@ class ZonedInHand:
         self._book, self.scene = self.follower.book, self.follower.book.judge.scene()
         self._watcher: ZoneWatcher | None = None
         self._shape: tuple[int, ...] = ()
-        self._hidden_since: dict[str, float] = {}
+        self._shown: dict[str, log.Shown] = {}
         self._marked_at, self._was_blind = -inf, interrupted is not None
         self.minutes = Minutes(start, helpers.scribe, now)
         self.minutes.series = series or self.minutes.key
@@ -93,7 +93,7 @@ class ZonedInHand:
         if self.minutes.recording:
             self.minutes.recording.see(Frame(frame.pixels, t))
         shown = self._watcher.see(frame.pixels, t, self.follower.zones)
-        self._hidden_since |= {each.zone: each.t if each.hidden else inf for each in shown}
+        self._shown |= {each.zone: each for each in shown}
         return [*lost, *shown]
 
     def _go_blind(self, t: float) -> list[log.Shown]:
@@ -148,7 +148,9 @@ class ZonedInHand:
 
     def view(self, rig: RigView, game: int | None, now: float) -> ZonedView:
         zones, book = self.follower.zones, self._book
-        hidden_since = min((self._hidden_since.get(zone.name, inf) for zone in zones), default=inf)
+        shown = [self._shown[zone.name] for zone in zones if zone.read and zone.name in self._shown]
+        hidden_since = min((each.t for each in shown if each.hidden), default=inf)
+        in_use = frozenset(each.zone for each in shown if each.hidden or each.cards)
         return ZonedView(
             rig=replace(rig, blocked=self.under_way and self.minutes.t(now) - hidden_since > _BLOCKED_S),
             key=self.minutes.key,
@@ -161,10 +163,12 @@ class ZonedInHand:
             series=self.minutes.series,
             reading=any(zone.read for zone in zones),
             size=self._shape[1::-1],
-            labels=_labels(self._watcher.plan, zones) if self._watcher else (),
+            labels=_labels(self._watcher.plan, zones, in_use) if self._watcher else (),
         )
 
 
-@lru_cache(maxsize=8)
-def _labels(plan: Plan, zones: tuple[Zone, ...]) -> tuple[Label, ...]:
-    return tuple(Label(zone.label, tuple(map(tuple, plan.outline_px(zone).round().tolist()))) for zone in zones)
+@lru_cache(maxsize=32)
+def _labels(plan: Plan, zones: tuple[Zone, ...], in_use: frozenset[str]) -> tuple[Label, ...]:
+    """A name would hide the cards in a zone that is `in_use`."""
+    outlines = (tuple(map(tuple, plan.outline_px(zone).round().tolist())) for zone in zones)
+    return tuple(map(Label, ("" if zone.name in in_use else zone.label for zone in zones), outlines))

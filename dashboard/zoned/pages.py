@@ -84,5 +84,5 @@ def exhibit(library: Library, game: int, t: float) -> dict[str, Any]:
         "standing": [line.stands for line in lines if line.stands and not line.misfit],
         "frames": found.beside_the_pushes(moves, footage),
         "footage": footage,
-        "sealed": library.is_sealed(found.game),
+        "video_open": not library.is_sealed(found.game),
     }

@@ -156,20 +156,18 @@ def test_a_board_is_bid_from_phones_played_claimed_and_reviewed(live, enter, pho
         phone.goto("about:blank")
 
 
-def test_no_page_shows_a_quitted_trick_until_the_board_is_over(live, enter, visitor):
+def test_only_its_evidence_shows_a_quitted_trick_until_the_board_is_over(live, enter, visitor):
     def pages():
         assert live.scribe.wait(30)
-        moments = [
-            f"/games/1/evidence?t={ruling.t}" for ruling in live.table.view().rulings if ruling.ruling == "trick"
-        ]
         texts = [client.get(path).text for path in ("/", "/table", "/screen", "/games/1")]
-        texts += [str(client.get(path).json) for path in ("/games/1/film", *moments)]
-        return re.sub(r'<label class="pick[^>]*><input(?![^>]*checked).*?</label>', "", " ".join(texts))
+        return re.sub(r'<label class="pick.*?</label>', "", " ".join([*texts, str(client.get("/games/1/film").json)]))
 
     client = visitor(live.table, live.library)
     enter("call", "N1NT EP SP WP")
     enter("play", "EQD S2D W3D N4D EKC")
     assert ("Q♦" in pages(), "K♣" in pages()) == (False, True)
+    trick = next(ruling for ruling in live.table.view().rulings if ruling.ruling == "trick")
+    assert "East plays Q♦" in client.get(f"/games/1/evidence?t={trick.t}").json["html"]
     enter("claim", tricks=7)
     assert "Q♦" in pages()
 
