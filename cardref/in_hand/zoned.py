@@ -98,6 +98,7 @@ class ZonedInHand:
 
     def _go_blind(self, t: float) -> list[log.Shown]:
         self.minutes.cut()
+        self._shown = {}
         return self._watcher.blind(t) if self._watcher else []
 
     def correct(self, correction: Mapping[str, Any], now: float) -> Sequence[Ruling]:
@@ -137,12 +138,17 @@ class ZonedInHand:
     def _plan(self, pixels: Pixels) -> Plan:
         return self._watcher.plan if self._watcher and pixels.shape == self._shape else self._first_plan(pixels)
 
+    @property
+    def _pictured(self) -> list[Zone]:
+        veiled = set(self.follower.veiled) - {each.zone for each in self._shown.values() if each.cards}
+        return [zone for zone in self.follower.zones if zone.name not in veiled]
+
     def _zones_in(self, pixels: Pixels) -> Pixels:
-        plan, zones = self._plan(pixels), self.follower.zones
+        plan, zones = self._plan(pixels), self._pictured
         return crop_to(plan.masked(pixels, zones), [plan.outline_px(zone) for zone in zones])
 
     def picture(self, pixels: Pixels, *, marked: bool) -> Callable[[], Pixels]:
-        plan, zones = self._plan(pixels), self.follower.zones
+        plan, zones = self._plan(pixels), self._pictured
         marks = self._watcher.marks if marked and self._watcher else []
         return lambda: marked_up(plan.masked(pixels, zones), marks)
 

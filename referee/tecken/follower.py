@@ -36,6 +36,11 @@ class Follower(follower.Follower[Judge]):
         return zones(self._start)
 
     @property
+    def veiled(self) -> tuple[str, ...]:
+        """Cards are passed over the teams' places."""
+        return tuple(self._readers) if self._judge.phase in ("lap", "play", "race") else ()
+
+    @property
     def waiting(self) -> bool:
         being_laid = any(self._now < reader.place.laid_out_at < inf for reader in self._readers.values())
         return being_laid or self._judge.phase == "race"

@@ -1,7 +1,7 @@
 """Follows such a game through its log. Each game says what its sightings and presses mean."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any, Generic
 
 from pydantic import TypeAdapter
@@ -50,6 +50,14 @@ class Follower(ABC, Generic[J]):
     @abstractmethod
     def zones(self) -> tuple[Zone, ...]:
         """Those in use just now."""
+
+    @property
+    def veiled(self) -> Collection[str]:
+        """The zones that hidden cards or signs may stray into just now.
+
+        Pictures show such a zone only while face-up cards lie still in it.
+        """
+        return ()
 
     @abstractmethod
     def see(self, shown: Shown) -> None: ...

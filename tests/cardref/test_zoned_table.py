@@ -59,6 +59,19 @@ def test_a_hand_outside_the_zones_is_in_no_live_picture_and_in_no_evidence(eveni
     assert all(cv2.imread(str(still.path)).max() < 150 for still in stills)
 
 
+def test_while_cards_are_passed_a_teams_place_is_pictured_only_if_cards_lie_still_in_it(evening):
+    table = evening(game="tecken")
+    table.show(size=SIZE, length=72)
+    table.press(TABLE)
+    table.wait(1)
+    for y in range(100, 260, 16):
+        table.show(("AS", 130, y), size=SIZE, length=72)
+        table.wait(0.05)
+        assert picture(table).max() < 150
+    table.wait(1)
+    assert picture(table).max() > 200
+
+
 def test_the_video_is_sealed_until_the_board_ends_and_again_if_it_is_opened(evening, visitor, cardref, tmp_path):
     table = evening(game="bridge")
     client = visitor(table.table, table.library)
