@@ -62,12 +62,13 @@ class Namer:
         jack, queen = look.figures[:2] / look.figures[:2].sum()
         return (_JACK if jack > queen else _QUEEN) if max(jack, queen) >= _FIGURE_IS_PLAIN else None
 
-    def name(self, look: Look) -> Reading:
-        """The likeliest card, however unlikely."""
+    def name(self, look: Look, covered_counts: float = 0) -> Reading:
+        """The likeliest card, however unlikely. So much of the chance that it is covered counts in its favour."""
         ranks = look.indices @ self._ranks
         if (rank_of_v := self._rank_of_v(look)) is not None:
             ranks[rank_of_v] += look.indices[_V]
-        confidence = float(look.kinds[Kind.FACE] * ranks.max() * look.suits.max())
+        face = look.kinds[Kind.FACE] + look.kinds[Kind.COVERED] * covered_counts
+        confidence = float(face * ranks.max() * look.suits.max())
         # Jokers look like anything, and so anything can look a little like a joker: the bar for one is higher.
         if (joker := float(look.kinds[Kind.JOKER]) ** 3) > confidence:
             return Reading(JOKER, joker, look.corners_px)

@@ -83,9 +83,7 @@ class Spotter:
 
     def _name(self, look: Look, covered_counts: float = _COVERED_COUNTS) -> Reading:
         """In a game, a card that was not there before is news even with a finger or a neighbour on it."""
-        kinds = look.kinds.copy()
-        kinds[Kind.FACE] += kinds[Kind.COVERED] * covered_counts
-        return self._namer.name(replace(look, kinds=kinds))
+        return self._namer.name(look, covered_counts)
 
     def _plausible(self, look: Look) -> Reading | None:
         self._namer.note(look)

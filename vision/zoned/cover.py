@@ -13,8 +13,9 @@ from vision.table.motion import Motion, Patch
 
 _THINNER_THAN_A_WRIST = 0.27  # Card lengths. Print is thinner too, and so is what a bump uncovers.
 _LONGER_THAN_A_CARD, _FINGERS = 1.6, 0.5
-_SAME_TINT, _SHADED = 0.11, 0.62
-_SOFT_EDGE, _PLAINLY = 12, 1.4  # Colour levels across an outline, and a ratio between two such edges.
+_SAME_TINT, _SHADED, _SPECKS = 0.11, 0.62, 0.01
+_SOFT_EDGE, _PLAINLY = 9, 1.6  # Colour levels across an outline, and a ratio between two contrasts.
+_BAND = 9  # Pixels across, along an outline.
 _WITH_ITS_SHADOW, _SURROUNDINGS = 1.12, 1.5
 
 
@@ -57,17 +58,18 @@ class Cover:
     def apart_from(self, cards: Iterable[Quad], card_px: float) -> Covered:
         motion = self._motion
         foreign = self._bare.hidden_in(motion.small, self._whole)
+        table = ~foreign
         for corners in cards:
             card = motion.patch(enlarged(corners, _WITH_ITS_SHADOW))
             foreign[card.window] &= ~card.mask
-        paper = foreign & self._like_paper()
+        paper = foreign & self._like_paper(motion.small)
         length, other = card_px / motion.shrink, foreign & ~paper
         things = _shaped(other, cv2.MORPH_OPEN, _THINNER_THAN_A_WRIST * length)
         arms = np.zeros_like(things)
         for thing in _blobs(things):
-            now, before = (_edge(picture, thing) for picture in (motion.small, self._bare.picture))
-            # An outline that is not in this picture is a shadow's, or that of something which has gone.
-            if now < max(_SOFT_EDGE, before / _PLAINLY):
+            now, before = (_contrast(picture, thing, table) for picture in (motion.small, self._bare.picture))
+            # A shadow has no edge, and where something has gone it is the remembered table that stands out.
+            if _edge(motion.small, thing) < _SOFT_EDGE or now * _PLAINLY < before:
                 self._bare.accept(motion.small, thing)
                 things[thing.window] &= ~thing.mask
             elif now > before * _PLAINLY and (
@@ -77,8 +79,13 @@ class Cover:
         arms = _shaped(arms, cv2.MORPH_DILATE, 2 * _FINGERS * length) & _shaped(other, cv2.MORPH_OPEN, 3)
         return Covered(_shaped(paper, cv2.MORPH_CLOSE, _THINNER_THAN_A_WRIST * length) & foreign, things | arms, arms)
 
-    def _like_paper(self) -> Pixels:
-        blue, green, red = cv2.split(cv2.transform(self._motion.small, np.diag(128 / self._paper)))
+    def is_pale(self, corners_px: Quad) -> bool:
+        """Whether the table itself has something like paper round there."""
+        patch = self._motion.patch(enlarged(corners_px, _SURROUNDINGS))
+        return patch.share(self._like_paper(self._bare.picture[patch.window])) > _SPECKS
+
+    def _like_paper(self, picture: Pixels) -> Pixels:
+        blue, green, red = cv2.split(cv2.transform(picture, np.diag(128 / self._paper)))
         least, most = cv2.min(cv2.min(blue, green), red), cv2.max(cv2.max(blue, green), red)
         return np.asarray((least > 128 * _SHADED) & (least > cv2.convertScaleAbs(most, alpha=1 - _SAME_TINT)))
 
@@ -88,12 +95,22 @@ def _shaped(mask: Pixels, operation: int, across: float) -> Pixels:
 
 
 def _blobs(mask: Pixels) -> Iterator[Patch]:
+    pad = _BAND // 2
     for outline in cv2.findContours(mask.astype(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
         left, top, across, down = cv2.boundingRect(outline)
-        window = np.s_[max(top - 2, 0) : top + down + 2, max(left - 2, 0) : left + across + 2]
+        window = np.s_[max(top - pad, 0) : top + down + pad, max(left - pad, 0) : left + across + pad]
         filled = np.zeros(mask[window].shape, np.uint8)
         cv2.drawContours(filled, [outline], 0, 1, -1, offset=(-window[1].start, -window[0].start))
         yield Patch(window, (filled > 0) & mask[window], cv2.countNonZero(filled))
+
+
+def _contrast(picture: Pixels, blob: Patch, table: Pixels) -> float:
+    """How unlike a blob is to the table round it. A pattern averages out."""
+    part, around = picture[blob.window], _shaped(blob.mask, cv2.MORPH_DILATE, _BAND) & table[blob.window]
+    if not around.any():
+        return 0
+    inside, outside = (np.percentile(part[mask], (25, 50, 75), axis=0) for mask in (blob.mask, around))
+    return float(np.abs(inside - outside).mean())
 
 
 def _edge(picture: Pixels, blob: Patch) -> float:

@@ -20,6 +20,9 @@ _LEAST_SCORE, _PLAIN_SCORE = 0.15, 0.5
 _MARGIN, _MAY_BE_INSIDE = 0.65, 0.15  # Card lengths outside a zone.
 _MOST_BOXES = 30
 _SAME_CARD = 0.5
+_PLAIN = 0.95
+# White on white, the reader can take a card that lies on another, or touches it, for covered. The finder seldom does.
+_COVERED_COUNTS, _IF_PLAINLY_FOUND = 0.6, 0.85
 _SIZES = 1.9  # The most by which a card may be larger or smaller than the plan says.
 
 
@@ -67,7 +70,7 @@ class Seeker:
                 continue
             if depth_in(outline_px, box) < -_MAY_BE_INSIDE * card_px:
                 beside += [box] * (score > _PLAIN_SCORE)
-            elif not (card := self._study(frames, box, card_px)):
+            elif not (card := self._study(frames, box, score, card_px)):
                 continue
             elif depth_in(outline_px, card.corners_px) < 0:
                 beside.append(card.corners_px)
@@ -82,7 +85,7 @@ class Seeker:
         boxes = self._eyes.finder.find(part, BEST_CARD_PX / card_px, _LEAST_SCORE) if part.size else []
         return [(box.corners_px + np.array([left, top], np.float32), box.score) for box in boxes[:_MOST_BOXES]]
 
-    def _study(self, frames: tuple[Pixels, Pixels], box: Quad, card_px: float) -> Found | None:
+    def _study(self, frames: tuple[Pixels, Pixels], box: Quad, score: float, card_px: float) -> Found | None:
         look = self._eyes.close_in(frames[0], box)
         corners = look.corners_px
         if look.kinds[Kind.NOT_A_CARD] > 0.5 or not 1 / _SIZES < sides(corners)[1] / card_px < _SIZES:
@@ -93,10 +96,10 @@ class Seeker:
         looks = [look, *self._eyes.reader.look(frames[1], [corners[[2, 3, 0, 1]]])]
         if not self._agree(looks):
             return Found(corners, likeness)
-        if self._namer.name(averaged(looks)).confidence < 0.95:
+        if self._namer.name(averaged(looks)).confidence < _PLAIN:
             looks += self._eyes.reader.look(frames[0], [enlarged(corners, 1.03), enlarged(corners, 0.98)[[2, 3, 0, 1]]])
         self._namer.note(together := averaged(looks))
-        reading = self._namer.name(together)
+        reading = self._namer.name(together, _IF_PLAINLY_FOUND if score > _PLAIN_SCORE else _COVERED_COUNTS)
         if reading.confidence < SURE or not self._agree(looks) or not whole_in(frames[0], corners):
             return Found(corners, likeness)
         return Found(corners, likeness, card=reading.card, confidence=reading.confidence)

@@ -22,6 +22,7 @@ from vision.zoned.seeker import Found, Seeker
 
 # Areas, in squares of a card's length. A card is 0.72.
 _STIRS, _CHANGED, _HIDES, _PART_OF_A_CARD = 0.025, 0.012, 0.12, 0.22
+_A_GLIMPSE = 0.03  # Of a card.
 _STILL_S, _FIRST_RETRY_S, _RECHECK_S, _FORGET_S = 0.09, 0.1, 0.3, 20
 _SIZES_TRIED = (1, 0.87, 1.15, 0.66, 1.45, 1)  # The finder that misses a card at one size may see it at another.
 _CARDS_MEASURED, _WRONG_SIZE = 15, 1.12
@@ -41,6 +42,7 @@ class _Watch:
     tries: int = 0
     in_doubt: bool = False
     found: list[Found] = field(default_factory=list)
+    lost: list[Found] = field(default_factory=list)  # Perhaps only under whatever hides the zone.
     beside: list[Quad] = field(default_factory=list)
 
 
@@ -60,7 +62,7 @@ class ZoneWatcher:
         return [
             Mark(Reading(found.card, found.confidence, found.corners_px), not self._hidden(watch))
             for watch in self._watches.values()
-            for found in watch.found
+            for found in (*watch.found, *watch.lost)
             if found.card
         ]
 
@@ -81,7 +83,7 @@ class ZoneWatcher:
         watches = self._watches.values()
         self._shown = {watch.name: self._shown[watch.name] for watch in watches if watch.name in self._shown}
         seen = [shown for watch in watches if (shown := self._follow(watch, frames, before))]
-        cards = (found.corners_px for watch in watches if not self._forgotten(watch) for found in watch.found)
+        cards = (found.corners_px for each in watches if not self._forgotten(each) for found in each.found + each.lost)
         self._cover.learn([watch.patch for watch in watches], cards, self.plan.card_px, t)
         self._refine_the_plan()
         return self._news(sorted(seen, key=lambda shown: not shown.hidden))
@@ -127,20 +129,18 @@ class ZoneWatcher:
             if self._area_of(watch, self._cover.apart_from(_outlines(untouched), card_px).arms) > _HIDES:
                 return None
             watch.tries, watch.in_doubt = 0, True
-        lost = []
         if watch.in_doubt and watch.tries < len(_SIZES_TRIED):
-            lost = [found for found in watch.found if found not in untouched]
+            watch.lost += [found for found in watch.found if found.card and found not in untouched]
             self._search(watch, frames, [found for found in untouched if found.card or not found.face_up])
         covered = self._cover.apart_from([*_outlines(watch.found), *watch.beside], card_px)
+        watch.lost = [lost for lost in watch.lost if all(lost.card != found.card for found in watch.found)]
         if self._area_of(watch, covered.things) > _HIDES:
             watch.in_doubt = True
-            watch.found += [found for found in lost if found.card]
             return None
         cards = [_lying(found.corners_px, found) for found in watch.found if found.face_up]
-        cards += map(_lying, self._blobs_in(watch, covered.paper))  # The finder passes over partly covered cards.
+        cards += map(_lying, self._partly_covered(watch, covered.paper))
         watch.in_doubt = not all(lying.card for lying in cards)
-        more_tries = watch.in_doubt and watch.tries < len(_SIZES_TRIED)
-        watch.due = self._t + _FIRST_RETRY_S * 2 ** (watch.tries - 1) if more_tries else inf
+        watch.due = self._t + _FIRST_RETRY_S * 2 ** (watch.tries - 1) if watch.in_doubt else inf
         return tuple(sorted(cards, key=lambda lying: min(lying.corners_px)))
 
     def _search(self, watch: _Watch, frames: tuple[Pixels, Pixels], known: list[Found]) -> None:
@@ -159,6 +159,19 @@ class ZoneWatcher:
         length_px, plan = sides(corners_px)[1], self.plan
         slack = 1 + _TILT * dist(corners_px.mean(axis=0), plan.middle_px) / plan.card_px
         return min(max(plan.card_px, length_px / slack), length_px * slack)
+
+    def _partly_covered(self, watch: _Watch, paper: Pixels) -> list[Quad]:
+        """The finder passes over them. Where a card lay, a glimpse of it will do: a hand can look just like wood."""
+        patches = [
+            (lost, self._motion.patch(lost.corners_px))
+            for lost in watch.lost
+            if not self._cover.is_pale(lost.corners_px)
+        ]
+        glimpsed = [(lost, patch) for lost, patch in patches if patch.share(paper[patch.window]) > _A_GLIMPSE]
+        watch.lost, rest = [lost for lost, _ in glimpsed], paper.copy()
+        for _, patch in glimpsed:
+            rest[patch.window] &= ~patch.mask
+        return _outlines(watch.lost) + self._blobs_in(watch, rest)
 
     def _blobs_in(self, watch: _Watch, mask: Pixels) -> list[Quad]:
         rows, columns = watch.patch.window
