@@ -1,6 +1,6 @@
 """The next move that follows from what lies in the middle. What was not seen is asked for, never guessed."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from math import inf
 
@@ -46,7 +46,9 @@ class Inference:
     def _stale(self, seen: Seen) -> bool:
         """Dummy's card is if it lay there before this trick, and an unread one if its player has played since."""
         if seen.seat is self._dummy:
-            return any(seen.by <= move.t for move in self.plays[: len(self.plays) - len(self.play.trick.cards)])
+            earlier = self.plays[: len(self.plays) - len(self.play.trick.cards)]
+            lay_under = seen.uncovered and not self.middle.where_dummy_plays(seen)
+            return lay_under or any(seen.by <= move.t for move in earlier)
         return not self._name(seen) and any(seen.by <= move.t for move in self.plays if move.player is seen.seat)
 
     def _fresh(self, seat: Seat) -> list[Seen]:
@@ -57,6 +59,9 @@ class Inference:
         cards = [seen for seen in self._fresh(seat) if not seen.gone and self._name(seen)]
         cards = [seen for seen in cards if seat is not self._dummy or self.middle.where_dummy_plays(seen)]
         return cards[0] if len(cards) == 1 else None
+
+    def _come_and_gone(self, seats: Iterable[Seat]) -> list[Seen]:
+        return [seen for seat in seats for seen in self._fresh(seat) if seen.gone and self._name(seen)]
 
     def _clear(self, seat: Seat) -> bool:
         """The place is in view, and has nothing that could be a card played to this trick."""
@@ -89,14 +94,20 @@ class Inference:
 
     def _withdrawal(self, trick: Trick) -> Step | None:
         counted = self.middle.counted_in(trick)
-        if trick.out_of_turn and len(counted) == len(trick.cards) <= 2:
-            left_at = max(seen.left_at for seen in counted.values())
-            if self.now - left_at >= PATIENCE_S or (left_at < inf and any(map(self._new_card, Seat))):
+        left_at = max((seen.left_at for seen in counted.values()), default=inf)
+        if left_at < inf and len(counted) == len(trick.cards) and self._may_be_withdrawn(trick, left_at):
+            if self.now - left_at >= PATIENCE_S or any(map(self._new_card, Seat)):
                 return TakeBack(t=left_at, player=[*trick.cards][-1]), None
+            return None
         for seat, old in counted.items():
             if old.gone and (new := self._new_card(seat)) and self._replaces(new, trick):
-                return TakeBack(t=new.after if new.after > 0 else 0, player=seat), None
+                return TakeBack(t=max(new.after, 0), player=seat), None
         return None
+
+    def _may_be_withdrawn(self, trick: Trick, at: float) -> bool:
+        """A lead out of turn, with at most one card on it. If it has more, its cards leave by being gathered."""
+        come = {seat for seat in Seat for seen in self._fresh(seat) if seen.t < at and self._name(seen)}
+        return trick.out_of_turn and len(come.union(trick.cards)) <= 2
 
     def _replaces(self, new: Seen, trick: Trick) -> bool:
         """Whether a card was laid instead of its player's last, rather than to the next trick."""
@@ -104,7 +115,7 @@ class Inference:
         if any(seen.gone for seen in others) or not all(map(self.middle.shows, others)):
             return False
         if not trick.complete:
-            return True
+            return len(trick.cards) < 3 or all(self._clear(seat) for seat in Seat if seat not in trick.cards)
         old, suit = trick.cards[new.seat], trick.lead and trick.lead.suit
         mends_a_revoke = bool(old and new.card and old.suit != suit == new.card.suit)
         alone = len(self.middle.places[new.seat].cards) == 1
@@ -124,7 +135,10 @@ class Inference:
         """A card that lies elsewhere than dummy's usually do may have strayed, until the next player follows it."""
         if not (fresh := [seen for seen in self._fresh(self._dummy) if self.middle.shows(seen)]):
             return None
-        seen = self.middle.innermost(fresh)
+        named = [seen for seen in fresh if self._name(seen)]
+        # What cannot be read round a card that came no earlier is the column that it was laid on.
+        fresh = [seen for seen in fresh if seen in named or not any(map(seen.may_lie_under, named))]
+        seen = self.middle.innermost([*filter(self.middle.where_dummy_plays, named)] or fresh)
         if any(self._name(other) and other.after >= seen.by for other in fresh if other is not seen):
             return None
         no_other = self.play.trick.number == TRICKS
@@ -137,8 +151,10 @@ class Inference:
         leader = trick.leader or next(iter(trick.cards))
         rotation = [leader.clockwise(places) for places in range(len(Seat))]
         missing = [seat for seat in rotation if seat not in trick.cards]
-        if self.middle.gathered(trick) and not (trick.out_of_turn and len(missing) > 1):
-            return self._gathered_with(trick, missing[0])
+        gone = self._come_and_gone(missing)
+        at = self.middle.gathered_at(trick, gone)
+        if self.middle.gathered(trick, gone) and not self._may_be_withdrawn(trick, at):
+            return self._gathered_with(trick, missing[0], at)
         for seat in missing:
             later = rotation[rotation.index(seat) + 1 :]
             come = [seen for other in later if other in missing and (seen := self._new_card(other))]
@@ -155,9 +171,9 @@ class Inference:
             self._missed(missing[0]) if led_again and len(missing) == 1 and self._new_card(missing[0]) is None else None
         )
 
-    def _gathered_with(self, trick: Trick, seat: Seat) -> Step | None:
+    def _gathered_with(self, trick: Trick, seat: Seat, at: float) -> Step | None:
         """A card that was first seen after that may be the lead to the next trick."""
-        in_time = [seen for seen in self._fresh(seat) if seen.t < self.middle.gathered_at(trick) and self._name(seen)]
+        in_time = [seen for seen in self._fresh(seat) if seen.t < at and self._name(seen)]
         if seat is self._dummy:
             gone = [seen for seen in in_time if seen.gone]
             if in_time and not gone and not any(self._new_card(other) for other in trick.cards):
@@ -175,14 +191,17 @@ class Inference:
             for seen in (seen for seen in others if seen.by <= lead.by):
                 lead.in_order = seen.in_order = False
             return self._played(lead)
-        gone = {seen.seat for seat in Seat for seen in self._fresh(seat) if seen.gone and self._name(seen)}
-        if len(gone) > 1:  # A whole trick has come and gone while the leader's place was hidden.
+        if (
+            len({seen.seat for seen in self._come_and_gone(Seat)}) > 1
+        ):  # A whole trick has come and gone while the leader's place was hidden.
             return self._missed(trick.due)
         if not others or self.middle.places[trick.due].hidden or self._may_replace(others[0]):
             return None
-        if not self._clear(trick.due) or self._may_have_led(trick.due, others[0]):
-            return self._missed(trick.due) if followed else None
         first = others[0]
+        if len(others) > 1 or not self._clear(trick.due) or self._may_have_led(trick.due, first):
+            return self._missed(trick.due) if followed else None
+        if not self.middle.shows(first):
+            return None
         if before := self._dummys(in_turn=False, followed=first.seat is self._dummy.clockwise()):
             first = min(first, before, key=lambda seen: seen.by)
         return self._played(first)

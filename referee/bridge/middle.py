@@ -1,5 +1,6 @@
 """What lies in the four places, and which of it has been counted in a trick."""
 
+from collections.abc import Sequence
 from math import inf
 from statistics import median
 
@@ -25,7 +26,9 @@ class Middle:
 
     def see(self, seat: Seat, shown: Shown) -> None:
         believed = self._trusted or self.places[seat].ever_seen
-        self.waiting += self.places[seat].see(shown) * believed
+        new = self.places[seat].see(shown) * believed
+        back = {seen.card for seen in new if seen.card}
+        self.waiting = [seen for seen in self.waiting if not (seen.gone and seen.card in back)] + new
 
     def count(self, seen: Seen, trick: int) -> None:
         seen.counted, self._counted[trick, seen.seat] = True, seen
@@ -50,13 +53,14 @@ class Middle:
     def shows(self, seen: Seen) -> bool:
         return self.places[seen.seat].shows(seen)
 
-    def gathered(self, trick: Trick) -> bool:
-        cards = self.counted_in(trick).values()
-        return self.gathered_at(trick) < inf and not any(self.shows(seen) and seen.legible for seen in cards)
+    def gathered(self, trick: Trick, uncounted: Sequence[Seen] = ()) -> bool:
+        lying = (self.shows(seen) and seen.legible for seen in self.counted_in(trick).values())
+        return self.gathered_at(trick, uncounted) < inf and not any(lying)
 
-    def gathered_at(self, trick: Trick) -> float:
-        """One card may be picked up for a moment, but not two."""
-        return sorted([*(seen.left_at for seen in self.counted_in(trick).values()), inf, inf])[1]
+    def gathered_at(self, trick: Trick, uncounted: Sequence[Seen] = ()) -> float:
+        """One player's card may be picked up for a moment, but not two players'."""
+        left_at = {seen.seat: seen.left_at for seen in (*uncounted, *self.counted_in(trick).values())}
+        return sorted([*left_at.values(), inf, inf])[1]
 
     def where_dummy_plays(self, seen: Seen) -> bool:
         spots = [each.spot for (_, seat), each in self._counted.items() if seat is seen.seat][-_SPOTS_KEPT:]

@@ -40,11 +40,15 @@ class Seen:
     left_at: float = inf
     counted: bool = False
     in_order: bool = True
+    uncovered: bool = False  # It showed as a played card left, and may have lain under that.
     was: "Seen | None" = None  # The card that was counted unread on this spot.
 
     @property
     def gone(self) -> bool:
         return self.left_at < inf
+
+    def may_lie_under(self, other: "Seen") -> bool:
+        return self.by <= other.by and self.spot.lengths_to(other.spot) < 1
 
 
 class Place:
@@ -77,6 +81,8 @@ class Place:
         for seen in before:
             seen.left_at = inf if seen in self.cards else shown.t
         self.hidden, self.ever_seen = False, True
+        for seen in self.cards:
+            seen.uncovered |= seen.t == shown.t and any(old.counted and old.gone for old in before)
         return [seen for seen in self.cards if seen not in before]
 
 
@@ -94,6 +100,7 @@ def _merged(old: Seen, new: Seen) -> Seen:
             return new
         old.card, old.t = new.card, new.t
     if not old.counted and old.spot.lengths_to(new.spot) >= _SAME_SPOT:
-        old.after, old.by, old.t = new.after, new.by, new.t  # One of dummy's that had strayed here may now be played.
+        # One of dummy's that had strayed here may now be played.
+        old.after, old.by, old.t, old.uncovered = new.after, new.by, new.t, False
     old.spot, old.legible = new.spot, new.legible
     return old
