@@ -3,7 +3,6 @@
 from random import Random
 
 from cardref.sim.clock import Clock
-from cardref.sim.clock import Script as Script
 from cardref.sim.conditions import RELAXED, Conditions
 from cardref.sim.things import Heap, Lying, Path, Side
 from referee.cards import DECK, Card

@@ -9,9 +9,10 @@ from random import Random
 from typing import Any
 
 from cardref.settings import Settings
+from cardref.sim.clock import Script
 from cardref.sim.conditions import RELAXED, Conditions
 from cardref.sim.director import new_game
-from cardref.sim.game import Game, Script
+from cardref.sim.game import Game
 from cardref.sim.lens import Lens
 from cardref.sim.painter import Painter, plain_deck
 from cardref.sim.world import Deal, Phone, World, ZonedWorld

@@ -149,13 +149,15 @@ class BridgeWorld:
 
     def _answering(self) -> Script:
         """Somebody looks at the page now and then, and says which card the referee did not read."""
+        answered: set[tuple[int, Seat]] = set()
         while not self.over:
             yield 0.5
-            if (page := self._page) and page.unread:
-                number, player = asked = page.unread[0]
+            if (page := self._page) and (questions := set(page.unread) - answered):
+                number, player = asked = min(questions)
                 yield self._rng.uniform(*_TO_ANSWER_S)
                 played = self._truth.judge.board.play.tricks[number - 1 : number]
                 if (page := self._page) and asked in page.unread and played and player in played[0].cards:
+                    answered.add(asked)
                     self._answer("read", trick=number, player=player, card=played[0].cards[player])
 
     def _catch_up(self) -> Script:
