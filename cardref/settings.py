@@ -59,10 +59,15 @@ def _check_pins(buttons: ButtonSettings, extras: ExtraSettings) -> None:
         users[pin] = f"extras.{name}"
 
 
+_USUAL_PINS = {
+    name: {button: each.pin for button, each in game.buttons.items()} for name, game in ZONED.items() if game.buttons
+}
+
+
 def _check_game_buttons(games: dict[str, dict[str, int]]) -> dict[str, dict[str, int]]:
     """They may share pins with Stress's, since one game is played at a time."""
     for game, pins in games.items():
-        if not (buttons := ZONED[game].buttons if game in ZONED else None):
+        if not (buttons := _USUAL_PINS.get(game)):
             raise ValueError(f"{game!r:.40} is no game with buttons of its own")
         if set(pins) != set(buttons) or len(set(pins.values())) < len(pins):
             raise ValueError(f"{game} needs a different pin for each of {', '.join(buttons)}")
@@ -88,7 +93,7 @@ class Settings(Record):
     version: Literal[1] = 1
     camera: CameraSettings = CameraSettings()
     buttons: ButtonSettings = ButtonSettings()
-    game_buttons: _GameButtons = Field(default_factory=dict)
+    game_buttons: _GameButtons = _USUAL_PINS
     extras: ExtraSettings = ExtraSettings()
     cards: CardSettings = CardSettings()
     recording: RecordingSettings = RecordingSettings()
@@ -101,8 +106,7 @@ class Settings(Record):
 
     def buttons_for(self, game: str) -> dict[str, int]:
         """A game without buttons of its own has Stress's, which also pair a phone and start the next game."""
-        own = {name: button.pin for name, button in ZONED[game].buttons.items()} if game in ZONED else {}
-        return self.game_buttons.get(game) or own or self.buttons.model_dump()
+        return (_USUAL_PINS | self.game_buttons).get(game) or self.buttons.model_dump()
 
 
 class Wiring(Record):

@@ -32,13 +32,15 @@ def test_the_users_own_file_is_read_as_notepad_saves_it(home):
         (b"[buttons]\nnorht = 4", "buttons.norht: is not a known key"),
         (b"[buttons]\nnorth = 27", "buttons: north and south both have pin 27"),
         (b"[extras]\nbuzzer = 17", "buttons.north and extras.buzzer both have pin 17"),
+        (b"[game_buttons.tecken]\nred_left = 17", "tecken needs a different pin for each of red_left, blue_left"),
+        (b"[game_buttons.bridge]\nnorth = 17", "'bridge' is no game with buttons"),
         (b"version = 2", "version: should be 1"),
         (b"[camera]\nsource = usb", "line 2"),
         (b"\n# k\xf6ket", "line 2: not UTF-8"),
         (b"a = " + b"[" * 5000, "nested"),
         (b"#" * 200_000, "too large"),
     ],
-    ids=range(12),
+    ids=range(14),
 )
 def test_a_wrong_setting_gets_one_line_with_the_file_the_place_and_the_cause(cardref, tmp_path, content, cause):
     (tmp_path / "settings.toml").write_bytes(content)
