@@ -12,7 +12,7 @@ from vision.table.bare import BareTable
 from vision.table.motion import Motion, Patch
 
 _THINNER_THAN_A_WRIST = 0.27  # Card lengths. Print is thinner too, and so is what a bump uncovers.
-_LONGER_THAN_A_CARD, _FINGERS = 1.6, 0.5
+_LONGER_THAN_A_CARD, _FINGERS, _A_RIM = 1.6, 1.1, 0.5
 _SAME_TINT, _SHADED, _SPECKS = 0.11, 0.62, 0.01
 _SOFT_EDGE, _PLAINLY = 9, 1.6  # Colour levels across an outline, and a ratio between two contrasts.
 _BAND = 9  # Pixels across, along an outline.
@@ -67,16 +67,18 @@ class Cover:
         things = _shaped(other, cv2.MORPH_OPEN, _THINNER_THAN_A_WRIST * length)
         arms = np.zeros_like(things)
         for thing in _blobs(things):
-            now, before = (_contrast(picture, thing, table) for picture in (motion.small, self._bare.picture))
+            pictures = motion.small, self._bare.picture
+            contrast, old_contrast = (_contrast(picture, thing, table) for picture in pictures)
+            edge, old_edge = (_edge(picture, thing) for picture in pictures)
+            stands_out = contrast > old_contrast * _PLAINLY or (contrast > old_contrast and edge > old_edge * _PLAINLY)
+            long = max(thing.mask.shape) > _LONGER_THAN_A_CARD * length
             # A shadow has no edge, and where something has gone it is the remembered table that stands out.
-            if _edge(motion.small, thing) < _SOFT_EDGE or now * _PLAINLY < before:
+            if edge < _SOFT_EDGE or contrast * _PLAINLY ** (1 if edge < old_edge else 2) < old_contrast:
                 self._bare.accept(motion.small, thing)
                 things[thing.window] &= ~thing.mask
-            elif now > before * _PLAINLY and (
-                _at_the_border(thing, things) or max(thing.mask.shape) > _LONGER_THAN_A_CARD * length
-            ):
+            elif stands_out and (long or _at_the_border(thing, things, _A_RIM * length)):
                 arms[thing.window] |= thing.mask
-        arms = _shaped(arms, cv2.MORPH_DILATE, 2 * _FINGERS * length) & _shaped(other, cv2.MORPH_OPEN, 3)
+        arms = _with_fingers(arms, other, length)
         return Covered(_shaped(paper, cv2.MORPH_CLOSE, _THINNER_THAN_A_WRIST * length) & foreign, things | arms, arms)
 
     def is_pale(self, corners_px: Quad) -> bool:
@@ -92,6 +94,14 @@ class Cover:
 
 def _shaped(mask: Pixels, operation: int, across: float) -> Pixels:
     return np.asarray(cv2.morphologyEx(mask.astype(np.uint8), operation, np.ones((int(across) | 1,) * 2, np.uint8)) > 0)
+
+
+def _with_fingers(arms: Pixels, other: Pixels, length: float) -> Pixels:
+    if not arms.any():
+        return arms
+    near = _shaped(arms, cv2.MORPH_DILATE, 2 * _FINGERS * length) & _shaped(other, cv2.MORPH_OPEN, 3)
+    parts = cv2.connectedComponents((near | arms).astype(np.uint8))[1]
+    return np.isin(parts, np.unique(parts[arms]))
 
 
 def _blobs(mask: Pixels) -> Iterator[Patch]:
@@ -120,5 +130,8 @@ def _edge(picture: Pixels, blob: Patch) -> float:
     return float(np.median(steps[outline].max(axis=1))) if outline.any() else 0
 
 
-def _at_the_border(blob: Patch, picture: Pixels) -> bool:
-    return any(span.start == 0 or span.stop > side for span, side in zip(blob.window, picture.shape, strict=True))
+def _at_the_border(blob: Patch, picture: Pixels, rim: float) -> bool:
+    """On a wooden rim, an arm may not show."""
+    return any(
+        span.start < rim or span.stop > side - rim for span, side in zip(blob.window, picture.shape, strict=True)
+    )
