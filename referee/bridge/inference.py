@@ -66,8 +66,11 @@ class Inference:
     def _clear(self, seat: Seat) -> bool:
         """The place is in view, and has nothing that could be a card played to this trick."""
         place = self.middle.places[seat]
-        old = ((seen.counted and seen.legible) or (seat is self._dummy and self._stale(seen)) for seen in place.cards)
-        return not place.hidden and all(old)
+        return not place.hidden and all((seen.counted and seen.legible) or self._strayed(seen) for seen in place.cards)
+
+    def _strayed(self, seen: Seen) -> bool:
+        may_be_played = seen.card and not seen.counted and self.middle.where_dummy_plays(seen)
+        return seen.seat is self._dummy and self._stale(seen) and not may_be_played
 
     def _played(self, seen: Seen) -> Step:
         card = self._name(seen)

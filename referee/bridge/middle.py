@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 from math import inf
-from statistics import median
+from statistics import fmean, median
 
-from referee.bridge.places import Place, Seen
+from referee.bridge.places import Place, Seen, Spot
 from referee.bridge.play import Play
 from referee.bridge.seats import Seat
 from referee.bridge.trick import Trick
@@ -12,7 +12,8 @@ from referee.cards import JOKER, Card
 from referee.log import Shown
 
 _REMEMBERED_S = 3.0  # After it has left, a card may yet turn out to have been gathered with its trick.
-_USUAL_SPOT, _SPOTS_KEPT = 0.35, 3  # Card lengths, from the last few that dummy played.
+_ASIDE, _FARTHER_OUT = 0.75, 0.3  # Card lengths, from the last few that dummy played.
+_SPOTS_KEPT = 3
 
 
 class Middle:
@@ -64,12 +65,18 @@ class Middle:
 
     def where_dummy_plays(self, seen: Seen) -> bool:
         spots = [each.spot for (_, seat), each in self._counted.items() if seat is seen.seat][-_SPOTS_KEPT:]
-        return bool(spots) and median(map(seen.spot.lengths_to, spots)) < _USUAL_SPOT
+        if not spots or median(map(seen.spot.lengths_to, spots)) > _ASIDE:
+            return False
+        usual = median(self._out(seen.seat, spot) for spot in spots)
+        return self._out(seen.seat, seen.spot) - usual < _FARTHER_OUT
 
     def innermost(self, cards: list[Seen]) -> Seen:
-        """Of some cards in one place, the nearest to where the other players lay theirs."""
-        others = {seat: each.spot for (_, seat), each in self._counted.items() if seat is not cards[0].seat}
-        return min(cards, key=lambda seen: sum(map(seen.spot.lengths_to, others.values())))
+        return min(cards, key=lambda seen: self._out(seen.seat, seen.spot))
+
+    def _out(self, player: Seat, spot: Spot) -> float:
+        """How far a spot is from where the other players lay their cards."""
+        others = {seat: each.spot for (_, seat), each in self._counted.items() if seat is not player}
+        return fmean(map(spot.lengths_to, others.values())) if others else 0
 
 
 def could_be_held(play: Play, player: Seat, card: Card | None) -> bool:

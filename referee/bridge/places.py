@@ -9,6 +9,7 @@ from referee.cards import Card
 from referee.log import Lying, Shown
 
 _SAME_SPOT = 0.3  # Card lengths. A bumped camera shifts the picture by less.
+_UNMOVED = 0.1  # Or a card that is read may be a new one, on top of what was not.
 
 
 @dataclass(frozen=True)
@@ -59,6 +60,7 @@ class Place:
         self.cards: list[Seen] = []
         self.visit = -inf, -inf
         self._hidden_since = -inf
+        self._passed_over: dict[Card | None, Seen] = {}  # Such a card that shows again has only been covered.
 
     def shows(self, seen: Seen) -> bool:
         return not self.hidden and seen in self.cards
@@ -77,9 +79,12 @@ class Place:
             new = Seen(self.seat, lying.card, Spot.of(lying), after, shown.since, shown.t, lying.card is not None)
             if old := _the_same(new, unmatched):
                 unmatched.remove(old)
-            self.cards.append(_merged(old, new) if old else new)
+            self.cards.append(seen := _merged(old, new) if old else new)
+            if (earlier := self._passed_over.pop(seen.card, None)) and earlier.spot.lengths_to(seen.spot) < _SAME_SPOT:
+                seen.after, seen.by, seen.uncovered = earlier.after, earlier.by, earlier.uncovered
         for seen in before:
             seen.left_at = inf if seen in self.cards else shown.t
+        self._passed_over |= {seen.card: seen for seen in before if seen.card and seen.gone and not seen.counted}
         self.hidden, self.ever_seen = False, True
         for seen in self.cards:
             seen.uncovered |= seen.t == shown.t and any(old.counted and old.gone for old in before)
@@ -94,12 +99,13 @@ def _the_same(new: Seen, earlier: list[Seen]) -> Seen | None:
 
 
 def _merged(old: Seen, new: Seen) -> Seen:
+    moved = old.spot.lengths_to(new.spot) >= (_UNMOVED if new.card and not old.card else _SAME_SPOT)
     if new.card and not old.card:
         if old.counted:
             new.was = old
             return new
         old.card, old.t = new.card, new.t
-    if not old.counted and old.spot.lengths_to(new.spot) >= _SAME_SPOT:
+    if moved and not old.counted:
         # One of dummy's that had strayed here may now be played.
         old.after, old.by, old.t, old.uncovered = new.after, new.by, new.t, False
     old.spot, old.legible = new.spot, new.legible

@@ -214,6 +214,24 @@ def test_a_card_of_dummys_that_shows_as_a_trick_is_gathered_is_not_its_lead(tabl
     assert (table.tricks[2:], table.said("foul")) == (["E:5D"], [("lead_out_of_turn", E, 3)])
 
 
+def test_a_stray_that_was_out_of_sight_while_dummy_played_is_still_a_stray():
+    table = Watched()
+    table.lay(W, "2H")
+    table.lay(N, "2C", STRAYED)
+    table.take(N, spot=STRAYED)
+    table.lay(N, "3H")
+    table.lay(N, "2C", STRAYED)
+    table.lay(E, "AH")
+    assert table.tricks == ["W:2H N:3H E:AH"]
+
+
+def test_dummy_may_lead_on_top_of_its_last_card(table):
+    table.play(E, "2C 3C 4C AC", gather=False)
+    del table.cards[N][1, 0]
+    table.lay(N, "2D", (1.1, 0.4))
+    assert table.tricks[1:] == ["E:2C S:3C W:4C N:AC", "N:2D"]
+
+
 @pytest.mark.parametrize("wrong", [S, W, N])
 def test_a_lead_out_of_turn_is_called_at_once_and_may_be_taken_back(table, wrong):
     table.lay(wrong, "2C")
