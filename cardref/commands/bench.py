@@ -26,7 +26,7 @@ from referee.games import ZONED
 
 _SCORES = (
     "{plays_right} of {plays} plays and {races_right} of {races} races right; {fouls} fouls, {missed_fouls} missed, "
-    "{false_fouls} false; {unsure} of {rulings} rulings unsure"
+    "{false_fouls} false; {unsure} unsure or asked, in {rulings} rulings"
 )
 _TABLE = (
     "The table: a game had {plays_a_game:.0f} plays, {wrong_cards_a_game:.1f} wrong cards, {races_a_game:.1f} races "
