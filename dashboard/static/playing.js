@@ -7,19 +7,21 @@ newGame?.addEventListener("submit", async (event) => {
   event.preventDefault();
   if (await post(api("games"), fieldsOf(event.target), byId("problem"))) newGame.close();
 });
-newGame?.addEventListener("change", ({ target }) => {
-  if (target.name !== "game") return;
-  for (const fields of newGame.querySelectorAll("[data-game]")) {
-    fields.hidden = fields.disabled = fields.dataset.game !== target.value;
-  }
-});
+newGame?.addEventListener("change", ({ target }) => target.name === "game" && offer(target));
+
+function offer(choice) {
+  byId("start").replaceChildren(newGame.querySelector(`[data-game="${choice.value}"]`).content.cloneNode(true));
+  choice.focus();
+}
 
 onTap("[data-new-game]", async () => {
   byId("starts").replaceChildren();
   newGame.showModal();
   // The players may have changed since the page was loaded.
-  byId("starts").innerHTML = (await get(newGame.dataset.from, byId("problem")))?.html ?? "";
-  newGame.querySelector(":checked")?.focus();
+  const answer = await get(newGame.dataset.from, byId("problem"));
+  if (!answer) return;
+  byId("starts").innerHTML = answer.html;
+  offer(newGame.querySelector(":checked"));
 });
 onTap("[data-control]", ({ dataset }) => post(api("controls"), { do: dataset.control }));
 onTap("[data-out]", ({ dataset }) => post(api("replies"), { seat: dataset.seat, out_of_cards: dataset.out === "true" }));
