@@ -46,10 +46,11 @@ class Inference:
     def _stale(self, seen: Seen) -> bool:
         """Dummy's card is if it lay there before this trick, and an unread one if its player has played since."""
         if seen.seat is self._dummy:
-            earlier = self.plays[: len(self.plays) - len(self.play.trick.cards)]
-            lay_under = seen.uncovered and not self.middle.where_dummy_plays(seen)
-            return lay_under or any(seen.by <= move.t for move in earlier)
+            return self._lay_there_before(seen) or (seen.uncovered and not self.middle.where_dummy_plays(seen))
         return not self._name(seen) and any(seen.by <= move.t for move in self.plays if move.player is seen.seat)
+
+    def _lay_there_before(self, seen: Seen) -> bool:
+        return any(seen.by <= move.t for move in self.plays[: len(self.plays) - len(self.play.trick.cards)])
 
     def _fresh(self, seat: Seat) -> list[Seen]:
         return [seen for seen in self.middle.waiting if seen.seat is seat and not self._stale(seen)]
@@ -69,8 +70,9 @@ class Inference:
         return not place.hidden and all((seen.counted and seen.legible) or self._strayed(seen) for seen in place.cards)
 
     def _strayed(self, seen: Seen) -> bool:
+        """Surely enough to call a foul by. One that showed only as the last trick left may have been led beside it."""
         may_be_played = seen.card and not seen.counted and self.middle.where_dummy_plays(seen)
-        return seen.seat is self._dummy and self._stale(seen) and not may_be_played
+        return seen.seat is self._dummy and self._lay_there_before(seen) and not may_be_played
 
     def _played(self, seen: Seen) -> Step:
         card = self._name(seen)
@@ -194,10 +196,8 @@ class Inference:
             for seen in (seen for seen in others if seen.by <= lead.by):
                 lead.in_order = seen.in_order = False
             return self._played(lead)
-        if (
-            len({seen.seat for seen in self._come_and_gone(Seat)}) > 1
-        ):  # A whole trick has come and gone while the leader's place was hidden.
-            return self._missed(trick.due)
+        if len({seen.seat for seen in self._come_and_gone(Seat)}) > 1:
+            return self._missed(trick.due)  # A whole trick has come and gone while the leader's place was hidden.
         if not others or self.middle.places[trick.due].hidden or self._may_replace(others[0]):
             return None
         first = others[0]

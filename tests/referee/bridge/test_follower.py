@@ -206,10 +206,19 @@ def test_a_card_of_dummys_that_strays_into_its_place_is_never_played():
     assert (table.tricks, table.said("foul")) == (["W:2H N:3H E:AH S:4H", "E:AD S:2D W:3D"], [])
 
 
-def test_a_card_of_dummys_that_shows_as_a_trick_is_gathered_is_not_its_lead(table):
+def test_a_card_of_dummys_that_shows_as_a_trick_is_gathered_may_be_its_lead_and_so_is_asked_about(table):
     table.play(E, "2C 3C 4C AC", gather=False)
     table.cards[N][STRAYED] = "2D"
     table.take(*Seat)
+    table.lay(E, "5D")
+    assert (table.tricks[2:], table.said("foul"), table.said("doubt")) == (["N:? E:5D"], [], [("unsure", N, 3)])
+    table.enter("drop", number=len(table.follower.moves) - 1)
+    assert (table.tricks[2:], table.said("foul")) == (["E:5D"], [("lead_out_of_turn", E, 3)])
+
+
+def test_a_stray_from_before_the_last_trick_does_not_excuse_a_lead_out_of_turn(table):
+    table.lay(N, "2D", STRAYED)
+    table.play(E, "2C 3C 4C AC")
     table.lay(E, "5D")
     assert (table.tricks[2:], table.said("foul")) == (["E:5D"], [("lead_out_of_turn", E, 3)])
 
