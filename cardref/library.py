@@ -72,6 +72,8 @@ class GameLibrary:
         return new
 
     def is_sealed(self, game: StoredGame) -> bool:
+        if not game.may_be_sealed:  # This is asked for each part of every video.
+            return False
         with self.archive() as archive:
             return archive.is_sealed(game)
 

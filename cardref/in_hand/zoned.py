@@ -117,8 +117,10 @@ class ZonedInHand:
         if not self.minutes.has_begun and self._watcher:
             self._watcher.blind(entries[0].t)  # So that it reports afresh what the log has not been told.
         rulings: list[Ruling] = book.rulings[rulings_before:]
-        result, self.scene = book.judge.result, book.judge.scene()
-        self.minutes.write(entries, book.moves[moves_before:], rulings, result and result.player, result)
+        result, moves = book.judge.result, book.moves[moves_before:]
+        if moves:
+            self.scene = book.judge.scene()
+        self.minutes.write(entries, moves, rulings, result and result.player, result)
         return rulings
 
     def next_start(self) -> Any:

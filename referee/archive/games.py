@@ -178,7 +178,7 @@ class Archive:
 
     def is_sealed(self, game: StoredGame) -> bool:
         """Whether its video would give away the hidden cards or the signs of a game that is still being played."""
-        if not game.zoned or game.finished or (last := self.last_at_the_table()) is None or last.id != game.id:
+        if not game.may_be_sealed or (last := self.last_at_the_table()) is None or last.id != game.id:
             return False
         stops = "SELECT 1 FROM lines WHERE game = ? AND part = 'log' AND json_extract(json, '$.kind') = 'stop'"
         return not self._db.rows(stops, game.id)

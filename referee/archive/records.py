@@ -43,6 +43,10 @@ class StoredGame:
         return bool(self.winner or self.result)
 
     @property
+    def may_be_sealed(self) -> bool:
+        return bool(self.zoned) and not self.finished
+
+    @property
     def filmed(self) -> bool:
         return not self.zoned and self.start.filmed
 
