@@ -12,10 +12,19 @@ SEATS: tuple[Seat, Seat] = ("north", "south")
 TABLE = "table"  # The button that is nobody's.
 
 
+class Guess(Record):
+    """One of the likeliest readings of a card."""
+
+    card: CardField
+    chance: float
+
+
 class Reach(Record):
     """A hand from one side of the table was on a centre pile.
 
     Whether it held a card on the way there and back is None if that was not seen. With `two_hands`, whether either did.
+    `brought` and `took` are the readings of that card, the likeliest first, and are empty if its face was not made out.
+    A hand `from_the_side` came by way of the table beside the two piles, where Speed has its side piles.
     """
 
     seat: Seat
@@ -24,12 +33,16 @@ class Reach(Record):
     two_hands: bool = False
     came_with_a_card: bool | None = None
     left_with_a_card: bool | None = None
+    brought: tuple[Guess, ...] = ()
+    took: tuple[Guess, ...] = ()
+    from_the_side: bool | None = None
 
 
 class Sighting(Record):
-    """From the frame at `t`, a zone shows a card, is seen to be empty, or is hidden.
+    """From the frame at `t`, a zone shows a card that has been let go, is seen to be empty, or is hidden.
 
-    A zone is a seat's centre pile or, with `place`, a place in its row. `reaches` came while a pile was hidden.
+    A zone is a seat's centre pile or, with `place`, a place in its row. `others` are the next likeliest readings.
+    A pile's `reaches` are those that have ended since its last sighting, and the one that has just let go of this card.
     """
 
     kind: Literal["sighting"] = "sighting"
@@ -39,8 +52,20 @@ class Sighting(Record):
     shows: Literal["card", "empty", "hidden"]
     card: CardField | None = None
     confidence: float = 1
+    others: tuple[Guess, ...] = ()
     reaches: tuple[Reach, ...] = ()
     corners_px: tuple[tuple[int, int], ...] | None = None
+
+
+Trouble = Literal["piles", "sides", "deck", "mirrored"]
+
+
+class Doubt(Record):
+    """From `t`, what the camera sees contradicts itself in this way, so that no foul can rest on it. None ends that."""
+
+    kind: Literal["doubt"] = "doubt"
+    t: Seconds
+    about: Trouble | None = None
 
 
 class Lying(Record):
@@ -136,7 +161,7 @@ class Stop(Record):
     t: Seconds
 
 
-StressEntry = Sighting | Press | Reply | Progress | Corrected | Resume | Stop
+StressEntry = Sighting | Doubt | Press | Reply | Progress | Corrected | Resume | Stop
 ZonedEntry = Shown | Pushed | Entered | Progress | Resume | Stop
 Entry = StressEntry | ZonedEntry
 ENTRY: TypeAdapter[Entry] = TypeAdapter(Annotated[Entry, Field(discriminator="kind")])
