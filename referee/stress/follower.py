@@ -2,17 +2,20 @@
 
 from collections.abc import Iterable
 from math import inf
+from typing import Literal
 
 from referee.cards import Card
-from referee.log import SEATS, Corrected, Entry, Press, Progress, Reply, Resume, Seat, Sighting, Stop
+from referee.log import SEATS, Corrected, Doubt, Entry, Press, Progress, Reply, Resume, Seat, Sighting, Stop, Trouble
 from referee.stress import moves as m
 from referee.stress.changes import Change
 from referee.stress.corrections import Correction
 from referee.stress.judge import Judge
 from referee.stress.landings import PATIENCE_S, Landings
+from referee.stress.plays import weigh
 from referee.stress.reaches import Trust
 from referee.stress.rows import Rows
 from referee.stress.rules import COVERED_MATCH_S, ROW_PILES
+from referee.stress.rulings import Reason
 from referee.stress.tops import Finding
 
 _STEP_S = 1e-6  # Moves get distinct times, so that a transcript is judged in the order that live play was.
@@ -33,6 +36,7 @@ class Follower:
         self.moves: list[m.Move] = []
         self.asked: set[Seat] = set()
         self.leader: str | None = None
+        self.doubt: Trouble | Literal["play"] | None = None  # While it is set, no foul is called.
         self._players = dict(zip(SEATS, start.players, strict=True))
         self._rows, self._trust = Rows(), Trust()
         self._landings = Landings(self.judge, self._rows)
@@ -47,6 +51,8 @@ class Follower:
         """Raises ImpossibleMoveError for a correction that cannot be, which changes nothing."""
         if isinstance(entry, Corrected):
             self._correct(entry.correction)
+        elif isinstance(entry, Doubt):
+            self.doubt = entry.about
         elif isinstance(entry, Resume):
             self._resumed_at = entry.t
         elif isinstance(entry, Stop):
@@ -124,12 +130,20 @@ class Follower:
             self._report_rows(move)
         if isinstance(move, m.Play) and move.after is not None and move.after < self._resumed_at:
             move = move.model_copy(update={"sure": False})  # Anything may have been played meanwhile.
+        if self.doubt and self._could_be_a_foul(move):
+            move = move.model_copy(update={"sure": False})
         t = round(max(m.taken_at(move), self._judged_to + _STEP_S), 6)
         if t != m.taken_at(move):
             move = move.model_copy(update={"held_until" if isinstance(move, m.Slap) else "t": t})
         self._judged_to = t
         self.moves.append(move)
         self.judge.take(move)
+
+    def _could_be_a_foul(self, move: m.Move) -> bool:
+        if isinstance(move, m.Play) and move.pile:
+            reason = weigh(move, self.judge.table.piles[move.pile], self.judge.rules)
+            return reason in (Reason.WRONG_RANK, Reason.MIXED_PLAY)
+        return isinstance(move, m.Slap)
 
     def _report_rows(self, move: m.Flip | m.Play | m.PickUp) -> None:
         """The judge hears of a row just before it matters: before its player's play, a flip or a pick-up."""

@@ -3,7 +3,7 @@ from random import Random
 import pytest
 
 from referee.cards import DECK
-from referee.log import Press, Progress, Reach, Reply, Sighting, Stop
+from referee.log import Doubt, Press, Progress, Reach, Reply, Sighting, Stop
 from referee.stress.follower import Follower
 from referee.stress.moves import Start
 from referee.stress.rules import Rules
@@ -33,6 +33,8 @@ def entry(t, word):
     After that, `:Co` says that the hand came with a card and left empty, `:C?` that its way back was not seen, and
     `:Co2` that there were two hands. With `:Co+` the hand stayed until the card showed.
     """
+    if word.startswith("doubt:"):
+        return Doubt(t=t, about=word[6:] or None)
     if word[1] == "!":
         return Press(t=t, seat=SEAT[word[0]])
     if word[1] == ":":
@@ -370,6 +372,15 @@ def test_an_empty_row_brings_a_question_that_the_player_answers(answer, winner):
     assert (follow(script, until=9).asked, follow(script, until=12).asked) == (set(), {"north"})
     follower = follow(f"{script}, 13 n:{answer}", until=15)
     assert (follower.judge.winner, follower.asked) == (winner, set())
+
+
+def test_no_foul_is_called_while_the_camera_doubts_what_it_sees():
+    wrong_card, false_slap = "6 s2=?, 6.3 N=?, 6.6 N=QH s2=-", "6 s!"
+    assert follow(DEALT + "5 doubt:sides").doubt == "sides"
+    assert calls(DEALT + "5 doubt:sides," + wrong_card) == [("unsure", "south", "QH")]
+    assert calls(DEALT + "5 doubt:deck," + false_slap) == [("unsure", "south")]
+    assert calls(DEALT + "5 doubt:deck, 6 n0=?, 6.3 N=?, 6.6 N=8S n0=-") == [("legal", "north", "8S")]
+    assert calls(DEALT + "4.5 doubt:sides, 5 doubt:," + wrong_card) == [("illegal", "south", "QH")]
 
 
 def chaos(rng):
