@@ -60,7 +60,7 @@ CardField = Annotated[
 
 def _no_joker(card: Card) -> Card:
     if card == JOKER:
-        raise ValueError(phrase("Stress is played without jokers"))
+        raise ValueError(phrase("this game is played without jokers"))
     return card
 
 

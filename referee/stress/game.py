@@ -13,15 +13,27 @@ from referee.stress.moves import Move, Start
 from referee.stress.rulings import Ruling
 
 
-class _Stress(Game[Start]):
-    title, start = phrase("Stress"), Start
-    notation = Notation[Start](
-        line=TypeAdapter(Annotated[Start | Move, Field(discriminator="event")]),
-        events="start, flip, play, slap, row, take_back, pick_up, award, question, answer or a correction such as fix",
-        names=lambda start: start.players,
-        name_keys=("player", "pile", "from"),
-        judge=judge,
-    )
+class PileGame(Game[Start]):
+    """A game for two on two centre piles: Stress, or a relative whose `start` says how it differs."""
+
+    def __init__(self, title: str, start: type[Start], events: str) -> None:
+        self._title, self.start = title, start
+        line: Any = Annotated[start | Move, Field(discriminator="event")]
+        self._notation = Notation[Start](
+            line=TypeAdapter(line),
+            events=events,
+            names=lambda start: start.players,
+            name_keys=("player", "pile", "from"),
+            judge=judge,
+        )
+
+    @property
+    def title(self) -> str:
+        return self._title
+
+    @property
+    def notation(self) -> Notation[Start]:
+        return self._notation
 
     def follower(self, start: Start) -> Follower:
         return Follower(start)
@@ -30,4 +42,8 @@ class _Stress(Game[Start]):
         return Ruling.from_json(stored)
 
 
-STRESS = _Stress()
+STRESS = PileGame(
+    phrase("Stress"),
+    Start,
+    "start, flip, play, slap, row, take_back, pick_up, award, question, answer or a correction such as fix",
+)

@@ -1,4 +1,4 @@
-"""The one judge of Stress: moves in, rulings out."""
+"""The one judge of Stress and Speed: moves in, rulings out."""
 
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
@@ -7,6 +7,7 @@ from math import inf
 from referee.game import ImpossibleMoveError
 from referee.phrases import phrase
 from referee.player_words import possessive
+from referee.stress import corrections as c
 from referee.stress import moves as m
 from referee.stress.amending import amended, as_far_as_possible
 from referee.stress.corrections import Correction
@@ -37,6 +38,15 @@ def judged(start: Start, moves: Iterable[Move]) -> "Judge":
     return referee
 
 
+def _check_in_the_game(move: Move, start: Start) -> None:
+    if isinstance(move, m.Slap | m.Award | c.AddSlap | c.VoidSlap | c.DecideRace) and not start.has_races:
+        raise ImpossibleMoveError(phrase("this game has no slaps"))
+    if isinstance(move, m.Row) and not start.has_rows:
+        raise ImpossibleMoveError(phrase("this game has no rows"))
+    if isinstance(move, m.Flip) and move.giver and start.side_cards:
+        raise ImpossibleMoveError(phrase("in this game a flip comes from a side pile, not from a player"))
+
+
 class Judge(Umpire):
     """Takes a game's moves one at a time, in order.
 
@@ -60,6 +70,7 @@ class Judge(Umpire):
                             second=self.start.players[1],
                         )
                     )
+            _check_in_the_game(move, self.start)
             if isinstance(move, Correction):
                 self._correct(move)
             else:

@@ -1,13 +1,13 @@
 """Everything that can happen in a game: the lines of a transcript. docs/formats.md explains each field."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, ClassVar, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, field_validator, model_validator
 
 from referee.fields import Name, Record, Seconds, StressCard
 from referee.phrases import phrase
 from referee.stress.corrections import Correction
-from referee.stress.rules import Rules
+from referee.stress.rules import CARDS_EACH, Rules
 
 _Cards = Annotated[tuple[StressCard, ...], Field(max_length=52)]
 
@@ -25,6 +25,18 @@ class Start(_Move):
     rules: Rules = Rules()
     watched: bool = False
     filmed: bool = False
+
+    cards_each: ClassVar[int] = CARDS_EACH
+    side_cards: ClassVar[int] = 0  # Dealt to nobody, to be flipped. With none, players flip their own cards.
+    has_rows: ClassVar[bool] = True  # Without rows, cards are held out of sight and played one at a time.
+    has_races: ClassVar[bool] = True
+
+    @field_validator("rules", mode="before")
+    @classmethod
+    def _this_games_rules(cls, rules: object) -> object:
+        """A table has one set of house rules, of which each game takes those that it knows."""
+        known = type(cls.model_fields["rules"].default).model_fields
+        return rules.model_dump(include=set(known)) if isinstance(rules, Rules) else rules
 
     @model_validator(mode="after")
     def _two_people(self) -> Self:

@@ -16,6 +16,7 @@ class Reason(StrEnum):
     WRONG_RANK = auto()
     WRONG_LAST_CARD = auto()
     MIXED_PLAY = auto()
+    SEVERAL_CARDS = auto()
     BEATEN_TO_THE_PILE = auto()
     FASTER = auto()
     LONE_SLAP = auto()
@@ -47,6 +48,7 @@ _WORDING = {
     Reason.WRONG_RANK: ("illegal", phrase("%(Rank)s on %(top)s: needs %(needs)s")),
     Reason.WRONG_LAST_CARD: ("illegal", phrase("%(Rank)s on %(top)s: needs %(needs)s, so the last card goes back")),
     Reason.MIXED_PLAY: ("illegal", phrase("%(cards)s played together: a stack has one rank")),
+    Reason.SEVERAL_CARDS: ("illegal", phrase("%(cards)s played together: one card at a time")),
     Reason.BEATEN_TO_THE_PILE: (
         "sent_back",
         phrase("%(Rank)s came just after the %(top)s: %(player)s takes it back, no foul"),

@@ -8,7 +8,6 @@ from referee.game import ImpossibleMoveError
 from referee.phrases import phrase
 from referee.player_words import possessive
 from referee.stress.moves import Start
-from referee.stress.rules import CARDS_EACH
 
 Stack = tuple[Card, ...]
 
@@ -28,16 +27,18 @@ class Table:
     """Each centre pile is named after a player. On a watched table, a count that fails is in doubt, not impossible."""
 
     def __init__(self, start: Start) -> None:
-        self._watched, self._players = start.watched, start.players
+        self._start, self._watched, self._players = start, start.watched, start.players
         self.deal()
 
     def deal(self) -> None:
         self.piles: dict[str, list[Laid]] = {player: [] for player in self._players}
         self.left_behind: dict[str, list[Laid]] = {player: [] for player in self._players}  # Until the next flip.
-        self.cards_left = dict.fromkeys(self._players, CARDS_EACH)
+        self.cards_left = dict.fromkeys(self._players, self._start.cards_each)
+        self.side_cards = self._start.side_cards  # Those still to be flipped.
         self.rows: dict[str, list[Stack] | None] = dict.fromkeys(self._players)
         self.counts_in_doubt = False
         self._holders: dict[Card, str] = {}
+        self._reshuffled: set[Card] = set()
 
     def top(self, pile: str) -> Card | None:
         return self.piles[pile][-1].card if self.piles[pile] else None
@@ -83,6 +84,10 @@ class Table:
                     )
                 )
                 self.left_behind[pile] = [laid for laid in self.left_behind[pile] if laid.card != card]
+            if player and card in self._reshuffled and not self._watched:
+                raise ImpossibleMoveError(
+                    phrase("%(card)s is in two places: it was shuffled into the side piles", card=card)
+                )
             if cards.count(card) > 1:
                 raise ImpossibleMoveError(phrase("%(card)s is in two places: it is listed twice", card=card))
             if player and self._holders.get(card, player) != player:
@@ -116,6 +121,10 @@ class Table:
         self.piles[pile].insert(0 if underneath else len(self.piles[pile]), laid)
         if laid.card:
             self._holders.pop(laid.card, None)
+            self._reshuffled.discard(laid.card)
+        if self._start.side_cards and not laid.played:
+            self.side_cards = max(self.side_cards - 1, 0)
+            return
         if laid.player is None or self.cards_left[laid.player] == 0:
             self.counts_in_doubt = True
             return
@@ -126,7 +135,7 @@ class Table:
 
     def take_back(self, player: str, card: Card) -> None:
         if pile := self.pile_holding(card):
-            self._give(player, [laid for laid in self.piles[pile] if laid.card == card])
+            self._return(player, next(laid for laid in self.piles[pile] if laid.card == card))
             self.piles[pile] = [laid for laid in self.piles[pile] if laid.card != card]
         elif self._holders.get(card) != player:
             raise ImpossibleMoveError(phrase("%(card)s cannot be taken back: it is on neither pile", card=card))
@@ -134,14 +143,23 @@ class Table:
     def take_back_unseen(self, player: str, pile: str) -> None:
         if not self.piles[pile] or self.top(pile):
             raise ImpossibleMoveError(phrase("no unseen card lies on top of %(whose)s pile", whose=possessive(pile)))
-        self._give(player, [self.piles[pile].pop()])
+        self._return(player, self.piles[pile].pop())
 
-    def pick_up(self, player: str, pile: str, leaves: Sequence[Card] = ()) -> None:
+    def _return(self, player: str, laid: Laid) -> None:
+        """A card that was flipped from a side pile goes back there."""
+        self._give(None if self._start.side_cards and not laid.played else player, [laid])
+
+    def pick_up(self, player: str | None, pile: str, leaves: Sequence[Card] = ()) -> None:
+        """With no `player`, the cards are shuffled into the side piles."""
         cards = self.left_behind[pile] + self.piles[pile]
         self.left_behind[pile] = [laid for laid in cards if laid.card in leaves]
         self._give(player, [laid for laid in cards if laid.card not in leaves])
         self.piles[pile] = []
 
-    def _give(self, player: str, cards: Sequence[Laid]) -> None:
+    def _give(self, player: str | None, cards: Sequence[Laid]) -> None:
+        if player is None:
+            self.side_cards += len(cards)
+            self._reshuffled.update(laid.card for laid in cards if laid.card)
+            return
         self.cards_left[player] += len(cards)
         self._holders.update({laid.card: player for laid in cards if laid.card})

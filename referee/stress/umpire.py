@@ -1,4 +1,4 @@
-"""Rules on each move of Stress as it comes."""
+"""Rules on each move of Stress or Speed as it comes."""
 
 from collections import Counter
 from dataclasses import replace
@@ -16,7 +16,7 @@ from referee.stress.table import Laid, Table
 from referee.stress.tops import Finding, Tops
 
 _LATE_PRESS_S = 0.25  # A real button's press is reported a little after its stamp.
-_MISFITS = (Reason.WRONG_RANK, Reason.MIXED_PLAY, Reason.BEATEN_TO_THE_PILE)
+_MISFITS = (Reason.WRONG_RANK, Reason.MIXED_PLAY, Reason.SEVERAL_CARDS, Reason.BEATEN_TO_THE_PILE)
 
 
 class Umpire:
@@ -70,7 +70,7 @@ class Umpire:
             self.tops.retire(flip.pile, m.earliest(first))
         else:
             self._begin_flip(flip)
-        owner = flip.giver or flip.pile
+        owner = None if self.start.side_cards else flip.giver or flip.pile
         self.table.check_held(owner, [flip.card] if flip.card else [])
         self.table.lay(Laid(flip.card, owner, flip.t), flip.pile)
         self.tops.show(flip.pile, flip.card, m.earliest(flip), flip.t)
@@ -83,8 +83,8 @@ class Umpire:
         if not self.start.watched:
             if self.takers:
                 self._pick_up(m.PickUp(t=flip.t))
-            elif flip.card and self._few_cards_left() and self.table.pile_holding(flip.card):
-                self._pick_up(m.PickUp(t=flip.t))  # Both hands ran out, so each took their own pile.
+            elif flip.card and self._nothing_to_flip() and self.table.pile_holding(flip.card):
+                self._pick_up(m.PickUp(t=flip.t))  # The card can only have come from the centre piles.
         if not all(self.table.piles.values()):
             self.takers = {}
         elif self.takers:
@@ -92,6 +92,9 @@ class Umpire:
         elif not self.table.counts_in_doubt:
             self._note_missed_play(flip.t)
         self._half_flip = flip
+
+    def _nothing_to_flip(self) -> bool:
+        return not self.table.side_cards if self.start.side_cards else self._few_cards_left()
 
     def _few_cards_left(self) -> bool:
         return self.table.counts_in_doubt or max(self.table.cards_left.values()) <= MOST_IN_A_ROW + 1
@@ -131,6 +134,8 @@ class Umpire:
         pile = play.pile or player or self.start.players[0]
         top = table.top(pile) if play.pile else None
         reason = weigh(play, table.piles[pile], self.rules)
+        if len(play.cards) > 1 and not self.start.has_rows and reason is not Reason.LANDING_NOT_SEEN:
+            reason = Reason.SEVERAL_CARDS
         table.counts_in_doubt |= not (play.sure and play.cards and play.pile)
         penalised = reason is Reason.WRONG_RANK and self.rules.illegal_play == "take_piles" and player is not None
         goes_back = reason is Reason.BEATEN_TO_THE_PILE or (last and reason in _MISFITS and not penalised)
@@ -198,7 +203,8 @@ class Umpire:
     @property
     def hint(self) -> bool:
         """Whether to tell beginners that the piles match. Without the `hints` rule, never."""
-        return self.rules.hints and not (self.takers or self.race or self.winner) and self.tops.matching
+        wanted = self.start.has_races and self.rules.hints
+        return wanted and not (self.takers or self.race or self.winner) and self.tops.matching
 
     def _order_pick_up(self, takers: dict[str, str], t: float) -> dict[str, int]:
         self.takers, self._ruled_at = dict(takers), t
@@ -210,7 +216,7 @@ class Umpire:
     @property
     def gathering(self) -> bool:
         """Whether the piles are due to be picked up. In a film, the slaps behind that may be unknown."""
-        return bool(self.takers) or (self.start.filmed and self.tops.awaiting_a_race)
+        return bool(self.takers) or (self.start.filmed and self.start.has_races and self.tops.awaiting_a_race)
 
     def _award(self, award: m.Award) -> None:
         self._close_race()
@@ -235,9 +241,11 @@ class Umpire:
             self._rule(Ruling(max(pile[-1].t for pile in table.piles.values()), Reason.SLAPS_NOT_KNOWN))
         first_of_the_two = all(table.piles.values())
         unexplained = not move.player and not self.takers and any(map(table.in_hand, self.start.players))
-        table.counts_in_doubt |= not move.sure or (self.start.watched and first_of_the_two and unexplained)
+        reshuffled = bool(self.start.side_cards) and not self.takers  # Nobody's count changes.
+        if not reshuffled:
+            table.counts_in_doubt |= not move.sure or (self.start.watched and first_of_the_two and unexplained)
         for pile in [move.pile] if move.pile else self.start.players:
-            table.pick_up(move.player or self.takers.get(pile, pile), pile, move.leaves)
+            table.pick_up(None if reshuffled else move.player or self.takers.get(pile, pile), pile, move.leaves)
             self.tops.clear(pile)
         if not any(table.piles.values()):
             self.takers = {}
