@@ -17,7 +17,7 @@ import av
 
 from cardref.bench.trial import PINS
 from cardref.recording.shelf import Shelf
-from cardref.sim.lens import HEIGHT, WIDTH
+from cardref.sim.conditions import HEIGHT, WIDTH
 from cardref.sim.rig import SimulatedTable
 from hardware.frame import Frame
 from hardware.video_writer import VideoWriter

@@ -1,4 +1,4 @@
-"""Whole games on the hard table, marked, and kept on request."""
+"""Whole games of Stress or Speed on simulated tables, marked, and kept on request."""
 
 import csv
 import resource
@@ -11,14 +11,15 @@ from typing import Any
 import numpy as np
 
 from cardref.bench.marking import Marks, mark
-from cardref.bench.trial import Trial, hard_table, play
+from cardref.bench.trial import Trial, bench_table, play
 from cardref.scribe import Scribe
-from cardref.sim.lens import HEIGHT, WIDTH
+from cardref.sim.labels import labels
 from cardref.sim.rig import SimulatedTable
 from hardware.video_writer import VideoWriter
 from referee.archive import Archive
+from referee.games import PILE_GAMES
 from referee.stress.follower import Follower
-from referee.stress.moves import Slap, Start
+from referee.stress.moves import Slap
 from referee.transcript import format_line
 from vision.eyes import Eyes
 from vision.synth.decks import Deck
@@ -26,12 +27,14 @@ from vision.synth.decks import Deck
 _SCORES = ("games", "games_right", "plays", "plays_right", "fouls", "false_fouls", "missed_fouls", "races")
 
 
-def play_games(seeds: range, deck: Deck, fps: float, keep: Path | None) -> Iterator[tuple[dict[str, Any], Marks]]:
-    """For each game, what it cost and its marks."""
+def play_games(
+    game: str, tables: str, seeds: range, deck: Deck, fps: float, keep: Path | None
+) -> Iterator[dict[str, Any]]:
+    """A record of each game: its conditions, what it cost, and its marks."""
     eyes = Eyes()
     with TemporaryDirectory() as folder, Scribe(Path(folder)) as scribe:
         for seed in seeds:
-            with hard_table(seed, deck, fps) as table:
+            with bench_table(seed, deck, fps, tables, game) as table:
                 trial = (
                     play_and_keep(table, eyes, scribe, keep / f"game-{seed}", fps)
                     if keep
@@ -40,7 +43,16 @@ def play_games(seeds: range, deck: Deck, fps: float, keep: Path | None) -> Itera
             frame_ms = round(float(np.mean(trial.frame_s)) * 1000, 2)
             marks = mark(trial)
             marks.counts["replayed_alike"] = int(_replays_as_announced(trial, scribe))
-            yield {"seed": seed, "frame_ms_mean": frame_ms, "peak_mb": _peak_mb()}, marks
+            yield {
+                "seed": seed,
+                "frame_ms_mean": frame_ms,
+                "peak_mb": _peak_mb(),
+                **scores(marks),
+                "mistakes": marks.mistakes,
+                "conditions": labels(table.game.conditions, game),
+                "north": table.north,
+                "marks": marks.as_json(),
+            }
 
 
 def _replays_as_announced(trial: Trial, scribe: Scribe) -> bool:
@@ -57,9 +69,9 @@ def _peak_mb() -> int:
 
 
 def play_and_keep(table: SimulatedTable, eyes: Eyes, scribe: Scribe, stem: Path, fps: float) -> Trial:
-    with VideoWriter(stem.with_suffix(".mp4"), WIDTH, HEIGHT, fps) as video:
+    with VideoWriter(stem.with_suffix(".mp4"), *table.lens.size, fps) as video:
         trial = play(table, eyes, scribe, video.write)
-    lines = [format_line(Start()), *map(format_line, trial.moves)]
+    lines = [format_line(PILE_GAMES[table.game.name].start()), *map(format_line, trial.moves)]
     stem.with_suffix(".jsonl").write_text("".join(f"{line}\n" for line in lines), encoding="utf-8")
     slaps = [(f"{move.t:.6f}", move.player) for move in trial.moves if isinstance(move, Slap)]
     with stem.with_suffix(".csv").open("w", newline="", encoding="utf-8") as file:
@@ -86,7 +98,8 @@ def table_rates(marks: Marks) -> dict[str, float]:
 
 def delays_ms(marks: Marks) -> dict[str, int]:
     figures = {}
-    for name, delays in (("delay", marks.delays_s), ("inferred_delay", marks.delays_apart_s)):
+    kinds = {"delay": marks.delays_s, "inferred_delay": marks.delays_apart_s, "let_go_delay": marks.from_letting_go_s}
+    for name, delays in kinds.items():
         for label, percent in (("median", 50), ("p90", 90), ("p99", 99), ("most", 100)):
             figures[f"{name}_ms_{label}"] = round(np.percentile(delays or [0], percent) * 1000)
     return figures

@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from cardref.bench.games import play_and_keep
-from cardref.bench.trial import hard_table
+from cardref.bench.trial import bench_table
 from cardref.filmed.film import Film
 from cardref.filmed.importing import filmed_start, import_film
 from cardref.filmed.slaps import read_slaps
@@ -42,7 +42,7 @@ def import_games(seeds: range, deck: Deck) -> Iterator[dict[str, Any]]:
     eyes = Eyes()
     for seed in seeds:
         with TemporaryDirectory() as name, Scribe(folder := Path(name)) as scribe:
-            with hard_table(seed, deck) as table:
+            with bench_table(seed, deck) as table:
                 trial = play_and_keep(table, eyes, scribe, folder / "game", FPS)
             slaps = read_slaps((folder / "game.csv").read_text(encoding="utf-8"), "slaps", SEATS)
             film, heard = Film(folder / "game.mp4", "film", slaps), _Listener()

@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, field
 from itertools import pairwise
+from typing import Any, Self
 
 from cardref.bench.trial import Trial
 from cardref.sim.witness import Exposure
@@ -12,6 +13,7 @@ _RACES = ("stress", "dead_heat")
 _FOULS = ("illegal", "false_slap")
 _RULED_WITHIN_S = 8.0
 _SAME_SLAP_S, _SAME_MARGIN_MS = 0.001, 0.1
+_DELAYS = ("delays_s", "delays_apart_s", "from_letting_go_s")
 
 
 @dataclass
@@ -19,12 +21,21 @@ class Marks:
     counts: Counter[str] = field(default_factory=Counter)
     delays_s: list[float] = field(default_factory=list)
     delays_apart_s: list[float] = field(default_factory=list)  # Inferred plays, and cards that might be half a flip.
+    from_letting_go_s: list[float] = field(default_factory=list)
     mistakes: list[str] = field(default_factory=list)
+
+    def as_json(self) -> dict[str, Any]:
+        return {"counts": self.counts, **{name: [round(s, 5) for s in getattr(self, name)] for name in _DELAYS}}
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> Self:
+        return cls(Counter(stored["counts"]), *(list(stored[name]) for name in _DELAYS))
 
     def add(self, other: "Marks") -> None:
         self.counts.update(other.counts)
         self.delays_s += other.delays_s
         self.delays_apart_s += other.delays_apart_s
+        self.from_letting_go_s += other.from_letting_go_s
 
 
 def _is_play(ruling: Ruling) -> bool:
@@ -75,6 +86,8 @@ def _mark_plays(trial: Trial, marks: Marks) -> None:
     for n, (true, exposure) in enumerate(plays):
         said, when = answers.get(n, (None, 0))
         _mark_play(true, exposure, said, marks)
+        if said:
+            marks.from_letting_go_s.append(when - true.t)
         if said and exposure.frames_on_the_pile and exposure.in_its_row:
             marks.delays_s.append(when - exposure.frames_on_the_pile[0])
         elif said:

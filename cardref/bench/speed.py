@@ -15,11 +15,11 @@ import numpy as np
 import onnxruntime
 
 from cardref.bench.decks import bench_deck
-from cardref.bench.trial import PINS, hard_table
+from cardref.bench.trial import PINS, bench_table
 from cardref.live_game import LiveGame
 from cardref.preview import Preview
 from cardref.scribe import Scribe
-from cardref.sim.lens import HEIGHT, WIDTH
+from cardref.sim.conditions import HEIGHT, WIDTH
 from cardref.sim.rig import FPS
 from hardware.buttons import Buttons
 from hardware.debounce import Press
@@ -76,7 +76,7 @@ def _record(seed: int, seconds: float, path: Path, timed: _Stopwatch) -> list[li
     """Films a game up to its last card, and gives the presses that came with each frame."""
     presses = []
     with (
-        hard_table(seed, bench_deck(None)) as table,
+        bench_table(seed, bench_deck(None)) as table,
         Buttons(PINS, table.pins) as buttons,
         VideoWriter(path, WIDTH, HEIGHT, FPS) as video,
     ):

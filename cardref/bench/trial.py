@@ -1,4 +1,4 @@
-"""Plays one game on the hard table through the whole pipeline."""
+"""Plays one game of Stress or Speed on a simulated table through the whole pipeline."""
 
 import time
 from collections.abc import Callable
@@ -7,13 +7,14 @@ from dataclasses import dataclass, field
 from cardref.live_game import LiveGame
 from cardref.scribe import Scribe
 from cardref.settings import ButtonSettings
-from cardref.sim.conditions import HARD
 from cardref.sim.rig import SimulatedTable
+from cardref.sim.variety import conditions_for
 from cardref.sim.witness import Exposure, Witness
 from hardware.buttons import Buttons
 from hardware.camera import Frame
+from referee.games import PILE_GAMES
 from referee.log import SEATS, Seat
-from referee.stress.moves import Move, Start
+from referee.stress.moves import Move
 from referee.stress.rules import Rules
 from referee.stress.rulings import Reason, Ruling
 from vision.eyes import Eyes
@@ -36,8 +37,9 @@ class Trial:
     frame_s: list[float] = field(default_factory=list)
 
 
-def hard_table(seed: int, deck: Deck, fps: float = 30) -> SimulatedTable:
-    return SimulatedTable(seed, Rules(), PINS, headless=True, conditions=HARD, deck=deck, fps=fps)
+def bench_table(seed: int, deck: Deck, fps: float = 30, table: str = "hard", game: str = "stress") -> SimulatedTable:
+    conditions = conditions_for(table, seed, game)
+    return SimulatedTable(seed, Rules(), PINS, headless=True, conditions=conditions, first=game, deck=deck, fps=fps)
 
 
 def play(
@@ -48,7 +50,7 @@ def play(
 ) -> Trial:
     """Work is timed on the thread's processor clock, and a frame waits for the one before it to be finished."""
     trial, witness, done = Trial(), Witness(table.game), 0.0
-    game = LiveGame(Start(watched=True), scribe, eyes, "left", 0)
+    game = LiveGame(PILE_GAMES[table.game.name].start(watched=True), scribe, eyes, table.north, 0)
     replies: list[tuple[Seat, bool]] = []
     with Buttons(PINS, table.pins) as buttons:
         for frame in table.frames():

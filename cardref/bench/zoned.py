@@ -1,4 +1,4 @@
-"""Whole games of Tecken, bridge and the like on the hard table, through the live loop, and marked."""
+"""Whole games of Tecken, bridge and the like on simulated tables, through the live loop, and marked."""
 
 import csv
 import time
@@ -10,11 +10,12 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from cardref.bench.demo_table import demo_table
+from cardref.bench.marking import Marks
 from cardref.choices import Choices
 from cardref.settings import RecordingSettings, Settings, Setup
-from cardref.sim.conditions import HARD
-from cardref.sim.lens import HEIGHT, WIDTH
+from cardref.sim.labels import labels
 from cardref.sim.rig import SimulatedTable, with_a_table_button
+from cardref.sim.variety import conditions_for
 from hardware.video_writer import VideoWriter
 from referee.archive import Archive
 from referee.games import ZONED
@@ -30,17 +31,20 @@ _SETTINGS = with_a_table_button(Settings(recording=RecordingSettings(video=False
 
 
 def play_zoned(
-    game: str, seeds: range, deck: Deck, fps: float, records: Sequence[Path], keep: Path | None
-) -> Iterator[tuple[dict[str, Any], Counter[str], list[str]]]:
-    """For each game, what it cost, its counts and its mistakes."""
+    game: str, tables: str, seeds: range, deck: Deck, fps: float, records: Sequence[Path], keep: Path | None
+) -> Iterator[dict[str, Any]]:
+    """A record of each game: its conditions, what it cost, its counts and its mistakes."""
     for seed in seeds:
+        conditions = conditions_for(tables, seed, game)
+        camera = _SETTINGS.camera.model_copy(update={"north": conditions.north})
+        settings = _SETTINGS.model_copy(update={"camera": camera})
         with TemporaryDirectory() as folder, ExitStack() as stack:
             simulated = SimulatedTable(
-                seed, _SETTINGS.rules, {}, headless=True, conditions=HARD, deck=deck, fps=fps, records=records
+                seed, _SETTINGS.rules, {}, headless=True, conditions=conditions, deck=deck, fps=fps, records=records
             )
-            choices, stem = Choices(_SETTINGS, Setup(deck=""), Path(folder), stored=False), f"game-{seed}"
+            choices, stem = Choices(settings, Setup(deck=""), Path(folder), stored=False), f"game-{seed}"
             table, rig, _ = stack.enter_context(demo_table(simulated, choices, paced=False, game=game))
-            video = keep and stack.enter_context(VideoWriter(keep / f"{stem}.mp4", WIDTH, HEIGHT, fps))
+            video = keep and stack.enter_context(VideoWriter(keep / f"{stem}.mp4", *conditions.size, fps))
             frames, work_s = 0, 0.0
             for frame in rig.feed.frames():
                 began = time.thread_time()
@@ -52,7 +56,16 @@ def play_zoned(
             counts, mistakes = _marks(simulated, Path(folder))
             if keep:
                 _keep(simulated, keep / stem)
-        yield {"seed": seed, "frame_ms_mean": round(1000 * work_s / frames, 2)}, counts, mistakes
+        yield {
+            "seed": seed,
+            "frame_ms_mean": round(1000 * work_s / frames, 2),
+            **dict.fromkeys(SCORES, 0),
+            **counts,
+            "mistakes": mistakes,
+            "conditions": labels(conditions, game),
+            "north": conditions.north,
+            "marks": Marks(counts).as_json(),
+        }
 
 
 def _marks(simulated: SimulatedTable, folder: Path) -> tuple[Counter[str], list[str]]:

@@ -1,8 +1,7 @@
 """`bench`."""
 
 import json
-from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Sequence
 from math import inf
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -12,16 +11,19 @@ import click
 import cv2
 
 from cardref.bench.archive import FEW, PAGES, time_pages
+from cardref.bench.breakdown import by_condition, worst
 from cardref.bench.cards import read_cards
 from cardref.bench.decks import bench_deck
 from cardref.bench.games import delays_ms, play_games, scores, table_rates
 from cardref.bench.imports import import_games
 from cardref.bench.marking import Marks
+from cardref.bench.records import read_records
 from cardref.bench.speed import measure
 from cardref.bench.streams import time_streams
 from cardref.bench.zoned import SCORES, play_zoned
 from cardref.commands.common import PATH, emit, game_option, json_option, tell
 from cardref.sim.rig import FPS
+from cardref.sim.variety import BENCH_TABLES
 from referee.games import ZONED
 
 _SCORES = (
@@ -36,7 +38,13 @@ _TABLE = (
     "{races_under_10_ms:.0%} of races were under 10 ms, {matches_under_three_frames} matches showed for under three "
     "frames, and {frames_dropped:.1%} of frames were dropped.\n"
     "Delay: median {delay_ms_median} ms, 90th percentile {delay_ms_p90}, 99th {delay_ms_p99}. Plays that were "
-    "inferred or came from no row: median {inferred_delay_ms_median} ms, at most {inferred_delay_ms_most}."
+    "inferred or came from no row: median {inferred_delay_ms_median} ms, at most {inferred_delay_ms_most}.\n"
+    "From the letting go, for all plays: median {let_go_delay_ms_median} ms, 90th percentile {let_go_delay_ms_p90}, "
+    "99th {let_go_delay_ms_p99}."
+)
+_CONDITION = (
+    "{games_right} of {games} games and {plays_right} of {plays} plays right; {false_fouls} false fouls, "
+    "{missed_fouls} missed; {unsure} unsure"
 )
 
 
@@ -48,6 +56,14 @@ def bench() -> None:
 
 @bench.command()
 @game_option("[default: stress]")
+@click.option(
+    "--table",
+    "tables",
+    type=click.Choice(BENCH_TABLES),
+    default="hard",
+    show_default=True,
+    help="One green table, a new one for each seed, or new ones with much that nothing was tuned on.",
+)
 @click.option("--records", type=PATH, metavar="FILE", multiple=True, help="PBN files, whose boards are replayed.")
 @click.option("--deck", type=PATH, metavar="DIR", help="Photographs of cards, named such as 7S.jpg.")
 @click.option("--seed", default=0, show_default=True, help="The first game's. The others count on from it.")
@@ -57,6 +73,7 @@ def bench() -> None:
 @json_option
 def games(
     game: str | None,
+    tables: str,
     records: tuple[Path, ...],
     deck: Path | None,
     seed: int,
@@ -65,44 +82,57 @@ def games(
     keep: Path | None,
     as_json: bool,
 ) -> None:
-    """Referee games on a hard table, and mark the rulings against what really happened."""
+    """Referee games on simulated tables, and mark the rulings against what really happened."""
     if records and not (game in ZONED and ZONED[game].writers):
         raise click.UsageError("--records is for --game bridge.")
-    seeds, cards = range(seed, seed + count), bench_deck(deck)
+    game, seeds, cards, played = game or "stress", range(seed, seed + count), bench_deck(deck), []
     try:
         if keep:
             keep.mkdir(parents=True, exist_ok=True)
         if game in ZONED:
-            summary = _report_zoned(play_zoned(game, seeds, cards, fps, records, keep), as_json)
+            playing = play_zoned(game, tables, seeds, cards, fps, records, keep)
         else:
-            summary = _report_stress(play_games(seeds, cards, fps, keep), as_json)
+            playing = play_games(game, tables, seeds, cards, fps, keep)
+        for record in playing:
+            played.append({"game": game, "table": tables, **record})
+            _report_one(played[-1], as_json)
     except OSError as error:
         raise click.ClickException(f"{error.filename or keep}: {error.strerror}") from None
+    _sum_up(played)
+
+
+@bench.command()
+@click.argument("files", type=PATH, nargs=-1, required=True)
+def merge(files: tuple[Path, ...]) -> None:
+    """Sum up the saved output of several runs of `bench games --json`."""
+    played = [record for path in files for record in read_records(path)]
+    if len({record["game"] for record in played}) > 1:
+        raise click.ClickException("These runs are of different games. Merge those of one game at a time.")
+    _sum_up(played)
+
+
+def _report_one(record: dict[str, Any], as_json: bool) -> None:
+    memory = ", {peak_mb} MB at most" if "peak_mb" in record else ""
+    line = f"Seed {{seed}}: {_SCORES}; {{frame_ms_mean}} ms a frame{memory}.".format(**record)
+    conditions = ["; ".join(record["conditions"])] if record["conditions"] else []
+    emit(record, "\n  ".join([line, *conditions, *record["mistakes"]]), as_json=as_json)
+
+
+def _sum_up(played: Sequence[dict[str, Any]]) -> None:
+    total = Marks()
+    for record in played:
+        total.add(Marks.from_json(record["marks"]))
+    summary: dict[str, Any] = dict.fromkeys(SCORES, 0) | total.counts
+    if played[0]["game"] not in ZONED:
+        summary = {**scores(total), **table_rates(total), **delays_ms(total)}
+        tell(_TABLE.format(**summary))
+    if figures := by_condition(played):
+        summary |= {"by_condition": figures, "worst_condition": worst(figures)}
+        for condition, counts in figures.items():
+            tell(f"{condition:24} {_CONDITION.format(**counts)}")
+        tell(f"The worst condition was {worst(figures)}: {_CONDITION.format(**figures[worst(figures)])}.")
     tell(f"Simulated: {{games_right}} of {{games}} games right; {_SCORES}.".format(**summary))
     click.echo(json.dumps({"simulated": True, **summary}))
-
-
-def _report_stress(played: Iterable[tuple[dict[str, Any], Marks]], as_json: bool) -> dict[str, Any]:
-    total = Marks()
-    for cost, marks in played:
-        total.add(marks)
-        _report_one(cost | scores(marks), marks.mistakes, ", {peak_mb} MB at most", as_json)
-    summary = {**scores(total), **table_rates(total), **delays_ms(total)}
-    tell(_TABLE.format(**summary))
-    return summary
-
-
-def _report_zoned(played: Iterable[tuple[dict[str, Any], Counter[str], list[str]]], as_json: bool) -> dict[str, Any]:
-    total = Counter(dict.fromkeys(SCORES, 0))
-    for cost, counts, mistakes in played:
-        total.update(counts)
-        _report_one(cost | dict.fromkeys(SCORES, 0) | counts, mistakes, "", as_json)
-    return total
-
-
-def _report_one(record: dict[str, Any], mistakes: list[str], more: str, as_json: bool) -> None:
-    line = f"Seed {{seed}}: {_SCORES}; {{frame_ms_mean}} ms a frame{more}.".format(**record)
-    emit(record | {"mistakes": mistakes}, "\n  ".join([line, *mistakes]), as_json=as_json)
 
 
 @bench.command()

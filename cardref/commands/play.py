@@ -29,6 +29,7 @@ from cardref.rig import Rig, power_off
 from cardref.scribe import Scribe
 from cardref.settings import RecordingSettings, Settings, Setup, load_settings, load_setup
 from cardref.sim.rig import SimulatedTable, with_a_table_button
+from cardref.sim.variety import DEMO_TABLES, conditions_for
 from cardref.text_files import InputError
 from dashboard.access.devices import Devices
 from dashboard.access.guard import Access
@@ -165,6 +166,14 @@ def _no_pi_to_shut_down() -> None:
 
 @click.command()
 @click.option("--seed", type=int, help="Plays the same game again.  [default: random]")
+@click.option(
+    "--table",
+    "tables",
+    type=click.Choice(DEMO_TABLES),
+    default="family",
+    show_default=True,
+    help="A new table and new people for each seed, or always the same green one.",
+)
 @click.option("--headless", is_flag=True, help="Play one game as fast as possible, serve nothing, and exit.")
 @click.option("--host", default="127.0.0.1", show_default=True, help="0.0.0.0 lets phones on the network in.")
 @_port_option
@@ -174,6 +183,7 @@ def _no_pi_to_shut_down() -> None:
 @json_option
 def demo(
     seed: int | None,
+    tables: str,
     headless: bool,
     host: str,
     port: int,
@@ -189,7 +199,9 @@ def demo(
     with ExitStack() as stack:
         storage = _storage(data_folder(data, demo=True), settings.recording, patient=headless)
         scribe, recorder, recovered = stack.enter_context(storage)
-        simulated = stack.enter_context(SimulatedTable(seed, settings.rules, pins, headless=headless))
+        conditions = partial(conditions_for, tables, seed)
+        simulated = SimulatedTable(seed, settings.rules, pins, headless=headless, conditions=conditions)
+        stack.enter_context(simulated)
         choices = Choices(settings, Setup(deck=""), scribe.folder, stored=False)
         panel = stack.enter_context(Panel(lambda: nullcontext(simulated.pins), choices.wiring))
         rig = Rig(SimulatedFeed(simulated, paced=not headless), panel, simulated.clock, _no_pi_to_shut_down, simulated)

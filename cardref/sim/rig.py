@@ -15,6 +15,7 @@ from cardref.sim.director import new_game
 from cardref.sim.game import Game
 from cardref.sim.lens import Lens
 from cardref.sim.painter import Painter, plain_deck
+from cardref.sim.scene import PictureEdge
 from cardref.sim.world import Deal, Phone, World, ZonedWorld
 from cardref.sim.worlds import WORLDS
 from hardware.camera import Camera, Frame
@@ -38,7 +39,7 @@ def with_a_table_button(settings: Settings) -> Settings:
     return settings.model_copy(update={"extras": settings.extras.model_copy(update={"table_button": pin})})
 
 
-class _Stress(World):
+class _TwoPlayers(World):
     def __init__(self, game: Game, lens: Lens, deck: Deck) -> None:
         self._game, self._lens, self._painter = game, lens, Painter(game, lens, deck)
 
@@ -58,9 +59,10 @@ class _Stress(World):
 
 
 class SimulatedTable(Camera):
-    """It starts with a game of Stress. Headless, it runs as fast as its frames are taken, and stops after the game.
+    """It starts with the game `first`. Headless, it runs as fast as its frames are taken, and stops after the game.
 
-    `game` and `lens` are those of the last game of Stress, and `zoned` is the last other game.
+    `conditions` may be a function of the game's name. `game` and `lens` are those of the last game of Stress or Speed,
+    and `zoned` is the last other game.
     """
 
     zoned: ZonedWorld
@@ -72,7 +74,8 @@ class SimulatedTable(Camera):
         pins: Mapping[str, int],
         *,
         headless: bool,
-        conditions: Conditions = RELAXED,
+        conditions: Conditions | Callable[[str], Conditions] = RELAXED,
+        first: str = "stress",
         deck: Deck | None = None,
         fps: float = FPS,
         records: Sequence[Path] = (),
@@ -80,16 +83,22 @@ class SimulatedTable(Camera):
         self.pins = SimulatedPins()
         self.pressed: list[tuple[str, float]] = []
         self._seeds, self._rules, self._pin_of, self._headless = count(seed), rules, dict(pins), headless
-        self._conditions, self._deck, self._fps, self._bounce = conditions, deck or plain_deck(), fps, Random(seed)
+        self._conditions_of = conditions if callable(conditions) else lambda _: conditions
+        self._deck, self._fps, self._bounce = deck or plain_deck(), fps, Random(seed)
         self._records = records
         self._edges: list[tuple[Edge, int]] = []
         self._requests: SimpleQueue[Callable[[], None]] = SimpleQueue()
         self._now = 0.0
-        self._set(new_game(seed, rules, conditions), seed)
+        self._set(new_game(seed, rules, self._conditions_of(first), first), seed)
 
     def _set(self, game: Game, seed: int) -> None:
-        self.game, self.lens, self._dealt_at = game, Lens(seed, self._conditions), self._now
-        self._world: World = _Stress(game, self.lens, self._deck)
+        self.game, self.lens, self._dealt_at = game, Lens(seed, game.conditions), self._now
+        self._world: World = _TwoPlayers(game, self.lens, self._deck)
+
+    @property
+    def north(self) -> PictureEdge:
+        """The side of the picture at which north sits, as a set-up would be told."""
+        return self.game.conditions.north
 
     def clock(self) -> float:
         return self._now
@@ -101,10 +110,11 @@ class SimulatedTable(Camera):
             self._pin_of |= settings.buttons_for(game)
         if settings.extras.table_button:
             self._pin_of[TABLE] = settings.extras.table_button
+        conditions = self._conditions_of(start.game)
         if start.game not in WORLDS:
-            self._set(new_game(seed, self._rules, self._conditions), seed)
+            self._set(new_game(seed, self._rules, conditions, start.game), seed)
             return start
-        deal = Deal(seed, self._conditions, self._deck, phone, start if chosen else None, self._records)
+        deal = Deal(seed, conditions, self._deck, phone, start if chosen else None, self._records)
         self._world = self.zoned = WORLDS[start.game](deal)
         self._dealt_at = self._now
         return self.zoned.start
@@ -117,7 +127,7 @@ class SimulatedTable(Camera):
         self._requests.put(lambda: self._strike(button, self._now, hold_s))
 
     def _pose(self) -> None:
-        self._set(Game(0, self._rules), 0)
+        self._set(Game(0, self._rules, self._conditions_of("stress")), 0)
         for side in self.game.sides.values():
             for heap in (side.pile, *side.row):
                 self.game.put(heap, [side.hand.cards.pop().card])

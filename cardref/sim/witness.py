@@ -7,7 +7,6 @@ from math import dist
 import numpy as np
 
 from cardref.sim.game import Game
-from cardref.sim.painter import arm_sprite
 from cardref.sim.things import Heap, Lying, Path
 from referee.cards import Card
 from vision.geometry import Pixels, Quad, homography, project, rectangle
@@ -50,6 +49,7 @@ class Witness:
         """For each pile and row place, how much of its top card, or of the bare place, is covered now."""
         game = self._game
         heaps = [heap for side in game.sides.values() for heap in (side.pile, *side.row)]
+        heaps = [heap for heap in heaps if not game.in_a_hand(heap)]
         tops = {heap: heap.cards[-1].path if heap.cards else None for heap in heaps}
         for changed in (heap for heap in heaps if heap not in self._tops or tops[heap] is not self._tops[heap]):
             for heap in _near(changed, heaps):
@@ -57,13 +57,8 @@ class Witness:
         self._tops = tops
         points = np.concatenate([self._points[heap] for heap in heaps])
         hidden = np.concatenate([self._overlapped[heap] for heap in heaps])
-        for side in game.sides.values():
-            for arm in (side.left, side.right):
-                if not arm.right or arm.path.at(game.t) != arm.rest:
-                    mask = arm_sprite(side.seat, right=arm.right).levels[0][..., 3]
-                    hidden |= _within(points, arm.corners(game.t), mask)
-                if arm.holding:
-                    hidden |= _within(points, arm.card_corners(game.t))
+        for layer in (layer for arm in game.arms for layer in arm.layers(game.t)):
+            hidden |= _within(points, layer.corners, layer.sprite.levels[0][..., 3] if layer.sprite else None)
         return dict(zip(heaps, hidden.reshape(len(heaps), -1).mean(axis=1).tolist(), strict=True))
 
     def _survey(self, heap: Heap, heaps: list[Heap]) -> None:

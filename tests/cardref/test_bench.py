@@ -56,7 +56,7 @@ def test_a_ruling_is_marked_against_what_happened_and_what_could_be_seen(true, s
 
 
 def test_a_hard_game_with_a_bump_comes_out_right_and_is_kept(cardref, tmp_path, monkeypatch):
-    monkeypatch.setattr("cardref.bench.trial.HARD", replace(HARD, plays=range(35, 55)))  # Half as long, and as hard.
+    monkeypatch.setattr("cardref.sim.variety.HARD", replace(HARD, plays=range(35, 55)))  # Half as long, and as hard.
     result = cardref("bench", "games", "--seed", 12, "--games", 1, "--keep", tmp_path, "--json")
     total = json.loads(result.stdout.splitlines()[-1])
     assert (total["games_right"], total["bumps_a_game"], total["races_right"]) == (1, 1, total["races"])

@@ -13,6 +13,7 @@ from referee.stress.follower import Follower
 from referee.stress.rules import Rules
 
 SEED = 3
+DEMO = ("demo", "--table", "plain", "--seed", str(SEED))
 
 
 def lines(result):
@@ -30,9 +31,7 @@ def played_out(seed, rules=None):
 def demo(cardref, tmp_path_factory):
     data = tmp_path_factory.mktemp("data")
     (data / "settings.toml").write_text("[recording]\nvideo = false")
-    result = cardref(
-        "demo", "--headless", "--seed", SEED, "--json", "--data", data, "--settings", data / "settings.toml"
-    )
+    result = cardref(*DEMO, "--headless", "--json", "--data", data, "--settings", data / "settings.toml")
     assert result.exit_code == 0
     return data, lines(result)
 
@@ -73,7 +72,7 @@ def test_the_stored_log_replays_to_the_same_rulings(demo):
 
 
 def test_a_demo_stopped_in_mid_game_keeps_what_it_announced_apart_from_real_games(cardref):
-    command = [sys.executable, "-m", "cardref", "demo", "--seed", str(SEED), "--port", "0", "--json"]
+    command = [sys.executable, "-m", "cardref", *DEMO, "--port", "0", "--json"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
         first = process.stdout.readline()
         process.terminate()

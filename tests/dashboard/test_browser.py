@@ -97,7 +97,7 @@ def test_the_simulated_table_is_set_up_from_a_phone_and_followed_to_its_first_ru
     def tap(name):
         phone.get_by_role("button", name=name).click()
 
-    command = [sys.executable, "-m", "cardref", "demo", "--seed", "3", "--port", "0"]
+    command = [sys.executable, "-m", "cardref", "demo", "--table", "plain", "--seed", "3", "--port", "0"]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as demo:
         try:
             phone.goto(next(found[0] for line in demo.stderr if (found := re.search(r"http\S+", line))) + "setup")

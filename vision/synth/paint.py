@@ -81,7 +81,7 @@ class Sprite:
         return self.levels[level]
 
 
-def _streaked(picture: Pixels, x: float, y: float) -> Pixels:
+def streaked(picture: Pixels, x: float, y: float) -> Pixels:
     """Motion blur, by averaging with copies shifted half as far each time."""
     while max(abs(x), abs(y)) > 1.5:
         x, y = x / 2, y / 2
@@ -118,7 +118,7 @@ def lay(
     outline = (corners_px - (left, top) - (coarse - 1) / 2) / coarse
     matrix = homography(rectangle(source.shape[1], source.shape[0], -0.5, -0.5), outline)
     size = -((left - right) // coarse), -((top - bottom) // coarse)
-    warped = _streaked(cv2.warpPerspective(source, matrix, size), streak_px[0] / coarse, streak_px[1] / coarse)
+    warped = streaked(cv2.warpPerspective(source, matrix, size), streak_px[0] / coarse, streak_px[1] / coarse)
     alpha = cv2.extractChannel(warped, 3)
     if footprint is not None:
         footprint[top:bottom, left:right] |= alpha

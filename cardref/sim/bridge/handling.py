@@ -4,8 +4,9 @@ from collections.abc import Generator, Sequence
 
 from cardref.sim.clock import Script
 from cardref.sim.conditions import Conditions
+from cardref.sim.scene import Point
 from cardref.sim.stage import FACING, LENGTH_MM, Laid, Stage, before
-from cardref.sim.things import Path, Point
+from cardref.sim.things import Path
 from referee.bridge.hands import by_suit
 from referee.bridge.seats import Seat
 from referee.bridge.zones import showing_area

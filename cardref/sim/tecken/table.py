@@ -5,8 +5,8 @@ from math import pi
 from random import Random
 
 from cardref.sim.clock import Script
+from cardref.sim.scene import Point
 from cardref.sim.stage import Laid, Stage
-from cardref.sim.things import Point
 from cardref.sim.world import Deal
 from referee.cards import Card
 from referee.tecken.rules import COLOURS, PILES, Pile
