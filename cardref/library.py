@@ -91,8 +91,10 @@ class GameLibrary:
     def upload_file(self, length: int) -> IO[bytes]:
         return self._uploads.file(length)
 
-    def begin_import(self, video: IO[bytes], slaps: bytes | None, players: tuple[str, str]) -> int:
-        return self._uploads.begin(video, slaps, players)
+    def begin_import(
+        self, video: IO[bytes], slaps: bytes | None, players: tuple[str, str], game: str = "stress"
+    ) -> int:
+        return self._uploads.begin(video, slaps, players, game)
 
     def eyes(self) -> Eyes:
         try:

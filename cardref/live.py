@@ -29,7 +29,7 @@ from cardref.rig import Rig
 from cardref.scorekeeper import Scorekeeper
 from cardref.scribe import Scribe
 from dashboard.access.knocking import Knocking
-from dashboard.setup import Act, Request
+from dashboard.setup import BEGINNINGS, Act, Request
 from dashboard.stress_view import StressView
 from dashboard.table import Control, Notice, RigView, State, View
 from hardware.errors import HardwareError
@@ -38,7 +38,7 @@ from referee.game import ImpossibleMoveError, Ruling
 from referee.games import ZONED
 from referee.log import TABLE, Seat
 from referee.phrases import phrase
-from referee.stress.rules import Rules
+from referee.speed.rules import Rules
 from vision.eyes import Eyes
 from vision.markup import marked_up
 
@@ -242,10 +242,11 @@ class LiveTable:
             self._new_game()
         elif self._guide:
             self._guide.take(request, self._now)
-        elif request == Act(do="begin") and self._state != "shutting down":
+        elif request in BEGINNINGS and self._state != "shutting down":
             self._end()
             self._enter("set-up")
             self._guide = Guide(self._rig, self._choices, self._eyes)
+            self._guide.take(request, self._now)
             if self._rig.players:
                 self._rig.players.lay_out()
 
@@ -268,13 +269,13 @@ class LiveTable:
         if self._guide:
             signals = signals or self._guide.signals(self._now)
         elif signals is None:
-            players = view.players if isinstance(view, StressView) else ()
+            players, doubt = (view.players, view.doubt) if isinstance(view, StressView) else ((), None)
             signals = cues.at_rest(
                 self._now,
                 winner=next((each.seat for each in players if each.won), None),
                 paused=self._state == "paused",
                 asked=[each.seat for each in players if each.asked],
-                fault=bool(touches.stuck) or not self._had_picture,
+                fault=bool(touches.stuck or doubt) or not self._had_picture,
             )
         self._rig.panel.switch(signals)
 

@@ -29,7 +29,7 @@ class Interrupted:
 
 @dataclass(frozen=True)
 class Recovered:
-    """`last` is the last game at the table, and `match` its match if it was of Stress."""
+    """`last` is the last game at the table, and `match` its match if it was of Stress or Speed."""
 
     interrupted: Interrupted | None = None
     notice: Notice | None = None

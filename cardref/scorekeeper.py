@@ -27,10 +27,11 @@ class Scorekeeper:
         with self._lock:
             return self._match.called(self._seated)
 
-    def first_players(self, best_of: int) -> tuple[str, str]:
+    def first_players(self, best_of: int, kind: str) -> tuple[str, str]:
         """Those whose match a restart broke into, or else nobody."""
         match = self._match
-        return match.players if match.best_of == best_of and match.games_won and not match.winner else Start().players
+        goes_on = (match.best_of, match.kind) == (best_of, kind) and match.games_won and not match.winner
+        return match.players if goes_on else Start().players
 
     def now_called(self, players: tuple[str, str]) -> tuple[str, str]:
         """The same two, playing again, go by their present names."""
@@ -41,7 +42,7 @@ class Scorekeeper:
     def sit_down(self, game: str, start: Start) -> None:
         with self._lock:
             if game not in self._match.winners:  # A resumed game is in its match already.
-                self._match = self._match.continued_by(game, start.players, start.rules.best_of)
+                self._match = self._match.continued_by(game, start.players, start.rules.best_of, start.game)
             self._seated, self._game = start.players, game
 
     def write(self, batch: Batch) -> None:

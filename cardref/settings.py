@@ -12,7 +12,7 @@ from cardref.text_files import InputError, read_text
 from referee.fields import AnyCase, Number, Record, first_problem
 from referee.games import ZONED
 from referee.log import Seat
-from referee.stress.rules import Rules
+from referee.speed.rules import Rules
 from vision.table.layout import Side
 
 _MAX_BYTES = 100_000

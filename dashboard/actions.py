@@ -1,6 +1,6 @@
 """What a page or a script can ask of the table."""
 
-from typing import Literal, Self
+from typing import Self
 
 from flask import Blueprint, abort
 from pydantic import Field, model_validator
@@ -8,22 +8,21 @@ from pydantic import Field, model_validator
 from dashboard.api import PREFIX
 from dashboard.asked import Fields, body
 from dashboard.language.words import _
-from dashboard.setup import Act, AnyRequest
+from dashboard.setup import BEGINNINGS, AnyRequest
 from dashboard.stress_view import StressView
 from dashboard.table import Control, Table
 from referee.fields import Name, Record
-from referee.games import GAMES, ZONED
+from referee.games import GAMES, PILE_GAMES, ZONED
 from referee.log import Seat
 from referee.phrases import phrase
-from referee.stress.moves import Start
-from referee.stress.rules import Rules
+from referee.speed.rules import Rules
 
 _LONGEST_KEY_DELAY_MS = 2000
 _WITHIN_S = 10.0
 
 
 class _NewGame(Record):
-    game: Literal["stress"] = "stress"
+    game: str = "stress"
     north: Name
     south: Name
 
@@ -63,7 +62,7 @@ def blueprint(table: Table) -> Blueprint:
             table.new_game(body(ZONED[game].start))
         else:
             names = body(_NewGame)
-            table.new_game(Start(players=(names.north, names.south)))
+            table.new_game(PILE_GAMES[game].start(players=(names.north, names.south)))
         return {}, 202
 
     @actions.post("/replies")
@@ -117,7 +116,7 @@ def quick_blueprint(table: Table) -> Blueprint:
     @actions.post("/setup")
     def set_up() -> tuple[dict[str, str], int]:
         wanted = body(AnyRequest).root
-        if not table.view().rig.setup and wanted != Act(do="begin"):
+        if not table.view().rig.setup and wanted not in BEGINNINGS:
             abort(409, _("The table is not being set up."))
         table.set_up(wanted)
         return {}, 202

@@ -9,6 +9,7 @@ from dashboard.library import Library
 from dashboard.table import View
 from referee.archive import ArchiveError
 from referee.game import Ruling
+from referee.games import PILE_GAMES
 from referee.log import SEATS, Seat
 
 _GAMES_BACK = 50
@@ -43,8 +44,8 @@ class Announced:
 
     @property
     def seat(self) -> Seat | None:
-        """In Stress."""
-        players = self.start.players if self.start.game == "stress" else ()
+        """In Stress and Speed."""
+        players = self.start.players if self.start.game in PILE_GAMES else ()
         return SEATS[players.index(self.ruling.player)] if self.ruling.player in players else None
 
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from flask import Blueprint, get_template_attribute, render_template, url_for
 
+from dashboard.doubts import doubts_in
 from dashboard.footage import Footage
 from dashboard.library import Library, Reel
 from dashboard.stored import Stored, opened, stored_game
@@ -16,7 +17,7 @@ from referee.cards import Card
 from referee.log import SEATS, Entry, Sighting
 from referee.stress.positions import sides
 
-_PARTS = ("result", "rulings", "marks", "corrections")
+_PARTS = ("result", "rulings", "marks", "corrections", "doubts")
 
 
 def blueprint(library: Library) -> Blueprint:
@@ -42,6 +43,7 @@ def _film(library: Library, game: int, footage: Footage) -> dict[str, Any]:
     stored = opened(library, game)
     begins, ends = footage.widened(*stored.span)
     shown = {"game": stored.game, "stored": stored, "footage": footage, "begins": begins, "ends": ends}
+    shown["doubts"] = doubts_in(stored.log)
     return {
         "begins": begins,
         "ends": ends,

@@ -14,7 +14,7 @@ if TYPE_CHECKING:  # The vision libraries take seconds to import on a Pi, and `c
     from vision.eyes import Eyes
 
 MAX_UPLOAD_BYTES = 4_000_000_000
-SEALED = phrase("The video opens when the game is over, since it shows hidden cards and secret signs.")
+SEALED = phrase("The video opens when the game is over, since it shows hidden cards or secret signs.")
 
 
 class RefusedError(Exception):
@@ -91,7 +91,7 @@ class Library(Protocol):
     def upload_file(self, length: int) -> IO[bytes]:
         """A temporary file on the data folder's disk, to receive an upload. Refused if there is no room."""
 
-    def begin_import(self, video: IO[bytes], slaps: bytes | None, players: tuple[str, str]) -> int:
+    def begin_import(self, video: IO[bytes], slaps: bytes | None, players: tuple[str, str], game: str) -> int:
         """Takes over a file from `upload_file`, and gives the import's number. One runs at a time."""
 
     def eyes(self) -> "Eyes":

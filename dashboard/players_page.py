@@ -8,8 +8,9 @@ from dashboard import plot
 from dashboard.asked import body, query
 from dashboard.language.words import _
 from dashboard.library import Library
-from referee.archive.roster import NameTakenError, NobodysNameError, NoSuchPlayerError
+from referee.archive.roster import NameTakenError, NobodysNameError, NoSuchPlayerError, Player, Standing
 from referee.fields import Name, Record
+from referee.games import PILE_GAMES
 from referee.stress.career import Career, Stretch, stretches
 
 MOST_POINTS = 20  # As many as a phone has room for.
@@ -18,6 +19,7 @@ _MATCHES_SHOWN = 5
 
 class _Span(Record):
     all: bool = False
+    game: str | None = None
 
 
 class _Renaming(Record):
@@ -31,24 +33,36 @@ def blueprint(library: Library) -> Blueprint:
     @pages.get("")
     def page() -> str:
         with library.archive() as archive:
-            return render_template("players.html", standings=archive.roster.standings())
+            standings = archive.roster.standings()
+        by_player: dict[Player, list[Standing]] = {}
+        for standing in standings:
+            by_player.setdefault(standing.player, []).append(standing)
+        return render_template("players.html", standings=by_player)
 
     @pages.get("/<int:player>")
     def player(player: int) -> str:
+        span = query(_Span)
+        if span.game and span.game not in PILE_GAMES:
+            abort(404, _("Players' records are kept for these games: %(games)s.", games=", ".join(PILE_GAMES)))
         with library.archive() as archive:
             archive.tallies.catch_up()
             try:
                 found = archive.roster.player(player)
             except NoSuchPlayerError:
                 _gone()
-            career = Career(archive.tallies.results(player))
+            played = archive.roster.kinds_played(player)
+            kind = span.game or next(iter(played), "stress")
+            career = Career(archive.tallies.results(player, kind))
             names = {each.id: each.name for each in archive.roster.players()}
         measured = [result for result in career.results if result.measured]
-        plotted = measured if query(_Span).all else measured[-MOST_POINTS:]
+        plotted = measured if span.all else measured[-MOST_POINTS:]
         points = stretches(plotted, MOST_POINTS)
         return render_template(
             "player.html",
             player=found,
+            kind=kind,
+            played=[name for name in PILE_GAMES if name in (kind, *played)],
+            has_races=PILE_GAMES[kind].start.has_races,
             names=names,
             career=career,
             matches=career.matches[::-1][:_MATCHES_SHOWN],

@@ -1,4 +1,4 @@
-"""The house rules of Stress, and how to play each game."""
+"""The house rules of Stress and Speed, and how to play each game."""
 
 from flask import Blueprint, abort, render_template, request
 

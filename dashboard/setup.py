@@ -58,7 +58,17 @@ class SetupView:
 
 
 class Act(Record):
-    do: Literal["begin", "finish", "refocus", "keep_zones", "no_zones", "simulate_press", "test_lights", "learn"]
+    do: Literal[
+        "begin",
+        "begin_at_the_deck",
+        "finish",
+        "refocus",
+        "keep_zones",
+        "no_zones",
+        "simulate_press",
+        "test_lights",
+        "learn",
+    ]
 
 
 class Go(Record):
@@ -95,6 +105,8 @@ class NameCard(Record):
     number: int
     card: CardField | None = None
 
+
+BEGINNINGS = Act(do="begin"), Act(do="begin_at_the_deck")
 
 Request = Act | Go | MoveZone | SayLit | Deck | NameCard
 AnyRequest = RootModel[Annotated[Request, Field(discriminator="do")]]

@@ -46,14 +46,14 @@ def stored_game(library: Library, game: int) -> StoredGame:
 def present_calls(
     game: StoredGame, moves: Sequence[Any], announced: Sequence[dict[str, Any]]
 ) -> Sequence[Call[Ruling]]:
-    """Of any game. Only the players of Stress can have been renamed."""
+    """Of any game. Only the players of Stress and Speed can have been renamed."""
     if game.zoned:
         return game.zoned.calls(game.start, moves, announced)
     return renamed_review(Review(game.start, moves, announced), game.renames).calls
 
 
 def opened(library: Library, game: int) -> Stored:
-    """A game of Stress."""
+    """A game of Stress or Speed."""
     with library.archive() as archive:
         # In this order, since during play a ruling must not be read without the moves and the log behind it.
         found, rulings, moves, log = archive.game(game), archive.rulings(game), archive.moves(game), archive.log(game)

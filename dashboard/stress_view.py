@@ -1,9 +1,10 @@
-"""What the dashboard shows of Stress at the table."""
+"""What the dashboard shows of Stress or Speed at the table."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
-from dashboard.table import RigView, View
+from dashboard.doubts import DOUBTS, About
+from dashboard.table import Notice, RigView, View
 from referee.log import SEATS, Seat
 from referee.stress.follower import Follower
 from referee.stress.match import Match
@@ -39,6 +40,11 @@ class StressView(View):
     best_of: int
     winner: str | None
     match_winner: str | None
+    doubt: About | None
+
+    @property
+    def doubt_notice(self) -> Notice | None:
+        return DOUBTS[self.doubt] if self.doubt else None
 
     @property
     def calls(self) -> list[Call]:
@@ -46,12 +52,12 @@ class StressView(View):
 
     @property
     def keys(self) -> dict[str, str]:
-        return {"a": "north", "l": "south"}
+        return {"a": "north", "l": "south"} if self.start.has_races else {}
 
     @property
     def asks(self) -> bool:
         doubting = bool(self.standing) and self.standing[-1].ruling == "unsure"
-        return doubting or any(player.asked for player in self.players)
+        return doubting or self.doubt is not None or any(player.asked for player in self.players)
 
     def as_json(self) -> dict[str, Any]:
         return {
@@ -68,6 +74,7 @@ class StressView(View):
                 for player in self.players
             ],
             "counts_in_doubt": self.counts_in_doubt,
+            "doubt": self.doubt,
             "winner": self.winner,
             "match_winner": self.match_winner,
         }
@@ -88,8 +95,9 @@ def view_of(follower: Follower, match: Match, rig: RigView, key: str, game: int 
         )
         for seat, name in zip(SEATS, judge.start.players, strict=True)
     )
+    doubt = follower.doubt if rig.state == "playing" and rig.has_picture else None
     return StressView(
-        rig=rig,
+        rig=replace(rig, notices=(DOUBTS[doubt], *rig.notices)) if doubt else rig,
         key=key,
         game=game,
         start=judge.start,
@@ -103,4 +111,5 @@ def view_of(follower: Follower, match: Match, rig: RigView, key: str, game: int 
         best_of=match.best_of,
         winner=judge.winner,
         match_winner=match.winner,
+        doubt=doubt,
     )

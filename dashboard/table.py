@@ -9,7 +9,7 @@ from typing import Any, Literal, Protocol
 from dashboard.setup import Request, SetupView
 from referee.game import Ruling
 from referee.log import Seat
-from referee.stress.rules import Rules
+from referee.speed.rules import Rules
 
 Control = Literal["pause", "resume", "countdown", "abandon", "swap", "rematch", "shut_down"]
 State = Literal["playing", "paused", "won", "abandoned", "set-up", "shutting down"]
@@ -28,13 +28,14 @@ class Notice:
     title: str
     text: str
     fault: bool = False
+    offers_teaching: bool = False
 
 
 @dataclass(frozen=True)
 class RigView:
     """`keys` is whether keys stand in for the buttons. `countdown` is its beat, from 1 to 3.
 
-    `blocked` is whether a zone has been out of sight for a while. `rules` are those for the next game of Stress.
+    `blocked` is whether a zone has been out of sight for a while. `rules` are those for the next Stress or Speed.
     """
 
     state: State = "playing"
@@ -109,7 +110,7 @@ class Table(Protocol):
         """The newest frame as a JPEG, marked with what the referee sees."""
 
     def new_game(self, start: Any) -> None:
-        """Given its start line. Stress takes only the players from that, and has the house rules in force."""
+        """Given its start line. Stress and Speed take only the players from that, and have the house rules in force."""
 
     def correct(self, key: str, correction: Any, timeout_s: float) -> bool:
         """False if that game is not the one in hand. Raises ImpossibleMoveError, ValidationError or TimeoutError.

@@ -11,8 +11,8 @@ from dashboard.asked import body, query
 from dashboard.language.words import say
 from dashboard.library import MAX_UPLOAD_BYTES, Import, Library
 from referee.fields import Name, Record
+from referee.games import PILE_GAMES
 from referee.phrases import phrase
-from referee.stress.moves import Start
 
 MAX_SLAPS_BYTES = 1_000_000
 _GB, _CHUNK_BYTES = 1e9, 1 << 18
@@ -21,6 +21,7 @@ _GB, _CHUNK_BYTES = 1e9, 1 << 18
 class _Upload(Record):
     """The request's body is the slaps file, if there is one, and then the video."""
 
+    game: str = "stress"
     north: Name
     south: Name
     slaps_bytes: int = Field(default=0, ge=0)
@@ -28,6 +29,11 @@ class _Upload(Record):
 
     def checked(self) -> tuple[str, str]:
         """Gives the players."""
+        if self.game not in PILE_GAMES:
+            abort(400, phrase("Only these games can be refereed from a video: %(games)s.", games=", ".join(PILE_GAMES)))
+        start = PILE_GAMES[self.game].start(players=(self.north, self.south))
+        if self.slaps_bytes and not start.has_races:
+            abort(400, phrase("This game has no slaps. Leave the slaps file out."))
         if self.video_bytes > MAX_UPLOAD_BYTES:
             abort(
                 413,
@@ -39,7 +45,7 @@ class _Upload(Record):
             abort(413, phrase("That slaps file is over the limit of 1 MB. It should be a CSV of players and seconds."))
         if not self.video_bytes:
             abort(400, phrase("That video is empty. Choose another file."))
-        return Start(players=(self.north, self.south)).players
+        return start.players
 
 
 def blueprint(library: Library) -> Blueprint:
@@ -56,7 +62,9 @@ def blueprint(library: Library) -> Blueprint:
         progress = None if number is None else progress_of(number)
         with library.archive() as archive:
             players = archive.players()
-        return render_template("upload.html", progress=progress, players=players, limit_gb=MAX_UPLOAD_BYTES / _GB)
+        return render_template(
+            "upload.html", games=PILE_GAMES, progress=progress, players=players, limit_gb=MAX_UPLOAD_BYTES / _GB
+        )
 
     @pages.get("/<int:number>/progress")
     def progress(number: int) -> dict[str, Any]:
@@ -94,7 +102,7 @@ def sending_blueprint(library: Library) -> Blueprint:
             copyfileobj(request.stream, video, _CHUNK_BYTES)
             video.flush()
             video.seek(0)
-            number = library.begin_import(video, slaps or None, players)
+            number = library.begin_import(video, slaps or None, players, upload.game)
             ours.pop_all()
         return {"page": url_for("upload.page", number=number)}, 202
 

@@ -13,8 +13,9 @@ from dashboard.access.devices import Devices
 from dashboard.access.guard import Access
 from dashboard.app import create_app
 from referee.cards import Card
+from referee.games import PILE_GAMES
 from referee.log import SEATS, Press, Sighting
-from referee.stress.moves import Flip, Play, Slap, Start
+from referee.stress.moves import Flip, Play, Slap
 from vision.eyes import Eyes
 from vision.geometry import turned_rectangle
 from vision.synth.decks import Style, drawn_deck
@@ -108,8 +109,8 @@ def phone(browser):
 class Script:
     """A game's log and moves, written side by side. A hand hides a pile for 0.2 s before each card shows."""
 
-    def __init__(self, players=("Åsa", "Bo"), **options):
-        self.start, self.log, self.moves = Start(players=players, watched=True, **options), [], []
+    def __init__(self, players=("Åsa", "Bo"), game="stress", **options):
+        self.start, self.log, self.moves = PILE_GAMES[game].start(players=players, watched=True, **options), [], []
 
     def _show(self, t, seat, card, confidence=0.99):
         left, after = 40 + 100 * SEATS.index(seat), round(t - 0.2, 6)

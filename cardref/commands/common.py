@@ -1,7 +1,7 @@
 """Options and printing that several commands share."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
@@ -18,8 +18,8 @@ data_option = click.option("--data", type=PATH, metavar="DIR", help="Where games
 settings_option = click.option("--settings", "settings_file", type=PATH, metavar="FILE", help="A TOML settings file.")
 
 
-def game_option(meaning: str) -> Callable[[FC], FC]:
-    return click.option("--game", type=click.Choice(list(GAMES), case_sensitive=False), help=meaning)
+def game_option(meaning: str, games: Iterable[str] = GAMES) -> Callable[[FC], FC]:
+    return click.option("--game", type=click.Choice(list(games), case_sensitive=False), help=meaning)
 
 
 def emit(record: dict[str, Any], for_people: str, *, as_json: bool) -> None:

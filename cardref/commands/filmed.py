@@ -7,14 +7,15 @@ import cv2
 from rich.console import Console
 from rich.progress import Progress
 
-from cardref.commands.common import PATH, data_option, emit_ruling, json_option, settings_option, tell
+from cardref.commands.common import PATH, data_option, emit_ruling, game_option, json_option, settings_option, tell
 from cardref.commands.seeing import deck_option, eyes_for, letters_option
 from cardref.filmed.film import Film
 from cardref.filmed.importing import filmed_start, import_film
 from cardref.filmed.slaps import MAX_BYTES, read_slaps
 from cardref.folders import data_folder
 from cardref.settings import settings_in_force
-from cardref.text_files import read_text
+from cardref.text_files import InputError, read_text
+from referee.games import PILE_GAMES
 from referee.log import SEATS
 from referee.stress.rulings import Ruling
 from vision.table.layout import Side
@@ -41,12 +42,13 @@ class _Terminal:
 
 @click.command("import")
 @click.argument("video", type=PATH)
+@game_option("The game in the film.  [default: stress]", PILE_GAMES)
 @click.option("--slaps", type=PATH, metavar="CSV", help="Who slapped, and how many seconds into the video.")
 @click.option("--players", nargs=2, default=SEATS, metavar="NORTH SOUTH", help="Their names.")
 @click.option(
     "--north",
     type=click.Choice(["left", "right", "top", "bottom"], case_sensitive=False),
-    help="The side of the picture where the first player sits.  [default: left or top, as the rows lie]",
+    help="The side of the picture where the first player sits.  [default: left or top, as the players sit]",
 )
 @letters_option
 @deck_option
@@ -55,6 +57,7 @@ class _Terminal:
 @json_option
 def import_(
     video: Path,
+    game: str | None,
     slaps: Path | None,
     players: tuple[str, str],
     north: Side | None,
@@ -67,9 +70,11 @@ def import_(
     """Referee a filmed game into the archive."""
     cv2.setNumThreads(1)
     settings = settings_in_force(settings_file, data)
-    start = filmed_start(players, settings.rules)
+    start = filmed_start(players, settings.rules, game or "stress")
+    if slaps and not start.has_races:
+        raise InputError(f"{PILE_GAMES[start.game].title} has no slaps; leave out --slaps")
     film = Film(video, str(video), read_slaps(read_text(slaps, MAX_BYTES), str(slaps), start.players) if slaps else [])
     eyes, console = eyes_for(settings, letters, deck, data), Console(stderr=True)
     with Progress(console=console, transient=True, redirect_stdout=False, disable=not console.is_terminal) as bar:
-        game = import_film(film, start, north, eyes, data_folder(data), settings.recording, _Terminal(bar, as_json))
-    tell(f"Stored as game {game}.")
+        stored = import_film(film, start, north, eyes, data_folder(data), settings.recording, _Terminal(bar, as_json))
+    tell(f"Stored as game {stored}.")

@@ -18,6 +18,7 @@ from dashboard.stored import present_calls
 from referee.archive import Archive, StoredGame
 from referee.games import ZONED
 from referee.spreadsheet import rulings_csv
+from referee.stress.game import STRESS
 
 _OF_EVERY_GAME = ("transcript", "csv", "mp4")
 _FORMATS = [*_OF_EVERY_GAME, *dict.fromkeys(ending for game in ZONED.values() for ending in game.writers)]
@@ -35,6 +36,8 @@ def games(data: Path | None, demo: bool, as_json: bool) -> None:
     for game in stored:
         result = game.result.text if game.result else f"{game.winner} won" if game.winner else "unfinished"
         heading = game.zoned.heading(game.start) if game.zoned else " and ".join(game.names)
+        if not game.zoned and game.kind is not STRESS:
+            heading = f"{game.kind.title}: {heading}"
         line = f"{game.id:4}  {game.started_at:%Y-%m-%d %H:%M}  {heading}: {result}"
         emit(game.as_json(), line, as_json=as_json)
     if not stored:

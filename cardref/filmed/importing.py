@@ -19,8 +19,10 @@ from cardref.recording.recorder import Recorder
 from cardref.recording.shelf import Shelf
 from cardref.settings import RecordingSettings
 from cardref.text_files import InputError
+from dashboard.doubts import doubts_in
 from referee.archive import Archive, ArchiveError, Batch
 from referee.fields import first_problem
+from referee.games import PILE_GAMES
 from referee.phrases import phrase
 from referee.stress.moves import Answer, Flip, Play, Start
 from referee.stress.rules import Rules
@@ -49,9 +51,9 @@ class _Draft:
         self.batches.append(batch)
 
 
-def filmed_start(players: tuple[str, str], rules: Rules) -> Start:
+def filmed_start(players: tuple[str, str], rules: Rules, game: str = "stress") -> Start:
     try:
-        return Start(players=players, rules=rules, watched=True, filmed=True)
+        return PILE_GAMES[game].start(players=players, rules=rules, watched=True, filmed=True)
     except ValidationError as error:
         raise InputError(first_problem(error)) from None
 
@@ -65,7 +67,8 @@ def import_film(
         with Archive(data) as archive, workbench(data) as bench:
             with Recorder(bench, settings, patient=True) as recorder:
                 game = _referee(film, length_s, start, north, eyes, draft, recorder, to)
-            for notice in recorder.notices:
+            logged = (entry for batch in draft.batches for entry in batch.entries)
+            for notice in [*doubts_in(logged), *recorder.notices]:
                 to.remark(f"{notice.title}: {notice.text}")
             number = archive.save(draft.batches)[game.key]
             archive.tallies.catch_up()

@@ -70,12 +70,12 @@ class Uploads:
         except OSError as error:
             raise RefusedError(phrase("The film cannot be stored: %(error)s.", error=error.strerror)) from error
 
-    def begin(self, video: IO[bytes], slaps: bytes | None, players: tuple[str, str]) -> int:
+    def begin(self, video: IO[bytes], slaps: bytes | None, players: tuple[str, str], game: str) -> int:
         with video, self._beginning:
             if self._busy:
                 raise RefusedError(_BUSY)
             try:
-                start = filmed_start(players, self._choices.settings.rules)
+                start = filmed_start(players, self._choices.settings.rules, game)
                 text = decoded(slaps or b"", phrase("The slaps"), slaps_csv.MAX_BYTES)
                 marked = slaps_csv.read_slaps(text, phrase("The slaps"), start.players)
                 video.flush()

@@ -83,6 +83,8 @@ class Guide:
         match request:
             case page.Go(step=step, game=game) if game is None or (game in ZONED and ZONED[game].buttons):
                 self._go(step, game)
+            case page.Act(do="begin_at_the_deck"):
+                self._go("deck")
             case page.Act(do="refocus"):
                 self._rig.feed.restart()
             case page.Act(do="keep_zones") if self._survey and self._survey.zones:

@@ -7,8 +7,7 @@ from cardref.in_hand.game import Helpers, InHand
 from cardref.in_hand.stress import StressInHand
 from cardref.in_hand.zoned import ZonedInHand
 from cardref.recovery import Interrupted, Recovered
-from referee.games import ZONED
-from referee.stress.moves import Start
+from referee.games import PILE_GAMES, ZONED
 
 _ONE_EVENING = timedelta(hours=8)
 
@@ -19,8 +18,9 @@ def first_game(game: str | None, recovered: Recovered, helpers: Helpers) -> tupl
     game = game or (last.start.game if last else "stress")
     if (interrupted := recovered.interrupted) and interrupted.game.start.game == game:
         return interrupted.game.start, None, interrupted
-    if game not in ZONED:
-        return Start(players=helpers.score.first_players(helpers.choices.settings.rules.best_of)), None, None
+    if game in PILE_GAMES:
+        players = helpers.score.first_players(helpers.choices.settings.rules.best_of, game)
+        return PILE_GAMES[game].start(players=players), None, None
     if last and last.start.game == game and datetime.now().astimezone() - last.started_at < _ONE_EVENING:
         return ZONED[game].next_start(last.start, finished=last.finished), last.match, None
     return ZONED[game].start(), None, None

@@ -8,6 +8,7 @@ import numpy as np
 
 from cardref.recording.recorder import Recorder
 from cardref.recording.stills import Of, crop
+from cardref.recording.strip import only_the_strip
 from hardware.frame import Frame
 from referee import log
 from vision.geometry import Pixels, Quad
@@ -23,9 +24,16 @@ _RING_BYTES, _FEWEST_FRAMES, _MOST_FRAMES = 45_000_000, 3, 16
 class Recording:
     """Times are the game's. A sighting or a press is heard of some frames late, so the last few frames are kept."""
 
-    def __init__(self, recorder: Recorder, key: str, zones_in: Callable[[Pixels], Pixels] | None = None) -> None:
-        """`zones_in` cuts a zoned game's evidence picture from a frame."""
-        self._recorder, self._key, self._zones_in = recorder, key, zones_in
+    def __init__(
+        self,
+        recorder: Recorder,
+        key: str,
+        zones_in: Callable[[Pixels], Pixels] | None = None,
+        *,
+        strip_only: bool = False,
+    ) -> None:
+        """`zones_in` cuts a zoned game's evidence picture from a frame. `strip_only` masks all but the piles."""
+        self._recorder, self._key, self._zones_in, self._strip_only = recorder, key, zones_in, strip_only
         self._ring: deque[Frame] = deque()
         self._piles: dict[log.Seat, Quad] = {}
         self._presses: list[float] = []
@@ -74,9 +82,12 @@ class Recording:
             self._rolling = False
             self._recorder.cut()
 
+    def _crop(self, frame: Frame, piles: Sequence[Quad]) -> Pixels:
+        return crop(only_the_strip(frame.pixels, piles) if self._strip_only else frame.pixels, piles)
+
     def _picture_the_card(self, sighting: log.Sighting) -> None:
         if frame := next((frame for frame in self._ring if frame.t >= sighting.t), None):
-            self._recorder.picture(self._key, frame.t, sighting.seat, crop(frame.pixels, [self._piles[sighting.seat]]))
+            self._recorder.picture(self._key, frame.t, sighting.seat, self._crop(frame, [self._piles[sighting.seat]]))
 
     def _picture_the_press(self, pressed: float) -> bool:
         """Whether the last of its frames has come."""
@@ -89,5 +100,5 @@ class Recording:
         of: Of = "zones" if self._zones_in else "both"
         for frame in (frame for frame in frames if frame.t not in self._pictured):
             self._pictured.append(frame.t)
-            cut = self._zones_in(frame.pixels) if self._zones_in else crop(frame.pixels, list(self._piles.values()))
+            cut = self._zones_in(frame.pixels) if self._zones_in else self._crop(frame, list(self._piles.values()))
             self._recorder.picture(self._key, frame.t, of, cut)

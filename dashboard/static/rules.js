@@ -13,5 +13,6 @@ form?.addEventListener("submit", async (event) => {
   const table = onward && (await get(api("table")));
   if (!table) return;
   const seated = Object.fromEntries((table.players ?? []).map(({ seat, name }) => [seat, name]));
-  if (await post(api("games"), { north: "north", south: "south", ...seated })) location.assign(onward);
+  const game = table.players ? table.playing : "stress";
+  if (await post(api("games"), { game, north: "north", south: "south", ...seated })) location.assign(onward);
 });

@@ -21,11 +21,17 @@ async function followImport(path) {
   }
 }
 
+const hasSlaps = () => "slaps" in form.elements.game.selectedOptions[0].dataset;
+const offerSlaps = () => (byId("slaps-field").hidden = !hasSlaps());
+form.elements.game.onchange = offerSlaps;
+addEventListener("pageshow", offerSlaps); // A browser may bring back the last choice.
+
 form.onsubmit = async (event) => {
   event.preventDefault();
-  const { north, south, video, slaps } = form.elements;
-  const files = [...slaps.files, video.files[0]];
-  const upload = { north: north.value, south: south.value, slaps_bytes: slaps.files[0]?.size ?? 0, video_bytes: video.files[0].size };
+  const { game, north, south, video, slaps } = form.elements;
+  const marked = hasSlaps() ? [...slaps.files] : [];
+  const files = [...marked, video.files[0]];
+  const upload = { game: game.value, north: north.value, south: south.value, slaps_bytes: marked[0]?.size ?? 0, video_bytes: video.files[0].size };
   // A browser shows no answer until it has sent everything, so ask first.
   if (!(await post(form.dataset.check, upload)) || form.hidden) return;
   showProgress(true);

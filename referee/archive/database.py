@@ -11,7 +11,7 @@ from referee.archive.errors import ArchiveError, DamagedArchiveError, NewerArchi
 from referee.phrases import phrase
 
 FILE_NAME = "games.sqlite3"
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 # Each version so far has only added to the last, so this also migrates an older file.
 _SCHEMA = f"""
 BEGIN IMMEDIATE;
@@ -35,6 +35,8 @@ CREATE TABLE IF NOT EXISTS sides (
     PRIMARY KEY (game, seat)
 ) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS zoned_games (game INTEGER PRIMARY KEY REFERENCES games, folded TEXT NOT NULL, result TEXT);
+CREATE TABLE IF NOT EXISTS kinds (game INTEGER PRIMARY KEY REFERENCES games, kind TEXT NOT NULL);
+INSERT OR IGNORE INTO kinds SELECT game, 'stress' FROM sides; -- Before format 3, no other game had sides.
 CREATE TABLE IF NOT EXISTS figures_due (game INTEGER PRIMARY KEY REFERENCES games);
 CREATE INDEX IF NOT EXISTS lines_of_a_game ON lines (game, part);
 CREATE INDEX IF NOT EXISTS games_to_search ON games (id, started_at);

@@ -57,11 +57,12 @@ class Archive:
             *(key, format_line(start), started_at, opening.clock_offset),
             *(opening.match, start.rules.best_of if opening.match and not zoned else 1),
         ).lastrowid
-        if zoned:  # The players' records are of Stress, so these names are kept only to be searched for.
+        if zoned:  # The players' records are of Stress and Speed, so these names are kept only to be searched for.
             self._db.run(
                 "INSERT INTO zoned_games VALUES (?, ?, NULL)", game, "\n".join(map(folded, zoned.names(start)))
             )
             return
+        self._db.run("INSERT INTO kinds VALUES (?, ?)", game, start.game)
         for seat, name in zip(SEATS, opening.names or start.players, strict=True):
             self._db.run("INSERT INTO sides (game, seat, player) VALUES (?, ?, ?)", game, seat, self.roster.enrol(name))
 
@@ -95,7 +96,7 @@ class Archive:
             self.tallies.note_due(game)
 
     def correct(self, game: int, correction: Correction) -> None:
-        """Correct a game of Stress that is no longer being played. Raises ImpossibleMoveError."""
+        """Correct a game of Stress or Speed that is no longer being played. Raises ImpossibleMoveError."""
         with self._db.transaction():
             stored, moves = self.game(game), self.moves(game)
             t = round(max([*(entry.t for entry in self.log(game)), *map(taken_at, moves)], default=0) + _LATER_S, 6)
@@ -124,7 +125,7 @@ class Archive:
 
     def delete(self, game: int) -> None:
         with self._db.transaction():
-            for table in ("lines", "sides", "figures_due", "zoned_games"):
+            for table in ("lines", "sides", "kinds", "figures_due", "zoned_games"):
                 self._db.run(f"DELETE FROM {table} WHERE game = ?", self.game(game).id)
             self._db.run("DELETE FROM games WHERE id = ?", game)
             self.roster.forget_those_without_games()
@@ -198,7 +199,8 @@ class Archive:
         """Under the players' present names, seated as in this game. A single game is a best of one."""
         ((best_of,),) = self._db.rows("SELECT best_of FROM games WHERE id = ?", game.id)
         games, players = self.series(game.match) or [game], game.as_shown().start.players
-        match = Match(players, best_of, dict.fromkeys(each.key for each in games), game.match or game.key)
+        keys = dict.fromkeys(each.key for each in games)
+        match = Match(players, best_of, keys, game.match or game.key, game.start.game)
         for each in games:
             match = match.with_result(each.key, each.as_shown().winner)
         return match

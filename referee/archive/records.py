@@ -44,7 +44,7 @@ class StoredGame:
 
     @property
     def may_be_sealed(self) -> bool:
-        return bool(self.zoned) and not self.finished
+        return bool(self.zoned or self.start.hides_cards) and not self.finished
 
     @property
     def filmed(self) -> bool:

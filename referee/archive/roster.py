@@ -15,7 +15,10 @@ class Player:
 
 @dataclass(frozen=True)
 class Standing:
+    """In one `kind` of game, such as `speed`."""
+
     player: Player
+    kind: str
     games: int
     won: int
     lost: int
@@ -86,17 +89,22 @@ class Roster:
         """The one who played last comes first."""
         return self._players("ORDER BY (SELECT max(game) FROM sides WHERE player = players.id) DESC, id")
 
+    def kinds_played(self, player: int) -> list[str]:
+        """The one played last comes first."""
+        query = "SELECT kind FROM sides JOIN kinds USING (game) WHERE player = ? GROUP BY kind ORDER BY max(game) DESC"
+        return [kind for (kind,) in self._db.rows(query, player)]
+
     def standings(self) -> list[Standing]:
-        """In the same order."""
+        """One for each player and kind of game, the one with the latest game first."""
         counted = (
-            "SELECT player, count(*) AS played, count(won) AS finished, total(won) AS wins, max(game) AS latest"
-            " FROM sides WHERE player NOT NULL GROUP BY player"
+            "SELECT player, kind, count(*) AS played, count(won) AS finished, sum(won IS 1) AS wins,"
+            " max(game) AS latest FROM sides JOIN kinds USING (game) WHERE player NOT NULL GROUP BY player, kind"
         )
         with self._db.parsing():
             return [
-                Standing(Player(player, name), played, int(wins), finished - int(wins), date.fromisoformat(at[:10]))
-                for player, name, played, finished, wins, at in self._db.rows(
-                    f"SELECT player, name, played, finished, wins, started_at FROM ({counted})"
+                Standing(Player(player, name), kind, played, wins, finished - wins, date.fromisoformat(at[:10]))
+                for player, name, kind, played, finished, wins, at in self._db.rows(
+                    f"SELECT player, name, kind, played, finished, wins, started_at FROM ({counted})"
                     " JOIN players ON players.id = player JOIN games ON games.id = latest ORDER BY latest DESC, player"
                 )
             ]

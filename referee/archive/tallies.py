@@ -50,12 +50,13 @@ class Tallies:
             self._db.run(query, *values, game, seat)
         self._db.run("DELETE FROM figures_due WHERE game = ?", game)
 
-    def results(self, player: int) -> list[Result]:
-        """Oldest first."""
+    def results(self, player: int, kind: str = "stress") -> list[Result]:
+        """In games of one kind, oldest first."""
         query = (
             "SELECT game, substr(started_at, 1, 10),"
             " (SELECT player FROM sides AS other WHERE other.game = sides.game AND other.seat != sides.seat),"
-            f" won, match, best_of, {_FIGURES} FROM sides JOIN games ON games.id = game WHERE player = ? ORDER BY game"
+            f" won, match, best_of, {_FIGURES} FROM sides JOIN games ON games.id = game JOIN kinds USING (game)"
+            " WHERE player = ? AND kind = ? ORDER BY game"
         )
         with self._db.parsing():
             return [
@@ -69,6 +70,6 @@ class Tallies:
                     Figures._make((*counts, Reaction(slaps, ms, doubt_ms, bool(exact)) if slaps else None)),
                 )
                 for game, day, opponent, won, match, best_of, *counts, slaps, ms, doubt_ms, exact in self._db.rows(
-                    query, player
+                    query, player, kind
                 )
             ]

@@ -1,5 +1,7 @@
 """Speed's house rules, and its deal."""
 
+from pydantic import model_validator
+
 from referee.stress import rules as stress
 
 CARDS_EACH = 20
@@ -11,6 +13,11 @@ class Rules(stress.Rules):
     """All the house rules of a table. Those about slaps and matching piles have no effect on Speed."""
 
     doubles: bool = False
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_those_of_stress(cls, rules: object) -> object:
+        return rules.model_dump() if isinstance(rules, stress.Rules) else rules
 
     def neighbours(self, rank: str) -> tuple[str, ...]:
         beside = super().neighbours(rank)

@@ -7,12 +7,12 @@ from math import inf
 
 from referee.cards import Card
 from referee.log import SEATS, Entry, Press, Sighting
-from referee.stress.changes import CLEARLY_READ
 from referee.stress.judge import Judge
 from referee.stress.moves import Flip, Move, PickUp, Play, Slap, Start, earliest, taken_at
 from referee.stress.rules import RACE_S
 from referee.stress.tops import Finding
 
+_CLEARLY_READ = 0.8
 _ROUNDING_S = 1e-4
 
 
@@ -31,7 +31,7 @@ class Landing:
 
     @property
     def clearly_read(self) -> bool:
-        return self.read is not None and self.read.confidence >= CLEARLY_READ
+        return self.read is not None and self.read.confidence >= _CLEARLY_READ
 
 
 @dataclass(frozen=True)

@@ -10,12 +10,16 @@ from referee.names import folded
 
 @dataclass(frozen=True)
 class Match:
-    """`winners` are by the games' keys, in the order played. The match's `key` is that of its first game."""
+    """`winners` are by the games' keys, in the order played. The match's `key` is that of its first game.
+
+    All its games are of one `kind`, which is the `game` of their start lines.
+    """
 
     players: tuple[str, str]
     best_of: int
     winners: Mapping[str, str | None] = field(default_factory=dict)
     key: str | None = None
+    kind: str = "stress"
 
     @property
     def games_won(self) -> Counter[str]:
@@ -31,13 +35,14 @@ class Match:
     def winner(self) -> str | None:
         return next((player for player, won in self.games_won.items() if won > self.best_of // 2), None)
 
-    def continued_by(self, game: str, players: tuple[str, str], best_of: int) -> "Match":
+    def continued_by(self, game: str, players: tuple[str, str], best_of: int, kind: str = "stress") -> "Match":
         """The match that a new game belongs to. The players may have changed seats, or typed their names otherwise."""
         spelt = {folded(player): player for player in players}
-        if self.winner or not self.key or best_of != self.best_of or set(spelt) != set(map(folded, self.players)):
-            return Match(players, best_of, {game: None}, game)
+        same = (best_of, kind, set(spelt)) == (self.best_of, self.kind, set(map(folded, self.players)))
+        if self.winner or not self.key or not same:
+            return Match(players, best_of, {game: None}, game, kind)
         winners = {key: winner and spelt[folded(winner)] for key, winner in self.winners.items()}
-        return Match(players, best_of, winners | {game: None}, self.key)
+        return Match(players, best_of, winners | {game: None}, self.key, kind)
 
     def with_result(self, game: str, winner: str | None) -> Self:
         """A game of another match changes nothing."""

@@ -44,6 +44,11 @@ class Start(_Move):
             raise ValueError(phrase("the two players need different names"))
         return self
 
+    @property
+    def hides_cards(self) -> bool:
+        """Whether the camera can see cards that the opponent may not."""
+        return not self.has_rows
+
     def other(self, player: str) -> str:
         return self.players[player == self.players[0]]
 

@@ -27,7 +27,7 @@ def sides(start: Start, log: Sequence[Entry], moves: Sequence[Move], seat: Seat)
     table, places, shown = judge.table, dict[int, Card | None](), None
     # The judge hears of a row only when it matters, so rows come from the log.
     own = (entry for entry in log if isinstance(entry, Sighting) and entry.seat == seat)
-    row_seen = [seen for seen in own if seen.place is not None and seen.shows != "hidden"]
+    row_seen = [seen for seen in own if start.has_rows and seen.place is not None and seen.shows != "hidden"]
     for t, event in [(0.0, None), *_in_order(moves, row_seen)]:
         if isinstance(event, Sighting):
             places = {place: card for place, card in places.items() if card != event.card}

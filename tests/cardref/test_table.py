@@ -13,7 +13,7 @@ from cardref.settings import ExtraSettings, Settings, settings_in_force
 from hardware.errors import HardwareError
 from referee.log import Press
 from referee.stress.follower import Follower
-from referee.stress.rules import Rules
+from referee.speed.rules import Rules
 
 NORTH, SOUTH, TABLE = 17, 27, 22
 NORTHS, SOUTHS = ("8S", 150, 150), ("5D", 810, 150)

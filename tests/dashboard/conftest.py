@@ -50,9 +50,9 @@ class StagedTable:
         players = start.players
         with self.turn:
             last = self.match.with_result(self.key_of_game, self.follower.judge.winner)
-            self.follower, self.replies = Follower(Start(players=players, rules=self.rig.rules)), []
+            self.follower, self.replies = Follower(type(start)(players=players, rules=self.rig.rules)), []
             self.key_of_game = f"game-{next(self.numbers)}"
-            self.match = last.continued_by(self.key_of_game, players, self.rig.rules.best_of)
+            self.match = last.continued_by(self.key_of_game, players, self.rig.rules.best_of, start.game)
 
     def choose_rules(self, rules):
         self.rig = replace(self.rig, rules=rules)

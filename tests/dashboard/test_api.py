@@ -14,7 +14,7 @@ from dashboard import live_page
 from dashboard.app import serving
 from dashboard.streams import Streams
 from referee.stress.moves import Answer
-from referee.stress.rules import Rules
+from referee.speed.rules import Rules
 
 
 @pytest.fixture
