@@ -60,7 +60,10 @@ def _address(game: int, reel: Reel) -> str:
 def _sides(stored: Stored) -> list[Track]:
     draw, game = get_template_attribute("game/_tracks.html", "side"), stored.game
     return [
-        [(t, draw(game.id, seat, name, side)) for t, side in sides(game.start, stored.log, stored.review.moves, seat)]
+        [
+            (t, draw(game.id, seat, name, side, game.start.has_rows))
+            for t, side in sides(game.start, stored.log, stored.review.moves, seat)
+        ]
         for seat, name in zip(SEATS, game.start.players, strict=True)
     ]
 

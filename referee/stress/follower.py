@@ -126,7 +126,7 @@ class Follower:
     def _take(self, move: m.Move) -> None:
         if self.judge.winner:
             return
-        if isinstance(move, m.Flip | m.Play | m.PickUp):
+        if isinstance(move, m.Flip | m.Play | m.PickUp) and self.judge.start.has_rows:
             self._report_rows(move)
         if isinstance(move, m.Play) and move.after is not None and move.after < self._resumed_at:
             move = move.model_copy(update={"sure": False})  # Anything may have been played meanwhile.

@@ -9,6 +9,7 @@ import av
 import pytest
 
 from cardref.settings import Settings
+from referee.stress.follower import Follower
 from referee.stress.rules import Rules
 from referee.transcript import judge_transcript
 
@@ -65,3 +66,12 @@ def test_it_can_be_corrected(client):
         assert client.post("/games/1/corrections", json=correction).status_code == 202
     assert "Not finished" in client.get("/games").text
     assert "2 of 2" in client.get("/players/1").text
+
+
+def test_it_rests_on_its_stored_moves_whatever_a_follower_now_makes_of_its_log(client, monkeypatch):
+    monkeypatch.delattr(Follower, "add")
+    assert client.post("/games/1/corrections", json={"event": "undo", "number": 1}).status_code == 202
+    game = client.get("/api/v1/games/1").json
+    assert [each["reason"] for each in game["rulings"]] == [each["reason"] for each in game["announced"]]
+    first_play = client.get("/games/1/evidence", query_string={"t": game["rulings"][0]["t"]}).json["html"]
+    assert "-south.jpg" in first_play

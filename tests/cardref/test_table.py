@@ -12,8 +12,8 @@ from cardref.rig import power_off
 from cardref.settings import ExtraSettings, Settings, settings_in_force
 from hardware.errors import HardwareError
 from referee.log import Press
-from referee.stress.follower import Follower
 from referee.speed.rules import Rules
+from referee.stress.follower import Follower
 
 NORTH, SOUTH, TABLE = 17, 27, 22
 NORTHS, SOUTHS = ("8S", 150, 150), ("5D", 810, 150)

@@ -13,8 +13,8 @@ from gpiozero.pins.mock import MockFactory
 from dashboard import live_page
 from dashboard.app import serving
 from dashboard.streams import Streams
-from referee.stress.moves import Answer
 from referee.speed.rules import Rules
+from referee.stress.moves import Answer
 
 
 @pytest.fixture
