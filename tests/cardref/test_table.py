@@ -13,6 +13,7 @@ from cardref.settings import ExtraSettings, Settings, settings_in_force
 from hardware.errors import HardwareError
 from referee.log import Press
 from referee.speed.rules import Rules
+from referee.stress import rules as stress
 from referee.stress.follower import Follower
 
 NORTH, SOUTH, TABLE = 17, 27, 22
@@ -73,7 +74,7 @@ def test_house_rules_hold_at_once_on_a_bare_table_and_otherwise_from_the_next_ga
     game.table.choose_rules(Rules(ace="low"))
     dealt(game).table.choose_rules(Rules(best_of=3))
     game.wait(0.1)
-    assert game.table.view().rules == game.archive.game(1).start.rules == Rules(ace="low")
+    assert game.table.view().rules == game.archive.game(1).start.rules == stress.Rules(ace="low")
     for control in ("abandon", "rematch"):
         game.table.control(control)
         game.wait(0.1)
