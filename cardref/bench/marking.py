@@ -88,7 +88,7 @@ def _mark_plays(trial: Trial, marks: Marks) -> None:
         _mark_play(true, exposure, said, marks)
         if said:
             marks.from_letting_go_s.append(when - true.t)
-        if said and exposure.frames_on_the_pile and exposure.in_its_row:
+        if said and exposure.frames_on_the_pile and (exposure.in_its_row or not trial.has_rows):
             marks.delays_s.append(when - exposure.frames_on_the_pile[0])
         elif said:
             marks.delays_apart_s.append(when - [*exposure.frames_on_the_pile, true.t][0])

@@ -31,6 +31,7 @@ class Trial:
     truth: list[Ruling] = field(default_factory=list)
     exposures: list[Exposure] = field(default_factory=list)
     frames_of_matches: list[int] = field(default_factory=list)
+    has_rows: bool = True
     bumped: bool = False
     frames_dropped: int = 0
     announced: list[tuple[Ruling, float]] = field(default_factory=list)
@@ -51,6 +52,7 @@ def play(
     """Work is timed on the thread's processor clock, and a frame waits for the one before it to be finished."""
     trial, witness, done = Trial(), Witness(table.game), 0.0
     game = LiveGame(PILE_GAMES[table.game.name].start(watched=True), scribe, eyes, table.north, 0)
+    trial.has_rows = game.start.has_rows
     replies: list[tuple[Seat, bool]] = []
     with Buttons(PINS, table.pins) as buttons:
         for frame in table.frames():

@@ -31,10 +31,11 @@ _EDGES: tuple[PictureEdge, ...] = ("left", "right", "top", "bottom")
 
 
 def conditions_for(table: str, seed: int, game: str = "stress") -> Conditions:
-    """The hard and plain tables have no hand that can hold a fan, so Speed on them is played on a varied one."""
+    """The hard and plain tables have no hand that can hold a fan, so Speed gets a varied or family one."""
     if table in ("hard", "plain") and game != "speed":
         return HARD if table == "hard" else RELAXED
-    rng, unseen, demo = Random(f"{table} table {seed}"), table == "unseen", table in DEMO_TABLES
+    table = {"hard": "varied", "plain": "family"}.get(table, table)
+    rng, unseen, demo = Random(f"{table} table {seed}"), table == "unseen", table == "family"
     tempo = "family" if demo else rng.choice(list(_TEMPOS))
     paces, bursts, burst_pace, plays = _TEMPOS[tempo]
     surface = rng.choice(list(KEPT_OUT if unseen and rng.random() < _KEPT_OUT_SHARE else FOR_TUNING))

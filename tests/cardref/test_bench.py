@@ -98,3 +98,30 @@ def test_the_streams_benchmark_connects_its_clients_and_reports(cardref):
     figures = json.loads(cardref("bench", "streams", "--seconds", 2, "--json").stdout)
     assert figures.items() >= {"clients": 20, "stalled": 5, "undelivered": 0}.items()
     assert figures["frame_ms_alone"] > 0
+
+
+def game_record(seed, conditions, true, said):
+    trial = Trial(truth=[true], announced=[(said, 1.25)], exposures=[SEEN], frame_s=[0.01])
+    return {"game": "stress", "seed": seed, "conditions": conditions, "marks": mark(trial).as_json()}
+
+
+def test_runs_are_merged_with_the_delay_from_the_letting_go_and_the_worst_condition(cardref, tmp_path):
+    runs = {
+        tmp_path / "a.jsonl": game_record(0, ["table: felt", "grip: side"], LEGAL, LEGAL),
+        tmp_path / "b.jsonl": game_record(1, ["table: felt", "grip: palm"], LEGAL, WRONG),
+    }
+    for path, record in runs.items():
+        path.write_text(f"{json.dumps(record)}\n{json.dumps({'simulated': True})}\n")
+    result = cardref("bench", "merge", *runs)
+    total = json.loads(result.stdout)
+    assert total.items() >= {"games": 2, "false_fouls": 1, "worst_condition": "grip: palm"}.items()
+    assert (total["delay_ms_median"], total["let_go_delay_ms_median"]) == (150, 250)
+    assert total["by_condition"]["table: felt"].items() >= {"plays": 2, "plays_right": 1}.items()
+    assert "The worst condition was grip: palm" in result.stderr
+
+
+@pytest.mark.parametrize("text", ["", "Seed 0: 5 of 5 plays", '{"seed": 1}', "[]"])
+def test_a_file_that_is_no_run_is_not_merged(cardref, tmp_path, text):
+    (tmp_path / "run").write_text(text)
+    result = cardref("bench", "merge", tmp_path / "run")
+    assert (result.exit_code, "is not the output of" in result.stderr) == (1, True)
