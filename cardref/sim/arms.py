@@ -90,7 +90,7 @@ class Arm:
         """This arm has only the one."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class _Swing(Path):
     """A path that bows sideways, rises and falls."""
 

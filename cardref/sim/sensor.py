@@ -13,7 +13,7 @@ from vision.synth.paint import noise
 _METERED_EVERY_PX = 20
 _SETTLES_S = 0.35
 _VISIBLE_CHANGE = 0.012  # Working the light out again costs a millisecond.
-_GRAIN_ZERO, _GRAIN_SHIFTS = 32, 32
+_GRAIN_SHIFTS = 32
 _LAMP = np.array([0.92, 1.0, 1.07])
 
 
@@ -28,7 +28,10 @@ class Sensor:
         shape = height + _GRAIN_SHIFTS, width + _GRAIN_SHIFTS
         draws = np.random.default_rng(rng.getrandbits(32))
         grain = draws.standard_normal((*shape, 1), np.float32) + draws.standard_normal((*shape, 3), np.float32) / 2
-        self._grain = np.clip(grain * self._light.noise + _GRAIN_ZERO + 0.5, 0, 255).astype(np.uint8)
+        # Adding one picture of bytes and subtracting another is faster than adding a signed one.
+        self._up, self._down = (
+            np.maximum(grain * way * self._light.noise + 0.5, 0).astype(np.uint8) for way in (1, -1)
+        )
         self._lamp_every_s, self._phase = rng.uniform(14, 30), rng.uniform(0, 6)
         self._usual: Pixels | None = None
         self._gains, self._t = np.ones(3), 0.0
@@ -45,8 +48,8 @@ class Sensor:
         picture = cv2.cvtColor(canvas, cv2.COLOR_BGRA2BGR)
         cv2.multiply(picture, self._field, picture, gains[1] / 128)
         x, y = (round(t * 997 * n) % _GRAIN_SHIFTS for n in (1, 7))
-        grain = self._grain[y : y + picture.shape[0], x : x + picture.shape[1]]
-        cv2.addWeighted(picture, 1, grain, 1, -_GRAIN_ZERO, picture)
+        window = np.s_[y : y + picture.shape[0], x : x + picture.shape[1]]
+        cv2.subtract(cv2.add(picture, self._up[window], picture), self._down[window], picture)
         if quality := self._light.jpeg_quality:
             packed = cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, quality])[1]
             return np.asarray(cv2.imdecode(packed, cv2.IMREAD_COLOR))

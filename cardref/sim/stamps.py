@@ -43,9 +43,8 @@ class Stamper:
 
     def lay(self, canvas: Pixels, sprite: Sprite, corners_px: Quad, look: Look) -> None:
         for stamp in self._last.get(sprite, ()):
-            shifts = corners_px - stamp.corners_px
-            if stamp.look == look and np.ptp(shifts, axis=0).max() < _SAME_PX and np.abs(shifts).max() < _MARGIN_PX:
-                x, y = (round(float(shift)) for shift in shifts[0])
+            if stamp.look == look and (shift := _shift(stamp.corners_px, corners_px)):
+                x, y = shift
                 break
         else:
             if (made := _made(sprite, corners_px, look, canvas.shape[1], canvas.shape[0])) is None:
@@ -59,6 +58,14 @@ class Stamper:
             part = np.s_[max(-top, 0) : max(-top, 0) + len(under), max(-left, 0) : max(-left, 0) + under.shape[1]]
             cv2.multiply(under, stamp.shows_through[part], under, 1 / 255)
             cv2.add(under, stamp.colour[part], under)
+
+
+def _shift(before: Quad, after: Quad) -> tuple[int, int] | None:
+    """None if the outline has turned, grown, or gone far."""
+    across, down = (after - before).T.tolist()
+    if all(max(each) - min(each) < _SAME_PX and abs(each[0]) < _MARGIN_PX - 1 for each in (across, down)):
+        return round(across[0]), round(down[0])
+    return None
 
 
 def _made(sprite: Sprite, corners_px: Quad, look: Look, width: int, height: int) -> _Stamp | None:

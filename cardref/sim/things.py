@@ -13,7 +13,7 @@ def _within(value: float, limit: float) -> float:
     return max(min(value, limit), -limit)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Path:
     start: Point
     end: Point
