@@ -1,0 +1,125 @@
+"""All that the search believes about players and cameras. A wrong ruling is mended here, not with a new branch.
+
+A weight says how likely something is beside the plainest thing that a hand does at a pile: lay one given card that
+fits, from its own row. A curve gives a weight for each number of seconds, or each chance, and is level beyond its ends.
+"""
+
+from itertools import pairwise
+
+Curve = dict[float, float]
+
+
+def at(curve: Curve, seconds: float) -> float:
+    for (early, before), (late, after) in pairwise(curve.items()):
+        if seconds < late:
+            return before + (after - before) * max(seconds - early, 0) / (late - early)
+    return curve[max(curve)]
+
+
+# What players do
+
+IDLE = 0.15  # A hand comes to a pile and changes nothing.
+WRONG_CARD = 0.012
+BEATEN_CARD = 0.3  # It fitted until the other player's card got there, a moment earlier.
+BEATEN_FOR: Curve = {-0.05: 1, 0.05: 0.3, 0.3: 0.1, 0.4: 0}  # Of that, by the time from one hand leaving to the other coming.
+TAKES_BACK_A_MISFIT = 1.0
+TAKES_BACK_A_GOOD_CARD = 0.001
+PLAYS_AGAIN = 0.5  # The card just taken back, without putting it down.
+RESTACKED = 0.1  # Two stacks of a rank are joined on the way to the pile.
+TIME_TO_STACK: Curve = {0.25: 0.01, 0.4: 1}  # Of that, by how long the stacks have been out of sight.
+REORDERED = 0.01  # A stack lands with another of its cards on top.
+PLAY_DURING_A_FLIP = 0.3
+FALSE_SLAP = 0.02
+
+FLIP_AFTER: Curve = {0.7: 0.0003, 1.2: 0.03, 2.0: 0.5, 3.0: 1}  # By the time since the last card landed.
+FLIP_TOO_SOON = 0.05  # A row held a card that fitted.
+FLIP_BY_THE_OTHER = 0.02
+HALF_FLIP_LATE: Curve = {0: 1, 0.3: 0.3, 0.9: 0.06, 1.5: 0.02}  # By the time that the other half has been awaited.
+LONE_FLIP = 0.015
+
+PICK_UP_UNCALLED_FOR = 0.02
+PICK_UP_WAIVED = 0.05
+PICK_UP_UNSEEN: Curve = {0.3: 0.001, 1.0: 0.01, 1.6: 0.5}  # By the time that the pile was hidden.
+LEAVES_THE_BOTTOM_CARD = 0.2
+LEAVES_ANOTHER_CARD = 0.005
+
+# Where a card that was seen in no row can come from: the weight of each such card.
+
+HELD_OUT_OF_SIGHT = 0.12  # In a game without rows.
+NEVER_READ = 0.04  # A place in the row has been out of sight since it was last free.
+DRAWN_UNSEEN = 0.01  # A free place was hidden for long enough.
+FROM_NOWHERE = 0.0004
+FLIPPED = 0.025
+SEEN_ELSEWHERE = 0.004  # Of that, if it is thought to lie on a pile or in a row.
+
+# Rows
+
+KEPT_IN_HAND: Curve = {0: 0.5, 0.4: 0.2, 1.0: 0.07, 2.0: 0.03, 4.0: 0.015}  # A card left its row and is on no pile.
+BACK_IN_A_ROW = 0.001  # A card that lies on a pile shows in a row.
+LEFT_ITS_ROW: Curve = {0.05: 0.001, 0.13: 1}  # By how long before it lands.
+PASSING_OVER_S = 0.11  # An arm hides a place so long just by crossing it.
+DRAW_AND_PLAY_S = 0.2  # The least time from a free place being hidden to a card from it showing on a pile.
+TO_A_PILE_S = 0.33
+UNREAD_AFTER_S = 0.75
+LOST_AFTER_S = 4.0
+
+# Readings
+
+UNLISTED: Curve = {0: 0, 0.06: 0.002, 0.3: 0.25, 1: 1}  # A card that was not listed, by the chance left for those.
+MISREAD = 0.0003  # However sure the reader is.
+MISREAD_IN_A_ROW = 0.002
+MISREAD_IN_FLIGHT = 0.1
+MISREAD_IN_TWO_HANDS = 0.5
+ONLY_THE_SUIT = 0.5  # Of misreadings.
+BELIEVED_IN_A_ROW = 0.5  # A less confident reading does not replace the card that lay there.
+SHOWS_A_BURIED_CARD = 0.001
+SHOWS_A_BURIED_CARD_IN_A_PICK_UP = 0.05
+SEEMS_EMPTY = 0.002
+SEEMS_A_CARD = 0.01
+COVERED_UNSEEN = 0.15  # A card is laid, and covered or taken away before it is read.
+
+# Hands. The rows are for a hand that came with a card, without one, and unseen; the columns likewise for its leaving.
+
+HANDS = {
+    "lays": ((0.004, 0.74, 0.12), (0.001, 0.04, 0.01), (0.001, 0.045, 0.04)),
+    "takes": ((0.02, 0.005, 0.005), (0.7, 0.04, 0.06), (0.09, 0.01, 0.07)),
+    "idles": ((0.35, 0.015, 0.025), (0.02, 0.2, 0.1), (0.02, 0.03, 0.24)),
+}
+HANDS_TRUSTED_FOR = 4  # A player's own plays count for as much as the first of those tables once there are so many.
+HANDS_REMEMBERED = 0.95  # What is left of each play's count after the next.
+BRIEF_VISIT: Curve = {0.03: 0.01, 0.1: 1}  # That a hand laid a card, by how long it stayed.
+OUT_OF_TURN: Curve = {0: 1, 0.08: 0.2, 0.2: 0.02, 0.5: 0.002}  # The later hand laid first, by the time between them.
+WRONG_SEAT = 0.003
+KEEPS_A_ROW_CARD = 0.4  # That the card in an idle hand is one given card that has just left its row.
+SECOND_HAND = 5.0  # Lays a second card. This and the next two are before `COVERED_UNSEEN`.
+HANDS_NOT_COUNTED = 0.5
+SECOND_CARD: Curve = {0.3: 0.002, 0.45: 0.03}  # By how long what seemed to be one hand stayed.
+HAND_MISSED: Curve = {0: 0.0015, 0.3: 0.015, 1.0: 0.03}  # By the time that the pile was hidden with no hand noticed.
+NO_HAND_NOTICED: Curve = {0: 0.003, 0.1: 0.05}  # By the time that the pile was hidden.
+AND_ANOTHER: Curve = {0.1: 0.02, 0.3: 0.5, 0.6: 0.7}  # Where none was noticed, a second or third went unnoticed too.
+REPORTED_LATE: Curve = {0: 6, 0.6: 1}  # A hand may still be reported, by the time since the pile was seen.
+FROM_THE_SIDE = {"flip": {True: 0.8, False: 0.2}, "play": {True: 0.1, False: 0.9}}
+PICK_UP_MUDDLE = 0.2  # While piles are picked up, hands are seen to hold anything.
+
+# Ruling
+
+AGREED: Curve = {0: 0.97, 0.8: 0.93, 1.7: 0.8}  # The share of the weight that settles a look, by its age.
+PATIENCE_S = 1.7
+FOUL_AT_ONCE = 0.975
+FOUL = 0.95
+NO_FOUL = 0.75  # For `legal` or `sent_back`. Below it, the play is `unsure`.
+HIDDEN_FOUL = 0.05  # The most weight that may then be on a foul.
+NO_FOUL_AT_ONCE = 0.015
+HEARSAY = 0.95  # For a card that was not seen on the pile, from a hand that was not seen there either.
+PLAYER_KNOWN = 0.6
+UNSEEN_HAND_WAITS_S = 1.3  # For the pile to be seen, before it is explained without.
+COUNT_OUT_BY = 3  # Without rows, a player with so few cards by the count may really have none.
+PLAY_HAS_STOPPED_S = 2.0
+
+LOST_AT = 3.5  # On a tally that goes up by one for each card that makes no sense. At nought, the game is found again.
+REASSURED = 1.0  # What a card that does make sense takes off it.
+
+# The search
+
+BEAM = 32
+FAINTEST = 3e-06  # Beside the likeliest state.

@@ -1,0 +1,115 @@
+"""Turns the acts that the states agree on into moves that the judge can take, whatever it was told before."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from referee.cards import Card
+from referee.log import SEATS, Seat
+from referee.stress import moves as m
+from referee.stress.following.rows import Absence, Rows
+from referee.stress.following.state import Act, Kind, State
+from referee.stress.following.votes import Vote
+from referee.stress.judge import Judge
+from referee.stress.plays import weigh
+from referee.stress.rulings import Reason
+
+
+class Teller:
+    """Its generators must be run one move at a time, with the judge taking each before the next is asked for."""
+
+    def __init__(self, judge: Judge, rows: Rows) -> None:
+        self._judge, self._table, self._rows = judge, judge.table, rows
+        self._players: dict[Seat, str] = dict(zip(SEATS, judge.start.players, strict=True))
+        self._gatherers: dict[str, str] = {}
+        self._told: set[Absence] = set()
+
+    def moves(self, vote: Vote, t: float, *, may_call_fouls: bool) -> Iterator[m.Move]:
+        for act in vote.acts:
+            if act.kind == "play":
+                yield from self._play(act, t, vote, may_call_fouls=may_call_fouls)
+            elif act.kind == "flip":
+                yield from self._flip(act, t)
+            elif act.kind == "take_back":
+                yield from self._take_back(act, t)
+            else:
+                yield from self._pick_up(act, t)
+
+    def _play(self, act: Act, t: float, vote: Vote, *, may_call_fouls: bool) -> Iterator[m.Move]:
+        player = self._players[act.seat] if act.seat and vote.knows_the_player(act) else None
+        cards = (*(card for card in act.cards[:-1] if not self._table.pile_holding(card)), *act.cards[-1:])
+        yield from self._recall(cards, t)
+        pile = self._players[act.pile]
+        play = m.Play(t=t, player=player, pile=pile, cards=cards, after=act.after)
+        reason = weigh(play, self._table.piles[pile], self._judge.rules)
+        if reason in (Reason.FITS, Reason.BEATEN_TO_THE_PILE):
+            sure = vote.is_no_foul(act, "fits" if reason is Reason.FITS else "beaten")
+        elif reason in (Reason.WRONG_RANK, Reason.MIXED_PLAY):
+            sure = may_call_fouls and vote.is_foul(act)
+        else:
+            sure = True  # The judge says what was not seen.
+        if cards:
+            self._rows.played(cards, act.t)
+        self._told.update(act.absences)
+        yield play.model_copy(update={"sure": sure})
+
+    def _flip(self, act: Act, t: float) -> Iterator[m.Move]:
+        yield from self._recall(act.cards, t)
+        pile = self._players[act.pile]
+        other = self._judge.start.other(pile)
+        given = not self._judge.start.side_cards and self.in_hand(pile) <= 0 < self.in_hand(other)
+        fields = {"t": t, "pile": pile, "card": act.card, "after": act.after, "from": other if given else None}
+        yield m.Flip.model_validate(fields)
+
+    def _take_back(self, act: Act, t: float) -> Iterator[m.Move]:
+        pile = self._players[act.pile]
+        if act.cards:
+            yield from self._recall(act.cards, t)
+        elif (lying := self._table.piles[pile]) and lying[-1].played and not lying[-1].card:
+            yield m.TakeBack(t=t, player=lying[-1].player or pile, cards=(), pile=pile)
+
+    def _recall(self, cards: Sequence[Card], t: float) -> Iterator[m.Move]:
+        """Take those of these cards that the judge has on a pile off it."""
+        lying = [(laid, pile) for pile, each in self._table.piles.items() for laid in each if laid.card in cards]
+        for player, taken in groupby(lying, key=lambda each: each[0].player or each[1]):
+            yield m.TakeBack(t=t, player=player, cards=tuple(laid.card for laid, _ in taken if laid.card))
+
+    def _pick_up(self, act: Act, t: float) -> Iterator[m.Move]:
+        pile = self._players[act.pile]
+        self._rows.gathered({laid.card for laid in self._table.piles[pile] if laid.card})
+        if self._table.piles[pile]:
+            self._gatherers[pile] = self._judge.takers.get(pile, pile)
+            yield m.PickUp(t=t, pile=pile, leaves=act.cards, sure=act.verdict != "unknown")
+        elif self._table.left_behind[pile] and not act.cards:
+            yield m.PickUp(t=t, pile=pile, player=self._gatherers.get(pile))
+
+    def lost(self, absence: Absence, t: float) -> Iterator[m.Move]:
+        """A stack that left a row and has turned up nowhere was played unseen."""
+        cards = tuple(card for card in absence.stack if not (self._table.pile_holding(card) or self._rows.holds(card)))
+        if absence in self._told or not cards or self._rows.stack_away(cards, absence.seat):
+            return
+        if any(self._table.piles.values()):
+            yield m.Play(t=t, player=self._players[absence.seat], pile=None, cards=cards)
+        else:
+            self._rows.depths_known = False
+
+    def row(self, seat: Seat, t: float) -> tuple[tuple[Card, ...], ...]:
+        stacks = (
+            tuple(card for card in stack if not self._table.pile_holding(card)) for stack in self._rows.stacks(seat, t)
+        )
+        return tuple(stack for stack in stacks if stack)
+
+    def in_hand(self, player: str) -> int:
+        seat = SEATS[self._judge.start.players.index(player)]
+        return self._table.cards_left[player] - sum(map(len, self.row(seat, float("inf"))))
+
+    def as_the_judge_has_it(self) -> State:
+        seats: dict[str | None, Seat] = {player: seat for seat, player in self._players.items()}
+        state = State(dict.fromkeys(SEATS, ()), explained=frozenset(self._told))
+        for seat, pile in self._players.items():
+            for t, group in groupby([*self._table.left_behind[pile], *self._table.piles[pile]], lambda laid: laid.t):
+                *_, top = lying = list(group)
+                kind: Kind = "pick_up" if not self._table.piles[pile] else "play" if top.played else "flip"
+                cards = tuple(laid.card for laid in lying if laid.card)
+                act = Act(kind, seat, None, t, t, seats.get(top.player), cards, top.card.rank if top.card else None)
+                state = state.after(act._replace(verdict="wrong" if top.misfit else "fits"))
+        return state._replace(story=(), half_flip=None)
