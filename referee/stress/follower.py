@@ -1,4 +1,4 @@
-"""Follows a game of Stress or Speed through its log: sightings and presses become moves, and the judge rules on each."""
+"""Follows Stress or Speed through its log: sightings and presses become moves, and the judge rules on each."""
 
 from collections.abc import Iterable
 from math import inf
@@ -106,7 +106,9 @@ class Follower:
         while self._slaps and self._slaps[0].t <= min(mark.pressed, before):
             t = self._slaps[0].t
             racing = self.judge.race is not None and self.judge.race.includes(t)
-            decided = racing or (mark.seen >= t and piles.unruled_since() > t and self.judge.tops.at(t) is Finding.MATCH)
+            decided = racing or (
+                mark.seen >= t and piles.unruled_since() > t and self.judge.tops.at(t) is Finding.MATCH
+            )
             shown = mark.seen >= t and piles.accounted_for_to() > t
             overdue = t <= gathered_by or mark.t > t + _SLAP_DEADLINE_S
             certainty = odds.FOUL if overdue else odds.FOUL_AT_ONCE
@@ -129,8 +131,9 @@ class Follower:
             since = self._piles.seems_out_since(seat)
             if since is None or self.judge.winner:
                 self.asked.discard(seat)
-            elif self._piles.at_rest and seat not in self.asked:
-                if seen > max(since + wait_s, self._asked_at[seat] + _ASK_AGAIN_S):
-                    self.asked.add(seat)
-                    self._asked_at[seat] = seen
-                    self._take(m.Question(t=self._judged_to, player=player))
+            elif seat in self.asked or not self._piles.at_rest:
+                continue
+            elif seen > max(since + wait_s, self._asked_at[seat] + _ASK_AGAIN_S):
+                self.asked.add(seat)
+                self._asked_at[seat] = seen
+                self._take(m.Question(t=self._judged_to, player=player))

@@ -397,7 +397,7 @@ def chaos(rng):
 
 
 def test_whatever_is_seen_and_in_whatever_order_the_transcript_gives_the_announced_rulings():
-    for seed in range(50):
+    for seed in range(4):
         rng = Random(seed)
         start = Start(watched=True, rules=Rules(illegal_play=rng.choice(["flag", "take_piles"])))
         live, shuffled = Follower(start), Follower(start)

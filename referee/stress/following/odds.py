@@ -21,7 +21,12 @@ def at(curve: Curve, seconds: float) -> float:
 IDLE = 0.15  # A hand comes to a pile and changes nothing.
 WRONG_CARD = 0.012
 BEATEN_CARD = 0.3  # It fitted until the other player's card got there, a moment earlier.
-BEATEN_FOR: Curve = {-0.05: 1, 0.05: 0.3, 0.3: 0.1, 0.4: 0}  # Of that, by the time from one hand leaving to the other coming.
+BEATEN_FOR: Curve = {
+    -0.05: 1,
+    0.05: 0.3,
+    0.3: 0.1,
+    0.4: 0,
+}  # Of that, by the time from one hand leaving to the other coming.
 TAKES_BACK_A_MISFIT = 1.0
 TAKES_BACK_A_GOOD_CARD = 0.001
 PLAYS_AGAIN = 0.5  # The card just taken back, without putting it down.

@@ -94,7 +94,9 @@ def _flip(state: State, act: Act, scene: Scene) -> float:
     weight = scene.lone_flip if half else 1
     if state.bare(act.pile):
         return 1
-    fitting = (rank for pile in state.piles.values() if pile and (top := pile[-1].rank) for rank in scene.rules.neighbours(top))
+    fitting = (
+        rank for pile in state.piles.values() if pile and (top := pile[-1].rank) for rank in scene.rules.neighbours(top)
+    )
     weight *= 1 if scene.ranks_in_rows.isdisjoint(fitting) else odds.FLIP_TOO_SOON
     weight *= odds.PICK_UP_WAIVED if scene.gathering else 1
     return weight * odds.at(odds.FLIP_AFTER, act.t - state.landed_at)

@@ -53,7 +53,9 @@ class Visit:
     def can_follow(self, state: State, look: Look) -> bool:
         if self.beside:
             return bool(state.story) and state.story[-1].reach is self.beside
-        return not self.earlier or self.earlier == sum(act.look is look and act.kind != "pick_up" for act in state.story)
+        return not self.earlier or self.earlier == sum(
+            act.look is look and act.kind != "pick_up" for act in state.story
+        )
 
 
 def _second_card(reach: Reach) -> float:
@@ -122,7 +124,11 @@ class Visits:
 
     def _absences(self, act: Act) -> list[Absence]:
         absences = self._rows.absences if self._rows else []
-        return [each for each in absences if each.seat == act.seat and each.since < act.t and act.after < min(each.back_at, each.covered_at)]
+        return [
+            each
+            for each in absences
+            if each.seat == act.seat and each.since < act.t and act.after < min(each.back_at, each.covered_at)
+        ]
 
     def _visit(self, look: Look, visit: Visit) -> Visit:
         for hand in visit.hands:
@@ -158,7 +164,9 @@ class Visits:
             for card in (card for card in read if card != stack[-1]):
                 yield option((*stack[:-1], card), reading.chance(card, card.rank), absence)
                 if card.rank == stack[-1].rank:
-                    yield option((*stack, card), odds.REORDERED if card in stack else joined * hand.unknown_card, absence)
+                    yield option(
+                        (*stack, card), odds.REORDERED if card in stack else joined * hand.unknown_card, absence
+                    )
         for lower, upper in permutations(absences, 2):
             if lower.stack[-1].rank == upper.stack[-1].rank and set(lower.stack).isdisjoint(upper.stack):
                 weight = odds.RESTACKED * odds.at(odds.TIME_TO_STACK, hand.act.after - upper.since)

@@ -38,11 +38,9 @@ class Vote:
         self.acts = [act for act in acts if act not in self._hearsay or self._behind(act, bool) >= odds.HEARSAY]
 
     def _was_read(self, act: Act) -> bool:
-        reading = self._look.reading
-        return bool(reading and reading.best and reading.best.rank == act.rank and self._is_on_top(act))
-
-    def _is_on_top(self, act: Act) -> bool:
-        return any(acts and acts[-1] is act for _, acts in self._accounts)
+        """On the pile, now or once it was uncovered, or else on its way there."""
+        in_flight = [guess.card for guess in act.reach.brought[:1]] if act.reach else []
+        return any(card and card.rank == act.rank for card in (*self._read, *in_flight))
 
     def settled(self, waited_s: float) -> bool:
         if waited_s >= odds.PATIENCE_S:
@@ -76,8 +74,7 @@ class Vote:
     def is_foul(self, act: Act, certainty: float | None = None) -> bool:
         """However likely, it is none unless the camera has read the card."""
         behind = self._behind(act, lambda each: (each.verdict, each.seat, each.on) == ("wrong", act.seat, act.on))
-        in_flight = [guess.card for guess in act.reach.brought[:1]] if act.reach else []
-        return behind >= (certainty or odds.FOUL) and act.rank in [card.rank for card in (*self._read, *in_flight) if card]
+        return behind >= (certainty or odds.FOUL) and self._was_read(act)
 
     def is_no_foul(self, act: Act, verdict: Verdict) -> bool:
         foul = self._behind(act, lambda each: each.verdict == "wrong")
