@@ -61,7 +61,7 @@ SEEN_ELSEWHERE = 0.004  # Of that, if it is thought to lie on a pile or in a row
 
 KEPT_IN_HAND: Curve = {0: 0.5, 0.4: 0.2, 1.0: 0.07, 2.0: 0.03, 4.0: 0.015}  # A card left its row and is on no pile.
 BACK_IN_A_ROW = 0.001  # A card that lies on a pile shows in a row.
-LEFT_ITS_ROW: Curve = {0.05: 0.001, 0.13: 1}  # By how long before it lands.
+LEFT_ITS_ROW: Curve = {0.05: 0.01, 0.13: 1}  # By how long before it lands.
 PASSING_OVER_S = 0.11  # An arm hides a place so long just by crossing it.
 DRAW_AND_PLAY_S = 0.2  # The least time from a free place being hidden to a card from it showing on a pile.
 TO_A_PILE_S = 0.33
@@ -80,6 +80,8 @@ BELIEVED_IN_A_ROW = 0.5  # A less confident reading does not replace the card th
 SHOWS_A_BURIED_CARD = 0.001
 SHOWS_A_BURIED_CARD_IN_A_PICK_UP = 0.05
 SEEMS_EMPTY = 0.002
+SEEMS_EMPTY_AT_FIRST = 0.2  # To a camera that has only just begun to watch again.
+SETTLING_S = 0.1
 SEEMS_A_CARD = 0.01
 COVERED_UNSEEN = 0.15  # A card is laid, and covered or taken away before it is read.
 
@@ -101,6 +103,7 @@ HANDS_NOT_COUNTED = 0.5
 SECOND_CARD: Curve = {0.3: 0.002, 0.45: 0.03}  # By how long what seemed to be one hand stayed.
 HAND_MISSED: Curve = {0: 0.0015, 0.3: 0.015, 1.0: 0.03}  # By the time that the pile was hidden with no hand noticed.
 NO_HAND_NOTICED: Curve = {0: 0.003, 0.1: 0.05}  # By the time that the pile was hidden.
+UNWATCHED = 0.1  # Something was done while the table was not being watched.
 AND_ANOTHER: Curve = {0.1: 0.02, 0.3: 0.5, 0.6: 0.7}  # Where none was noticed, a second or third went unnoticed too.
 REPORTED_LATE: Curve = {0: 6, 0.6: 1}  # A hand may still be reported, by the time since the pile was seen.
 FROM_THE_SIDE = {"flip": {True: 0.8, False: 0.2}, "play": {True: 0.1, False: 0.9}}

@@ -23,7 +23,7 @@ class Piles:
 
     def __init__(self, judge: Judge) -> None:
         self.slaps: list[float] = []
-        self.resumed_at = 0.0
+        self.resumed_at = -inf
         self.lost = False
         self._judge, self._start = judge, judge.start
         self._players: dict[Seat, str] = dict(zip(SEATS, judge.start.players, strict=True))
@@ -52,10 +52,10 @@ class Piles:
             one_card_to_flip=to_flip <= 1,
             ranks_in_rows=frozenset(stack[-1].rank for seat in SEATS for stack in self._rows.stacks(seat, look.after)),
             hidden_since={seat: self._looks.hidden_since(seat) for seat in SEATS},
-            unwatched=look.after < self.resumed_at,
+            unwatched=look.after <= self.resumed_at + odds.SETTLING_S,
         )
         self._search.forget_all_but(self._rows.absences)
-        self._search.take(look, self._visits.orders(look, gathering=scene.gathering), scene)
+        self._search.take(look, self._visits.orders(look, gathering=scene.gathering, unwatched=scene.unwatched), scene)
 
     def _cards_to_flip(self) -> int:
         if self._start.side_cards:
@@ -87,6 +87,8 @@ class Piles:
                 self._changed_at = max(self._changed_at, look.t)
                 if act.reach and act.card and act.kind != "take_back":
                     self._hands.laid_a_card(act.reach)
+            if look.reading and all(later.pile != look.pile for later in self._search.waiting):
+                yield from self._teller.catch_up(look, self._search.beam)
         if not self._search.waiting:
             for absence in self._rows.forget(seen - odds.LOST_AFTER_S):
                 self._give_up_on(absence)

@@ -1,7 +1,7 @@
 """The two rows, as their sightings tell: what is stacked where, and when each stack was out of sight."""
 
 from collections import deque
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from math import dist, inf
 
@@ -32,6 +32,7 @@ class Absence:
     gone_by: float = inf
     back_at: float = inf
     covered_at: float = inf
+    told: bool = False  # The judge has heard that it was played.
 
     @property
     def settled_at(self) -> float:
@@ -77,6 +78,8 @@ class Rows:
             place.hidden_since = t if place.hidden_since is None else place.hidden_since
             self._absence(place, t)
             return
+        if place.hidden_since is None and place.stack and card != place.stack[-1]:
+            self._absence(place, t - odds.TO_A_PILE_S)  # The hand that came for it went unnoticed.
         if not place.stack and place.hidden_since is not None and t - place.hidden_since > odds.PASSING_OVER_S:
             until = t - odds.DRAW_AND_PLAY_S if card else t + odds.TO_A_PILE_S
             self._free_and_hidden.append((place.seat, max(place.hidden_since, place.changed_at), until))
@@ -139,11 +142,13 @@ class Rows:
 
     def holds(self, card: Card) -> bool:
         """Whether it lies in a row, or has left one and turned up nowhere."""
-        return any(card in absence.stack for absence in self.missing()) or self._lies(card) is not None
+        return any(card in each.stack and not each.told for each in self.missing()) or self._lies(card) is not None
 
-    def played(self, stack: Stack, t: float) -> None:
+    def played(self, stack: Stack, t: float, absences: Iterable[Absence]) -> None:
         """These are on a pile, so they have left their place even if that has been out of sight since."""
         self._played_with[stack[-1]] = stack[:-1]
+        for absence in absences:
+            absence.told = True
         for place in self._places.values():
             under_another = place.stack and place.stack[-1] not in stack
             if set(stack) & set(place.stack) and (under_another or (place.absence and place.absence.since <= t)):

@@ -187,7 +187,7 @@ def may_yet_show(state: State, look: Look) -> float:
 def seen(state: State, look: Look, scene: Scene) -> Iterator[Weighed]:
     top, reading = state.top(look.pile), look.reading
     if look.empty and top:
-        yield odds.SEEMS_EMPTY, state
+        yield odds.SEEMS_EMPTY_AT_FIRST if scene.unwatched else odds.SEEMS_EMPTY, state
         yield _pick_up(state, look, look.pile, scene)
         return
     yield shown(top, look), state

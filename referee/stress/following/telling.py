@@ -6,8 +6,11 @@ from itertools import groupby
 from referee.cards import Card
 from referee.log import SEATS, Seat
 from referee.stress import moves as m
+from referee.stress.following import odds
+from referee.stress.following.looks import Look
 from referee.stress.following.rows import Absence, Rows
 from referee.stress.following.state import Act, Kind, State
+from referee.stress.following.steps import Weighed
 from referee.stress.following.votes import Vote
 from referee.stress.judge import Judge
 from referee.stress.plays import weigh
@@ -21,7 +24,6 @@ class Teller:
         self._judge, self._table, self._rows = judge, judge.table, rows
         self._players: dict[Seat, str] = dict(zip(SEATS, judge.start.players, strict=True))
         self._gatherers: dict[str, str] = {}
-        self._told: set[Absence] = set()
 
     def moves(self, vote: Vote, t: float, *, may_call_fouls: bool) -> Iterator[m.Move]:
         for act in vote.acts:
@@ -48,8 +50,7 @@ class Teller:
         else:
             sure = True  # The judge says what was not seen.
         if cards:
-            self._rows.played(cards, act.t)
-        self._told.update(act.absences)
+            self._rows.played(cards, act.t, act.absences)
         yield play.model_copy(update={"sure": sure})
 
     def _flip(self, act: Act, t: float) -> Iterator[m.Move]:
@@ -82,10 +83,29 @@ class Teller:
         elif self._table.left_behind[pile] and not act.cards:
             yield m.PickUp(t=t, pile=pile, player=self._gatherers.get(pile))
 
+    def catch_up(self, look: Look, beam: Sequence[Weighed]) -> Iterator[m.Move]:
+        """If the states have come round to a top card that the judge was not told of, it is told now, as `unsure`."""
+        pile, card = self._players[look.pile], look.reading and look.reading.best
+        told = self._table.top(pile)
+        tops = [(weight, top) for weight, state in beam if (top := state.top(look.pile)) and top.card == card]
+        if not card or (told and told.rank == card.rank) or sum(weight for weight, _ in tops) < odds.HEARSAY:
+            return
+        act = tops[0][1]
+        if act.kind == "play":
+            lying = self._table.piles[pile]
+            if lying and lying[-1].played and act.look and lying[-1].t >= act.look.t:  # It was given as another card.
+                yield from self._take_back(act._replace(cards=(told,) if told else ()), look.t)
+            yield from self._recall((card,), look.t)
+            self._rows.played((card,), act.t, act.absences)
+            player = self._players[act.seat] if act.seat else None
+            yield m.Play(t=look.t, player=player, pile=pile, cards=(card,), after=act.after, sure=False)
+        elif act.kind == "flip":
+            yield from self._flip(act, look.t)
+
     def lost(self, absence: Absence, t: float) -> Iterator[m.Move]:
         """A stack that left a row and has turned up nowhere was played unseen."""
         cards = tuple(card for card in absence.stack if not (self._table.pile_holding(card) or self._rows.holds(card)))
-        if absence in self._told or not cards or self._rows.stack_away(cards, absence.seat):
+        if absence.told or not cards or self._rows.stack_away(cards, absence.seat):
             return
         if any(self._table.piles.values()):
             yield m.Play(t=t, player=self._players[absence.seat], pile=None, cards=cards)
@@ -104,7 +124,7 @@ class Teller:
 
     def as_the_judge_has_it(self) -> State:
         seats: dict[str | None, Seat] = {player: seat for seat, player in self._players.items()}
-        state = State(dict.fromkeys(SEATS, ()), explained=frozenset(self._told))
+        state = State(dict.fromkeys(SEATS, ()), explained=frozenset(each for each in self._rows.absences if each.told))
         for seat, pile in self._players.items():
             for t, group in groupby([*self._table.left_behind[pile], *self._table.piles[pile]], lambda laid: laid.t):
                 *_, top = lying = list(group)

@@ -69,11 +69,13 @@ class Visits:
     def __init__(self, rows: Rows | None, hands: Hands) -> None:
         self._rows, self._hands = rows, hands
 
-    def orders(self, look: Look, *, gathering: bool) -> list[tuple[float, list[Visit]]]:
+    def orders(self, look: Look, *, gathering: bool, unwatched: bool) -> list[tuple[float, list[Visit]]]:
         """The visits behind a look, in each order that they may have come in."""
         if not look.reaches:
             hidden_s = look.t - look.after
-            weights = [odds.at(odds.NO_HAND_NOTICED, hidden_s)] + [odds.at(odds.AND_ANOTHER, hidden_s)] * 2
+            weights = [odds.UNWATCHED if unwatched else odds.at(odds.NO_HAND_NOTICED, hidden_s)] + [
+                odds.at(odds.AND_ANOTHER, hidden_s)
+            ] * 2
             return [(1, [self._unnoticed(look, dict.fromkeys(SEATS, w), look.t, n) for n, w in enumerate(weights)])]
         reaches = look.reaches[-_MOST_REACHES:]
         busy_s = sum(reach.until - max(reach.since, look.after) for reach in reaches)
