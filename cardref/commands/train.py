@@ -12,7 +12,7 @@ from cardref.commands.common import PATH, tell
 from vision.onnx_model import SHIPPED
 from vision.training.art import Art
 
-STEPS = {"finder": 8_500, "reader": 16_000}
+STEPS = {"finder": 8_500, "reader": 16_000, "segmenter": 12_000}
 
 
 @click.command()
@@ -20,7 +20,7 @@ STEPS = {"finder": 8_500, "reader": 16_000}
 @click.option(
     "--out", type=PATH, metavar="DIR", default="training-run", show_default=True, help="For checkpoints and models."
 )
-@click.option("--only", type=click.Choice(list(STEPS)), help="Train one of the two models.")
+@click.option("--only", type=click.Choice(list(STEPS)), help="Train one of the models.")
 @click.option("--steps", type=click.IntRange(min=1), help="In place of the recipe's number.")
 @click.option("--drawn-only", is_flag=True, help="Do without Debian's card art and fonts. The models come out worse.")
 @click.option("--install", is_flag=True, help="When done, replace the models that this cardref uses.")

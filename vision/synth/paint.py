@@ -121,7 +121,7 @@ def lay(
     warped = streaked(cv2.warpPerspective(source, matrix, size), streak_px[0] / coarse, streak_px[1] / coarse)
     alpha = cv2.extractChannel(warped, 3)
     if footprint is not None:
-        footprint[top:bottom, left:right] |= alpha
+        footprint[top:bottom, left:right] |= cv2.resize(alpha, (right - left, bottom - top))
     if shadow:
         shift = np.array([[1, 0, shadow_px[0] / coarse], [0, 1, shadow_px[1] / coarse]], np.float32)
         cast = cv2.blur(cv2.warpAffine(alpha, shift, size), (reach * 2 // coarse - 1 | 3,) * 2)

@@ -99,8 +99,8 @@ def posed(grip: Grip, plump: float, rng: Random) -> Skeleton:
     if grip in _PINCHES:
         card = fingers[0][-1][:2] + _PINCHES[grip]
     elif grip == "fan":
-        card = thumb[-1][:2] + (0, 22)
+        card = np.add(thumb[-1][:2], (0, 22))
     else:
-        card = fingers[1][0][:2] + (0, 12) if grip == "palm" else fingers[1][-1][:2] + (0, rng.uniform(-12, 18))
+        card = np.add(fingers[1][0 if grip == "palm" else -1][:2], (0, rng.uniform(-12, 18)))
     thumb_bones = _chain(thumb, [radius * plump for radius in (19, 13.5, 11, 9)])
     return Skeleton(hand, thumb_bones, arm, [thumb[-1], *(finger[-1] for finger in fingers)], card)

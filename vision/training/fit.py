@@ -23,34 +23,46 @@ _WARM_UP_STEPS = 100
 _COOL_DOWN = 0.4  # The rate is level until this share of the steps is left, so a run can be lengthened before then.
 
 
+class _Muon(torch.optim.SGD):
+    """PyTorch's own works in bfloat16, which takes longer than the rest of a step on a processor without that."""
+
+    @torch.no_grad()
+    def step(self, closure: None = None) -> None:  # type: ignore[override]
+        (group,) = self.param_groups
+        for weight in (weight for weight in group["params"] if weight.grad is not None):
+            momentum = self.state[weight].setdefault("momentum_buffer", torch.zeros_like(weight))
+            update = weight.grad.lerp(momentum.lerp_(weight.grad, 0.05), 0.95).reshape(len(weight), -1)
+            pace = group["lr"] * 0.2 * max(update.shape) ** 0.5  # As large a step as AdamW's.
+            weight.mul_(1 - group["lr"] * 0.05).sub_(_orthogonal(update).reshape(weight.shape), alpha=pace)
+
+
+def _orthogonal(matrix: Tensor) -> Tensor:
+    """Nearly, by five Newton-Schulz steps."""
+    if len(matrix) > matrix.shape[1]:
+        return _orthogonal(matrix.T).T
+    matrix = matrix / (matrix.norm() + 1e-7)
+    for _ in range(5):
+        gram = matrix @ matrix.T
+        matrix = 3.4445 * matrix + (2.0315 * gram @ gram - 4.775 * gram) @ matrix
+    return matrix
+
+
 class _Optimiser:
     """Muon for the hidden layers, where it learns from far fewer pictures than Adam, and AdamW for the rest."""
 
     def __init__(self, net: nn.Module) -> None:
         self._weights = [weight for weight in net.parameters() if weight.requires_grad]
-        self._hidden = [w for w in self._weights if w.ndim > 1 and min(w.shape[:2]) >= 32]
-        self._matrices = [self._as_matrix(weight.detach()) for weight in self._hidden]
-        rest = [weight for weight in self._weights if all(weight is not hidden for hidden in self._hidden)]
-        self.parts = [
-            torch.optim.Muon(self._matrices, weight_decay=0.05, adjust_lr_fn="match_rms_adamw"),
-            torch.optim.AdamW(rest, weight_decay=0.005),
-        ]
-
-    @staticmethod
-    def _as_matrix(weight: Tensor) -> Tensor:
-        """A view, since Muon takes only matrices."""
-        return weight.permute(0, 2, 3, 1).view(len(weight), -1) if weight.ndim == 4 else weight
+        hidden = [weight for weight in self._weights if weight.ndim > 1 and min(weight.shape[:2]) >= 32]
+        rest = [weight for weight in self._weights if all(weight is not other for other in hidden)]
+        self.parts = [_Muon(hidden), torch.optim.AdamW(rest, weight_decay=0.005)]
 
     def step(self, loss: Tensor, rate: float) -> None:
         torch.autograd.backward(loss)
         nn.utils.clip_grad_norm_(self._weights, 10)
-        for matrix, weight in zip(self._matrices, self._hidden, strict=True):
-            matrix.grad = None if weight.grad is None else self._as_matrix(weight.grad)
         for part in self.parts:
             part.param_groups[0]["lr"] = rate
             part.step()
-        for weight in self._weights:
-            weight.grad = None
+            part.zero_grad()
 
 
 def _made_ahead(lesson: Lesson, rng: Random) -> Generator[list[Any], None, None]:

@@ -9,14 +9,16 @@ from typing import Any
 import numpy as np
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import cross_entropy, smooth_l1_loss
+from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy, smooth_l1_loss
 
 from referee.cards import SUITS
 from vision.crops import CARD_IN_CROP, CROP_HEIGHT, CROP_WIDTH
 from vision.geometry import Pixels
 from vision.letters import INDICES
+from vision.tracking.channels import SURFACES, Channel
 from vision.training import samples
-from vision.training.nets import ReaderNet, finder_net
+from vision.training.nets import ReaderNet, SegmenterNet, finder_net
+from vision.training.play_scenes import SEGMENTER_PX, play_sample, play_scene
 from vision.training.props import Props, Stock
 from vision.training.samples import FINDER_PX, UNKNOWN
 
@@ -146,4 +148,52 @@ class ReaderLesson(Lesson):
         _write_onnx(whole, example, path, list(ReaderNet.OUTPUTS), {0: "crops"})
 
 
-LESSONS = {"finder": FinderLesson, "reader": ReaderLesson}
+def _weighed(losses: Tensor, weights: Tensor) -> Tensor:
+    return (losses * weights).sum() / (weights.sum() + 1)
+
+
+def _as_chances(net: nn.Module, pictures: Tensor) -> Tensor:
+    surfaces, held, way, centre, box = net(pictures).split([int(SURFACES), 1, 2, 1, 6], 3)
+    return torch.cat([surfaces.softmax(3), held.sigmoid(), way, centre.sigmoid(), box], 3)
+
+
+class SegmenterLesson(Lesson):
+    name, batch = "segmenter", 24
+
+    def __init__(self, props: Props) -> None:
+        self.net = SegmenterNet()
+        self._scenes = Stock(lambda rng: play_scene(props, rng), size=3000, uses=5)
+
+    def samples(self, rng: Random) -> list[Any]:
+        return [play_sample(self._scenes.take(rng), rng) for _ in range(self.batch)]
+
+    def pictures(self, rng: Random) -> list[Pixels]:
+        return [picture for picture, _ in self.samples(rng)]
+
+    def losses(self, batch: list[Any], device: torch.device) -> dict[str, Tensor]:
+        pictures, truth = (torch.from_numpy(np.stack(part)).to(device) for part in zip(*batch, strict=True))
+        with _bfloat16(device):
+            guess = self.net(pictures).float()
+        ways, boxes = slice(Channel.ARM_X, Channel.CENTRE), slice(Channel.TO_X, len(Channel))
+        card = truth[..., Channel.FACE] + truth[..., Channel.BACK]
+        limb = truth[..., Channel.FOREARM] + 2 * truth[..., Channel.HAND] + 2 * truth[..., Channel.HELD]
+        held = truth[..., Channel.HELD] / card.clamp(min=0.01)
+        held = binary_cross_entropy_with_logits(guess[..., Channel.HELD], held, reduction="none")
+        said, centre = guess[..., Channel.CENTRE], truth[..., Channel.CENTRE]
+        # Cells that are already right count for little, since nearly all are no card's middle.
+        missed = binary_cross_entropy_with_logits(said, centre, reduction="none") * (said.sigmoid() - centre) ** 2
+        box = smooth_l1_loss(guess[..., boxes], truth[..., boxes], reduction="none", beta=0.05)
+        return {
+            "surface": -(guess[..., :SURFACES].log_softmax(3) * truth[..., :SURFACES]).sum(3).mean() * 4,
+            "held": _weighed(held, card) * 1.5,
+            "way": _weighed((guess[..., ways] - truth[..., ways]).square().sum(3), limb),
+            "centre": (missed * truth[..., -2]).sum() / (centre.sum() + 1) * 4,
+            "box": _weighed(box @ box.new_tensor([1, 1, 1, 1, 3, 3]), truth[..., -1]),
+        }
+
+    def export(self, net: nn.Module, path: Path) -> None:
+        example = torch.zeros(1, SEGMENTER_PX, SEGMENTER_PX, 3, dtype=torch.uint8)
+        _write_onnx(_Exported(net, _as_chances), example, path, ["cells"], {0: "pictures", 1: "rows", 2: "columns"})
+
+
+LESSONS = {"finder": FinderLesson, "reader": ReaderLesson, "segmenter": SegmenterLesson}

@@ -1,4 +1,4 @@
-"""The two networks."""
+"""The three networks."""
 
 import os
 from types import SimpleNamespace
@@ -9,6 +9,7 @@ from torch import Tensor, nn
 from referee.cards import SUITS
 from vision.crops import Kind
 from vision.letters import INDICES
+from vision.tracking.channels import Channel
 
 os.environ["YOLO_OFFLINE"] = "true"  # Read on import; it keeps Ultralytics' analytics and update checks off.
 from ultralytics.nn.tasks import OBBModel
@@ -101,3 +102,31 @@ class ReaderNet(nn.Module):
         kind, index, suit = self.heads["card"](self.both(features)).split([len(Kind), len(INDICES), len(SUITS)], 1)
         figure, shift = self.heads["whole"](whole).split([3, 8], 1)
         return kind, index, suit, figure, shift * 8, features, self.heads["corner"](corners)
+
+
+class SegmenterNet(nn.Module):
+    """A small U-Net. It goes down to a 32nd of the picture, so that a fingertip knows where its arm comes from."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.down = nn.ModuleList(
+            [
+                nn.Sequential(_conv(3, 16, 2, 4), _conv(16, 32, 2), _Residual(32)),
+                nn.Sequential(_conv(32, 48, 2), _Residual(48)),
+                nn.Sequential(_conv(48, 80, 2), _Residual(80)),
+                nn.Sequential(_conv(80, 96, 2), _Residual(96), _Residual(96)),
+            ]
+        )
+        self.narrow = nn.ModuleList([_conv(96, 80, size=1), _conv(80, 48, size=1), _conv(48, 32, size=1)])
+        self.up = nn.ModuleList([_Residual(80), _Residual(48), _conv(32, 32)])
+        self.head = nn.Conv2d(32, len(Channel), 1)
+
+    def forward(self, pictures: Tensor) -> Tensor:
+        """Takes pictures as bytes, (picture, row, column, colour). Gives each `Channel`, chances as logits."""
+        features, skipped = pictures.float().sub(114).div(64).permute(0, 3, 1, 2), []
+        for stage in self.down:
+            skipped.append(features := stage(features))
+        for narrow, up, skip in zip(self.narrow, self.up, skipped[-2::-1], strict=True):
+            features = up(nn.functional.interpolate(narrow(features), scale_factor=2.0) + skip)
+        channels: Tensor = self.head(features)
+        return channels.permute(0, 2, 3, 1)

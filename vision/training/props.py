@@ -7,9 +7,10 @@ from typing import Generic, TypeVar
 
 from referee.cards import DECK, JOKER, Card
 from vision.geometry import Pixels
+from vision.synth.arms import GRIPS, PosedArm, any_build, posed_arm
 from vision.synth.clutter import any_clutter
 from vision.synth.decks import Deck, Style, drawn_deck
-from vision.synth.hands import any_skin, draw_arm
+from vision.synth.hands import any_skin, arm_corners, draw_arm
 from vision.synth.paint import Sprite, any_colour
 from vision.synth.tables import any_table
 from vision.training.art import Art
@@ -40,6 +41,8 @@ class Props:
         self.faces = [*DECK, *(card for card in DECK if card.rank in "AJQK"), *[Card("AS"), JOKER] * 2, JOKER]
         self.tables = Stock(self._table, 100, 120)
         self.arms = Stock(self._arm, 30, 100)
+        self.posed_arms = Stock(self._posed_arm, 400, 60)
+        self.packets = Stock(self._packet, 200, 150)
         self.clutter = Stock(lambda rng: any_clutter(rng, art.fonts), 60, 20)
 
     def _deck(self, rng: Random) -> Deck:
@@ -56,6 +59,16 @@ class Props:
         if self._art.photographs and rng.random() < 0.1:
             return rng.choice(self._art.photographs)
         return any_table(384, rng)
+
+    def _packet(self, rng: Random) -> list[Sprite]:
+        """A deck's back, and a few of its faces."""
+        deck = self._deck(rng)
+        return [deck.sprite(card) for card in (None, *rng.sample(self.faces, 8))]
+
+    def _posed_arm(self, rng: Random) -> PosedArm:
+        if rng.random() < 0.12:
+            return PosedArm(self._arm(rng), None, arm_corners(0, -rng.uniform(0, 30), 0), wrist=0.32)
+        return posed_arm(any_build(rng), rng.choice(GRIPS), rng)
 
     @staticmethod
     def _arm(rng: Random) -> Sprite:

@@ -16,7 +16,7 @@ from vision.training.layouts import any_layout
 from vision.training.optics import photograph
 from vision.training.props import Props
 
-_CARD_MM = 88
+CARD_MM = 88
 
 
 @dataclass
@@ -38,9 +38,9 @@ class Scene:
     clutter: list[Quad]
 
 
-def _view(size: int, card_px: float, rng: Random) -> Pixels:
-    """From the table, in card lengths around its middle, to the picture: up to 50° from overhead."""
-    tilt = radians(rng.uniform(0, 15) if rng.random() < 0.62 else rng.uniform(15, 50))
+def _view(size: int, card_px: float, most_tilt: float, rng: Random) -> Pixels:
+    """From the table, in card lengths around its middle, to the picture: up to so many degrees from overhead."""
+    tilt = radians(rng.uniform(0, 15) if rng.random() < 0.62 else rng.uniform(15, most_tilt))
     distance = max(size / card_px, 1.5) * rng.uniform(1.2, 4)
     spin = rng.uniform(0, 2 * pi) if rng.random() < 0.55 else rng.randrange(4) * pi / 2 + rng.gauss(0, 0.08)
     roll = rng.gauss(0, 0.1) + rng.randrange(4) * pi / 2
@@ -53,10 +53,10 @@ def _turn(angle: float) -> Pixels:
     return np.array([[cos(angle), -sin(angle), 0], [sin(angle), cos(angle), 0], [0, 0, 1]])
 
 
-class _Stage:
-    def __init__(self, props: Props, size: int, card_px: float, rng: Random) -> None:
+class Stage:
+    def __init__(self, props: Props, size: int, card_px: float, rng: Random, most_tilt: float = 50) -> None:
         self.props, self.size, self.card_px, self.rng = props, size, card_px, rng
-        self.view, self.reach = _view(size, card_px, rng), size / card_px / 2
+        self.view, self.reach = _view(size, card_px, most_tilt, rng), size / card_px / 2
         self.deck = props.decks.take(rng)
         self.cards: list[Laid] = []
         self.canvas = self._table()
@@ -119,7 +119,7 @@ class _Stage:
         x, y = self.cards[-1].corners_px.mean(axis=0) if self.cards else (self.size / 2, self.size / 2)
         way, short = rng.uniform(0, 2 * pi), self.card_px * rng.choice([rng.uniform(0.1, 0.7), rng.uniform(-1.8, 0.6)])
         corners = arm_corners(
-            x - sin(way) * short, y + cos(way) * short, way, self.card_px / _CARD_MM * rng.uniform(0.8, 1.3)
+            x - sin(way) * short, y + cos(way) * short, way, self.card_px / CARD_MM * rng.uniform(0.8, 1.3)
         )
         shadow_px = rng.gauss(0, self.card_px / 25), rng.gauss(0, self.card_px / 25)
         arm = self.props.arms.take(rng)
@@ -131,7 +131,7 @@ class _Stage:
 
 def make_scene(props: Props, size: int, card_px: float, rng: Random, *, groups: int = 1, stray: float = 0) -> Scene:
     """A square picture of so many groups of cards. The last lies within `stray` card lengths of the middle."""
-    stage = _Stage(props, size, card_px, rng)
+    stage = Stage(props, size, card_px, rng)
     clutter = [stage.put_clutter() for _ in range(rng.choice([0, 0, 0, 1, 2] if groups else [0, 1, 1, 1, 2]))]
     for _ in range(groups - 1):
         stage.put_group(rng.uniform(-1, 1) * stage.reach, rng.uniform(-1, 1) * stage.reach, rng.gauss(0, 0.8))

@@ -1,0 +1,1 @@
+"""Following hands and cards from frame to frame."""
