@@ -1,12 +1,13 @@
 """Finder and reader together: every uncovered card in a picture, with no set-up."""
 
+from functools import cached_property
 from math import sqrt
 from pathlib import Path
 
 from vision.finder import Finder, distinct
 from vision.geometry import Pixels, Quad, enlarged, rectangle, share_inside, sides
 from vision.naming import SURE, Namer, Reading
-from vision.onnx_model import SHIPPED
+from vision.onnx_model import SHIPPED, OnnxModel
 from vision.reader import Look, Reader, averaged
 
 _LONG_SIDES_PX = (128, 208, 352, 576, 960)
@@ -19,7 +20,11 @@ _IN_THE_PICTURE = 0.975
 class Eyes:
     def __init__(self, models: Path = SHIPPED, letters: str = "auto") -> None:
         self.finder, self.reader = Finder(models), Reader(models)
-        self._letters = letters
+        self._models, self._letters = models, letters
+
+    @cached_property
+    def segmenter(self) -> OnnxModel:
+        return OnnxModel(self._models / "segmenter.onnx")
 
     def namer(self) -> Namer:
         return Namer(self._letters)

@@ -31,7 +31,7 @@ class Finder:
     def find(self, pixels: Pixels, scale: float, least_score: float) -> list[Box]:
         """Boxes in `pixels`, the likeliest first, from one look at it resized by `scale`."""
         width, height = (max(round(side * scale), 1) for side in pixels.shape[1::-1])
-        small = _resized(pixels, width, height)
+        small = resized(pixels, width, height)
         across, down = -width % _STRIDE, -height % _STRIDE
         left, top = across // 2, down // 2
         padded = cv2.copyMakeBorder(small, top, down - top, left, across - left, cv2.BORDER_CONSTANT, value=OUTSIDE)
@@ -47,7 +47,7 @@ class Finder:
         return distinct(boxes)
 
 
-def _resized(pixels: Pixels, width: int, height: int) -> Pixels:
+def resized(pixels: Pixels, width: int, height: int) -> Pixels:
     # Halving is many times faster than other ratios.
     while pixels.shape[1] > 1.6 * width and min(pixels.shape[:2]) > 1:
         pixels = cv2.resize(pixels, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)

@@ -5,7 +5,7 @@ from math import log
 
 import numpy as np
 
-from referee.cards import JOKER, RANKS, SUITS, Card
+from referee.cards import DECK, JOKER, RANKS, SUITS, Card
 from vision.crops import Kind
 from vision.geometry import Pixels, Quad
 from vision.letters import INDICES, LETTERINGS
@@ -15,6 +15,7 @@ SURE = 0.7
 """Below this confidence the reader says nothing."""
 
 LETTERS = ("auto", *LETTERINGS)
+CARDS = (*DECK, JOKER)
 
 _V, _JACK, _QUEEN = INDICES.index("V"), RANKS.index("J"), RANKS.index("Q")
 _GIVES_AWAY = {"R": 1, "D": 1, "1": 1, "H": -1, "B": -1}  # Towards French, or towards Dutch.
@@ -62,11 +63,22 @@ class Namer:
         jack, queen = look.figures[:2] / look.figures[:2].sum()
         return (_JACK if jack > queen else _QUEEN) if max(jack, queen) >= _FIGURE_IS_PLAIN else None
 
-    def name(self, look: Look, covered_counts: float = 0) -> Reading:
-        """The likeliest card, however unlikely. So much of the chance that it is covered counts in its favour."""
+    def _ranks_of(self, look: Look) -> Pixels:
         ranks = look.indices @ self._ranks
         if (rank_of_v := self._rank_of_v(look)) is not None:
             ranks[rank_of_v] += look.indices[_V]
+        return np.asarray(ranks)
+
+    def chances(self, look: Look) -> Pixels:
+        """Of each of `CARDS`, whether or not it is partly covered. A V that may be either is half of each."""
+        ranks = self._ranks_of(look)
+        ranks[[_JACK, _QUEEN]] += max(1 - ranks.sum(), 0) / 2
+        face = look.kinds[Kind.FACE] + look.kinds[Kind.COVERED]
+        return np.append(np.outer(look.suits, ranks) * face, look.kinds[Kind.JOKER] ** 3)
+
+    def name(self, look: Look, covered_counts: float = 0) -> Reading:
+        """The likeliest card, however unlikely. So much of the chance that it is covered counts in its favour."""
+        ranks = self._ranks_of(look)
         face = look.kinds[Kind.FACE] + look.kinds[Kind.COVERED] * covered_counts
         confidence = float(face * ranks.max() * look.suits.max())
         # Jokers look like anything, and so anything can look a little like a joker: the bar for one is higher.

@@ -36,11 +36,12 @@ class Look:
         return self.correction_px < _SETTLED_PX
 
 
-def averaged(looks: Sequence[Look]) -> Look:
+def averaged(looks: Sequence[Look], weights: Sequence[float] | None = None) -> Look:
     """Several looks at one card as one, with the first's corners."""
     fields = ("kinds", "indices", "suits", "figures", "features")
+    shares = np.array(weights or [1] * len(looks), np.float32)
     kinds, indices, suits, figures, features = (
-        np.mean([getattr(look, key) for look in looks], axis=0) for key in fields
+        shares / shares.sum() @ np.array([getattr(look, key) for look in looks]) for key in fields
     )
     return Look(kinds, indices, suits, figures, features, looks[0].corners_px, looks[0].correction_px)
 

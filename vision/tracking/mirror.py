@@ -1,0 +1,33 @@
+"""Notices a mirrored picture, as a phone's front camera gives, and reads it all the same."""
+
+from dataclasses import replace
+
+from vision.eyes import Eyes
+from vision.geometry import Pixels, Quad
+from vision.reader import Look
+from vision.tracking.track import quality
+
+_ACROSS = [1, 0, 3, 2]
+_CONVINCED, _MOST_TESTS = 0.6, 24
+
+
+class Mirror:
+    """Cards are tried both ways until one way has clearly read better."""
+
+    def __init__(self, eyes: Eyes) -> None:
+        self._reader, self._lead, self._tests = eyes.reader, 0.0, 0
+
+    @property
+    def mirrored(self) -> bool:
+        return self._lead >= _CONVINCED
+
+    def look(self, pixels: Pixels, corners_px: Quad) -> Look:
+        if not self.mirrored:
+            return self._reader.look(pixels, [corners_px])[0]
+        look = self._reader.look(pixels, [corners_px[_ACROSS]])[0]
+        return replace(look, corners_px=look.corners_px[_ACROSS])
+
+    def test(self, pixels: Pixels, look: Look) -> None:
+        if abs(self._lead) < _CONVINCED and self._tests < _MOST_TESTS:
+            self._tests += 1
+            self._lead += quality(self._reader.look(pixels, [look.corners_px[_ACROSS]])[0]) - quality(look)

@@ -1,0 +1,165 @@
+"""What the segmenter makes of the table. It looks again only where the picture has changed."""
+
+from dataclasses import dataclass
+from math import atan2, exp, pi
+
+import cv2
+import numpy as np
+
+from vision.finder import resized
+from vision.geometry import Pixels, Quad, turned_rectangle
+from vision.onnx_model import OnnxModel
+from vision.tracking.channels import CARD_PX, STRIDE, Channel
+
+Window = tuple[slice, slice]
+Vector = Pixels
+"""(x, y) in the picture."""
+
+DETAIL = 2
+"""`Scene.relief` has so many pixels across for each of the segmenter's."""
+
+_BLOCK = 32 // STRIDE  # The network takes whole blocks of so many cells.
+_CONTEXT, _RIM = 4, 2  # Cells that it is shown round a change, and of those the outermost, which are not believed.
+_MOVED, _DRIFTED = 9, 22  # A cell's mean change in colour levels: since the last frame, and since it was looked at.
+_LEAST_SCORE = 0.22
+_RELIEF_PX = 9
+
+
+@dataclass(frozen=True)
+class Region:
+    """The cells under an outline."""
+
+    window: Window
+    mask: Pixels
+    size: int
+
+
+@dataclass(frozen=True)
+class Detection:
+    corners_px: Quad
+    score: float
+    fresh: bool  # The picture has changed there.
+
+
+class Scene:
+    """`cells` has each `Channel`, and `stirred` marks the cells that changed in the last frame."""
+
+    def __init__(self, model: OnnxModel, shape: tuple[int, ...], card_px: float) -> None:
+        self._model, self.card_px = model, card_px
+        rows, columns = (max(round(side * CARD_PX / card_px / STRIDE), _BLOCK) for side in shape[:2])
+        self._cells_per_px = np.array([columns / shape[1], rows / shape[0]], np.float32)
+        self.cells = np.zeros((rows, columns, len(Channel)), np.float32)
+        self.stirred = np.ones((rows, columns), np.uint8)
+        self.relief: Pixels = np.zeros((0, 0), np.uint8)
+        self._last: Pixels | None = None
+        self._looked_at = np.zeros((rows * STRIDE, columns * STRIDE, 3), np.uint8)
+        self._due = np.ones((rows, columns), np.uint8)
+
+    def update(self, pixels: Pixels, focus: Quad | None = None) -> None:
+        """Changes outside `focus` wait for a frame without one."""
+        rows, columns = self.stirred.shape
+        detailed = resized(pixels, columns * STRIDE * DETAIL, rows * STRIDE * DETAIL)
+        grey = cv2.extractChannel(detailed, 1)  # In green, red pips are as dark as black ones.
+        self.relief = cv2.divide(grey, cv2.blur(grey, (_RELIEF_PX, _RELIEF_PX)), scale=128)
+        small = cv2.resize(detailed, None, fx=1 / DETAIL, fy=1 / DETAIL, interpolation=cv2.INTER_AREA)
+        if self._last is not None:
+            self._due |= _changed(small, self._last, _MOVED) | _changed(small, self._looked_at, _DRIFTED)
+        self._last, self.stirred = small, np.zeros_like(self._due)
+        in_focus = np.s_[:, :] if focus is None else self.region(focus).window
+        self.stirred[in_focus] = self._due[in_focus]
+        self._due[in_focus] = 0
+        for window in _windows(self.stirred):
+            self._look(small, window)
+
+    def _look(self, small: Pixels, window: Window) -> None:
+        (top, bottom), (left, right) = (
+            _in_blocks(span, most) for span, most in zip(window, self.stirred.shape, strict=True)
+        )
+        part = small[top * STRIDE : bottom * STRIDE, left * STRIDE : right * STRIDE]
+        down, across = (bottom - top) * STRIDE - part.shape[0], (right - left) * STRIDE - part.shape[1]
+        cells = self._model(cv2.copyMakeBorder(part, 0, down, 0, across, cv2.BORDER_REPLICATE)[None])[0][0]
+        rows, columns = (
+            slice(max(span.start - _CONTEXT + _RIM, 0), min(span.stop + _CONTEXT - _RIM, most))
+            for span, most in zip(window, self.stirred.shape, strict=True)
+        )
+        self.cells[rows, columns] = cells[rows.start - top : rows.stop - top, columns.start - left : columns.stop - left]
+        in_px = np.s_[rows.start * STRIDE : rows.stop * STRIDE, columns.start * STRIDE : columns.stop * STRIDE]
+        self._looked_at[in_px] = small[in_px]
+
+    def in_cells(self, points_px: Pixels) -> Pixels:
+        return np.asarray(points_px * self._cells_per_px)
+
+    def region(self, outline_px: Pixels) -> Region:
+        rows, columns = self.stirred.shape
+        corners = self.in_cells(outline_px)
+        left, top = np.clip(corners.min(axis=0), 0, (columns - 1, rows - 1)).astype(int).tolist()
+        right, bottom = np.clip(corners.max(axis=0) + 1, (left + 1, top + 1), (columns, rows)).astype(int).tolist()
+        inset = corners - np.sign(corners - corners.mean(axis=0)) * 0.35 - (left + 0.5, top + 0.5)  # It draws the edge.
+        mask = cv2.fillConvexPoly(np.zeros((bottom - top, right - left), np.uint8), (inset * 16).astype(np.int32), 1, shift=4)
+        return Region(np.s_[top:bottom, left:right], mask.astype(bool), max(cv2.countNonZero(mask), 1))
+
+    def under(self, region: Region) -> Pixels:
+        """A row of channels for each cell."""
+        return np.asarray(self.cells[region.window][region.mask])
+
+    def stirs(self, region: Region) -> bool:
+        return bool(self.stirred[region.window].any())
+
+    def detections(self) -> list[Detection]:
+        centres = np.ascontiguousarray(self.cells[..., Channel.CENTRE])
+        peaks = (centres >= np.maximum(cv2.dilate(centres, np.ones((3, 3), np.uint8)), _LEAST_SCORE)).nonzero()
+        found, (across, down) = [], (1 / self._cells_per_px).tolist()
+        for row, column in zip(peaks[0].tolist(), peaks[1].tolist(), strict=True):
+            score, dx, dy, cos_2, sin_2, length, width = self.cells[row, column, Channel.CENTRE :].tolist()
+            x, y, unit = (column + 0.5 + dx) * across, (row + 0.5 + dy) * down, CARD_PX / STRIDE * across
+            corners = turned_rectangle(x, y, exp(width) * unit, exp(length) * unit, atan2(sin_2, cos_2) / 2 + pi / 2)
+            fresh = self.stirred[max(row - 2, 0) : row + 3, max(column - 2, 0) : column + 3].any()
+            found.append(Detection(corners, score, bool(fresh)))
+        return sorted(found, key=lambda detection: -detection.score)
+
+
+def arms_in(cells: Pixels) -> Pixels:
+    return np.asarray(cells[..., Channel.FOREARM] + cells[..., Channel.HAND])
+
+
+def held_in(cells: Pixels) -> Pixels:
+    return np.asarray((cells[..., Channel.FACE] + cells[..., Channel.BACK]) * cells[..., Channel.HELD])
+
+
+def ways_in(cells: Pixels) -> Pixels:
+    return cells[..., Channel.ARM_X : Channel.CENTRE]
+
+
+def _changed(now: Pixels, before: Pixels, levels: int) -> Pixels:
+    """By cell, leaving aside what the camera's exposure and white balance have done to the whole picture."""
+    ratios = (before[6::12, 6::12].reshape(-1, 3) + np.float32(4)) / (now[6::12, 6::12].reshape(-1, 3) + np.float32(4))
+    gain = np.partition(ratios, len(ratios) // 2, axis=0)[len(ratios) // 2]
+    difference = cv2.absdiff(cv2.transform(now, np.diag(gain)), before)
+    for _ in range(2):  # Halving is many times faster than other ratios.
+        difference = cv2.resize(difference, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+    blue, green, red = cv2.split(difference)
+    return np.asarray(cv2.max(cv2.max(blue, green), red) > levels, np.uint8)
+
+
+def _windows(stirred: Pixels) -> list[Window]:
+    """Round each group of changes, or round them all if that is less to look at."""
+    grown = cv2.dilate(stirred, np.ones((_BLOCK + 1, _BLOCK + 1), np.uint8))
+    boxes = []
+    for outline in cv2.findContours(grown, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
+        left, top, across, down = cv2.boundingRect(outline)
+        x, y, across, down = cv2.boundingRect(stirred[top : top + down, left : left + across])
+        boxes.append((left + x, top + y, across, down))
+
+    def cost(box: tuple[int, ...]) -> int:
+        return (box[2] + 3 * _CONTEXT) * (box[3] + 3 * _CONTEXT)
+
+    whole = tuple(cv2.boundingRect(stirred))
+    return [np.s_[y : y + down, x : x + across] for x, y, across, down in ([whole] if cost(whole) < sum(map(cost, boxes)) else boxes)]
+
+
+def _in_blocks(span: slice, most: int) -> tuple[int, int]:
+    """Widened by its context, to whole blocks. Only a span as wide as the picture reaches beyond it."""
+    start, stop = max(span.start - _CONTEXT, 0), min(span.stop + _CONTEXT, most)
+    length = max(-((start - stop) // _BLOCK), 2) * _BLOCK
+    start = max(min(start - (length - stop + start) // 2, most - length), 0)
+    return start, start + length

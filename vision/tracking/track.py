@@ -1,0 +1,110 @@
+"""One card, from the hand that brings it until it is taken away."""
+
+from math import inf
+
+import numpy as np
+
+from vision.crops import Kind
+from vision.geometry import Pixels, Quad, enlarged
+from vision.reader import Look, averaged
+from vision.tracking.channels import Channel
+from vision.tracking.scene import Scene, Vector, arms_in, held_in, ways_in
+from vision.tracking.template import Template
+
+ALIKE = 0.8
+"""A template that fits this well shows that its card has not moved."""
+
+_GRASP = 1.3  # How far round a card the fingers that hold it are looked for.
+_NO_TOUCH, _LOOSENED = 0.025, 0.5  # A share of the grasp, and a share of the most that the hand has had of it.
+_MOST_LOOKS = 8
+
+
+def quality(look: Look) -> float:
+    """How sure the reader is of the print, whether or not something covers part of it."""
+    print_ = (look.kinds[Kind.FACE] + look.kinds[Kind.COVERED]) * look.indices.max() * look.suits.max()
+    return float(max(print_, look.kinds[Kind.JOKER]))
+
+
+class Track:
+    """It is `laid` once a hand has let it go, and from then on it never moves: a card that does is a new track.
+
+    `way` points to the shoulder of the arm that brought it. `look` is the sum of its readings.
+    """
+
+    def __init__(self, scene: Scene, corners_px: Quad, t: float) -> None:
+        self.since, self.origin = t, corners_px.mean(axis=0)
+        self.laid_at = inf
+        self.under: Track | None = None
+        self.gone = False
+        self.way: Vector = np.zeros(2)
+        self.look: Look | None = None
+        self.looks: list[Look] = []
+        self.looked_at = self.unlike_since = -inf
+        self.move_to(scene, corners_px, t)
+
+    @property
+    def laid(self) -> bool:
+        return self.laid_at < inf
+
+    @property
+    def in_place(self) -> bool:
+        """Whether what can be seen of it is where it was."""
+        return self.likeness is not None and self.likeness >= ALIKE
+
+    @property
+    def sureness(self) -> float:
+        return quality(self.look) if self.look else 0
+
+    def move_to(self, scene: Scene, corners_px: Quad, t: float) -> None:
+        self.still_since, self.still_frames, self.looks_here = t, 0, 0
+        self._grasped = self._held = 0.0
+        self.outline(scene, corners_px, t)
+        self.feel(scene, t)
+
+    def outline(self, scene: Scene, corners_px: Quad, t: float) -> None:
+        """It is seen afresh, and has not moved."""
+        self.corners_px, self.centre, self.seen_at = corners_px, np.asarray(corners_px.mean(axis=0)), t
+        self.region, self.grasp = scene.region(corners_px), scene.region(enlarged(corners_px, _GRASP))
+        self.template = Template(scene, corners_px)
+        self.likeness: float | None = 1
+        self.measure(scene)
+
+    def measure(self, scene: Scene) -> None:
+        cells = scene.under(self.region)
+        self.shares: Pixels = cells.sum(axis=0) / self.region.size
+        self.cover = float(arms_in(self.shares))
+        self.face_up = bool(self.shares[Channel.FACE] >= self.shares[Channel.BACK])
+        self.held = float(held_in(cells).sum() / (cells[:, Channel.FACE : Channel.HELD].sum() + 1e-3))
+
+    def feel(self, scene: Scene, t: float) -> None:
+        """Note which arm has it, and how much of that arm's hand is on it."""
+        cells = scene.under(self.grasp)
+        ways, hands = ways_in(cells), cells[:, Channel.HAND]
+        # Other hands come to a card once it is down, so the first to be seen on it counts for most.
+        self.way = self.way + (held_in(cells) + hands / 2) @ ways / self.grasp.size / (1 + self.still_frames)
+        self.touch = float(hands @ (ways @ self.way >= 0)) / self.grasp.size
+        self._grasped = max(self._grasped, self.touch)
+        self._held = self.held if not self.still_frames else (self._held + self.held) / 2
+
+    @property
+    def let_go(self) -> bool:
+        """It has stayed where it is, while the hand has left it or is leaving."""
+        if not self.still_frames:
+            return False
+        if self.touch < _NO_TOUCH:
+            return self.held < 0.5 or self.still_frames > 8
+        return self.touch < _LOOSENED * self._grasped and self._grasped > 0.1 and self.held < 0.35
+
+    @property
+    def rests(self) -> bool:
+        """It seems to lie on the table, though a hand may still be on it."""
+        return self.laid or (self.seen_at - self.still_since > 0.3 and self._held < 0.5)
+
+    def add(self, look: Look, t: float) -> None:
+        self.looks = sorted([look, *self.looks], key=_weight, reverse=True)[:_MOST_LOOKS]
+        self.look = averaged(self.looks, [_weight(each) for each in self.looks])
+        self.looked_at, self.looks_here = t, self.looks_here + 1
+
+
+def _weight(look: Look) -> float:
+    return (quality(look) ** 2 + 1e-3) * (1 if look.settled else 0.3) * (0.25 + look.face_up)
