@@ -8,7 +8,7 @@ from cardref.settings import Settings, Setup, StoredZones, Wiring, save_setup
 from cardref.text_files import InputError
 from referee.phrases import phrase
 from vision.geometry import Pixels
-from vision.table.layout import Layout, Spot
+from vision.tracking.layout import Layout, Spot
 
 
 class Choices:

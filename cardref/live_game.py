@@ -17,7 +17,7 @@ from referee.stress.follower import LONGEST_WAIT_S, Follower
 from referee.stress.moves import Start
 from referee.stress.rulings import Ruling
 from vision.eyes import Eyes
-from vision.table.layout import Layout, Side, Spot
+from vision.tracking.layout import Layout, Side, Spot
 from vision.table.watcher import TableWatcher
 
 _PROGRESS_EVERY_S = 0.1

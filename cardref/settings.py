@@ -13,7 +13,7 @@ from referee.fields import AnyCase, Number, Record, first_problem
 from referee.games import ZONED
 from referee.log import Seat
 from referee.speed.rules import Rules
-from vision.table.layout import Side
+from vision.tracking.layout import Side
 
 _MAX_BYTES = 100_000
 _Pin = Annotated[int, Field(ge=2, le=27)]

@@ -18,7 +18,7 @@ from cardref.text_files import InputError, read_text
 from referee.games import PILE_GAMES
 from referee.log import SEATS
 from referee.stress.rulings import Ruling
-from vision.table.layout import Side
+from vision.tracking.layout import Side
 
 
 class _Terminal:

@@ -28,7 +28,7 @@ from referee.stress.moves import Answer, Flip, Play, Start
 from referee.stress.rules import Rules
 from referee.stress.rulings import Ruling
 from vision.eyes import Eyes
-from vision.table.layout import Side
+from vision.tracking.layout import Side
 
 _AT: dict[Side, str] = {"left": "on the left", "right": "on the right", "top": "at the top", "bottom": "at the bottom"}
 _WORTH_MENTIONING_S = 30.0

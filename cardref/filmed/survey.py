@@ -10,7 +10,7 @@ from referee.log import SEATS
 from referee.stress.rules import ROW_PILES
 from vision.eyes import Eyes
 from vision.geometry import Quad, sides
-from vision.table.layout import Layout, Side, Spot, bearings
+from vision.tracking.layout import Layout, Side, Spot, bearings
 
 _SIDE_OF_AXIS: tuple[Side, Side] = ("left", "top")
 _CARDS_IN_A_ROW = 3  # A hand may be over the fourth.

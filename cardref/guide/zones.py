@@ -11,7 +11,7 @@ from vision.eyes import Eyes
 from vision.geometry import Pixels
 from vision.naming import Reading
 from vision.quality import Flaw, flaws
-from vision.table.layout import Side, find_layout
+from vision.tracking.layout import Side, find_layout
 
 _MAY_BE_A_CARD = 0.03
 

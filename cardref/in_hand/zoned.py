@@ -22,7 +22,7 @@ from referee.zoned.moves import Start
 from referee.zoned.zones import Zone
 from vision.geometry import Pixels
 from vision.markup import marked_up
-from vision.zoned.plan import Plan
+from vision.tracking.plan import Plan
 from vision.zoned.watcher import ZoneWatcher
 
 _PROGRESS_EVERY_S = 0.25

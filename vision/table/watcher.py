@@ -15,7 +15,7 @@ from vision.table.bare import BareTable
 from vision.table.bumps import Bumps
 from vision.table.hands import Hands
 from vision.table.lanes import Lanes
-from vision.table.layout import Layout, Side, Spot
+from vision.tracking.layout import Layout, Side, Spot
 from vision.table.likeness import Likeness
 from vision.table.motion import Motion
 from vision.table.old_print import OldPrint

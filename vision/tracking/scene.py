@@ -21,7 +21,7 @@ DETAIL = 2
 _BLOCK = 32 // STRIDE  # The network takes whole blocks of so many cells.
 _CONTEXT, _RIM = 4, 2  # Cells that it is shown round a change, and of those the outermost, which are not believed.
 _MOVED, _DRIFTED = 9, 22  # A cell's mean change in colour levels: since the last frame, and since it was looked at.
-_LEAST_SCORE = 0.22
+_LEAST_SCORE = 0.3
 _RELIEF_PX = 9
 
 
@@ -42,7 +42,7 @@ class Detection:
 
 
 class Scene:
-    """`cells` has each `Channel`, and `stirred` marks the cells that changed in the last frame."""
+    """`cells` has each `Channel`, `moved` marks the cells that differ from the frame before, and `stirred` those just looked at."""
 
     def __init__(self, model: OnnxModel, shape: tuple[int, ...], card_px: float) -> None:
         self._model, self.card_px = model, card_px
@@ -50,6 +50,7 @@ class Scene:
         self._cells_per_px = np.array([columns / shape[1], rows / shape[0]], np.float32)
         self.cells = np.zeros((rows, columns, len(Channel)), np.float32)
         self.stirred = np.ones((rows, columns), np.uint8)
+        self.moved = np.zeros_like(self.stirred)
         self.relief: Pixels = np.zeros((0, 0), np.uint8)
         self._last: Pixels | None = None
         self._looked_at = np.zeros((rows * STRIDE, columns * STRIDE, 3), np.uint8)
@@ -63,7 +64,8 @@ class Scene:
         self.relief = cv2.divide(grey, cv2.blur(grey, (_RELIEF_PX, _RELIEF_PX)), scale=128)
         small = cv2.resize(detailed, None, fx=1 / DETAIL, fy=1 / DETAIL, interpolation=cv2.INTER_AREA)
         if self._last is not None:
-            self._due |= _changed(small, self._last, _MOVED) | _changed(small, self._looked_at, _DRIFTED)
+            self.moved = _changed(small, self._last, _MOVED)
+            self._due |= self.moved | _changed(small, self._looked_at, _DRIFTED)
         self._last, self.stirred = small, np.zeros_like(self._due)
         in_focus = np.s_[:, :] if focus is None else self.region(focus).window
         self.stirred[in_focus] = self._due[in_focus]

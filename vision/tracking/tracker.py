@@ -1,9 +1,7 @@
 """Follows every card from the hand to the table, for any game."""
 
-from collections import deque
 from collections.abc import Iterator, Sequence
 from math import dist, inf
-from statistics import median
 
 import numpy as np
 
@@ -16,6 +14,7 @@ from vision.reader import Look
 from vision.tracking.channels import Channel
 from vision.tracking.mirror import Mirror
 from vision.tracking.scene import Detection, Scene, Vector
+from vision.tracking.size import CardSize
 from vision.tracking.track import Track, quality
 
 # Distances are in card lengths.
@@ -23,8 +22,7 @@ _SAME_BOX, _UNMOVED, _A_HOP, _A_FLIGHT, _KEEN = 0.3, 0.04, 0.7, 3.5, 1.15
 _UNSEEN_S, _CHANGED_S = 0.5, 0.6  # Until a card in a hand is forgotten, and one on the table that looks different.
 _BARE, _CLEAR, _BURIES = 0.45, 0.12, 0.3  # Shares of a card.
 _LOOKS_A_FRAME, _PLAIN, _RETRY_S, _MOST_TRIES = 4, 0.93, 0.12, 5
-_CARDS_ACROSS = (12, 7, 18, 4)  # Guesses at the picture's long side, tried in turn until a card has been read.
-_GUESS_S, _WRONG_SIZE, _SIZES = 0.4, 1.18, 1.7
+_CARDS_ACROSS, _WRONG_SIZE, _SIZES = 11, 1.18, 1.5
 _MOST_TRACKS = 150
 
 
@@ -39,15 +37,13 @@ class Tracker:
         self.tracks: list[Track] = []
         self.laid: list[Track] = []
         self.keen: Sequence[Vector] = ()
-        self._eyes, self._shape, self._sized = eyes, shape, card_px is not None
-        self.scene = Scene(eyes.segmenter, shape, card_px or max(shape) / _CARDS_ACROSS[0])
-        self._lengths_px: deque[float] = deque(maxlen=15)
-        self._guesses, self._guessed_at = 0, inf
+        self._eyes, self.shape, self._size = eyes, shape, CardSize(eyes, card_px)
+        self.scene = Scene(eyes.segmenter, shape, card_px or max(shape) / _CARDS_ACROSS)
         self._t, self._looks_left, self._pixels = 0.0, 0, np.zeros(0)
 
     @property
     def card_px(self) -> float:
-        return median(self._lengths_px) if self._lengths_px else self.scene.card_px
+        return self._size.px or self.scene.card_px
 
     @property
     def lying(self) -> list[Track]:
@@ -56,6 +52,9 @@ class Tracker:
 
     def see(self, pixels: Pixels, t: float, focus: Quad | None = None) -> None:
         self._pixels, self._t, self._looks_left, self.laid = pixels, t, _LOOKS_A_FRAME, []
+        self._size.seek(pixels, t)
+        if self._size.px is None:
+            return
         self._mind_the_scale()
         self.scene.update(pixels, focus)
         for track in sorted(self.tracks, key=lambda track: -track.laid_at):
@@ -70,14 +69,9 @@ class Tracker:
                 self._lay(track)
 
     def _mind_the_scale(self) -> None:
-        """The segmenter needs the cards' size, which is known only once it has found one."""
-        card_px, self._guessed_at = self.card_px, min(self._guessed_at, self._t)
-        promising = any(track.face_up and self._t - track.since < _GUESS_S and not track.looks for track in self.tracks)
-        if not (self._sized or self._lengths_px or promising) and self._t - self._guessed_at > _GUESS_S:
-            self._guesses, self._guessed_at = self._guesses + 1, self._t
-            card_px = max(self._shape) / _CARDS_ACROSS[self._guesses % len(_CARDS_ACROSS)]
+        card_px = self.card_px
         if not 1 / _WRONG_SIZE < card_px / self.scene.card_px < _WRONG_SIZE:
-            self.scene = Scene(self._eyes.segmenter, self._shape, card_px)
+            self.scene = Scene(self._eyes.segmenter, self.shape, card_px)
             self.scene.update(self._pixels)
             for track in self.tracks:
                 track.gone = not track.in_place or track.under is not None
@@ -196,7 +190,7 @@ class Tracker:
             track.outline(self.scene, look.corners_px, self._t)
         track.add(look, self._t)
         if track.sureness > SURE and track.cover < _CLEAR and look.face_up > SURE and track.looks_here <= 2:
-            self._lengths_px.append(sides(look.corners_px)[1])
+            self._size.note(sides(look.corners_px)[1])
             self.mirror.test(self._pixels, look)
 
     def _found_again(self, corners_px: Quad) -> Quad:

@@ -17,7 +17,7 @@ from vision.markup import Mark
 from vision.naming import Reading
 from vision.table.motion import Motion, Patch
 from vision.zoned.cover import Cover
-from vision.zoned.plan import Plan
+from vision.tracking.plan import Plan
 from vision.zoned.seeker import Found, Seeker
 
 # Areas, in squares of a card's length. A card is 0.72.

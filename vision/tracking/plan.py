@@ -9,7 +9,7 @@ import numpy as np
 
 from referee.zoned.zones import Zone
 from vision.geometry import Pixels, sides
-from vision.table.layout import Layout, Side, bearings
+from vision.tracking.layout import Layout, Side, bearings
 
 _CARDS_ACROSS = 5  # Lengths, over the short side of a picture from the height that the manual asks for.
 _MASK = (30, 34, 28)

@@ -1,0 +1,210 @@
+"""Turns the tracker's cards into the sightings of a game with two centre piles."""
+
+from math import inf
+from statistics import median
+
+import cv2
+import numpy as np
+
+from referee.log import SEATS, Doubt, Sighting, Trouble
+from vision.eyes import Eyes
+from vision.geometry import Pixels, Quad, moved, rectangle, sides
+from vision.markup import Mark
+from vision.tracking.doubts import Doubts, twin_of
+from vision.tracking.layout import Layout, Side, Spot, bearings
+from vision.tracking.piles import ArmAxis, likeliest_pair, north_along, square_to
+from vision.tracking.places import Place, Places, Shows
+from vision.tracking.reaches import guesses
+from vision.tracking.track import Track
+from vision.tracking.tracker import Tracker
+
+_LOOK_AROUND_S = 0.5  # Otherwise only the piles, the rows and this many card lengths round them are looked at.
+_ROUND_THE_PILES, _ROUND_THE_ROWS = 1.5, 0.4
+_MOST_CARDS = 24
+_TWINS_SHARE = 0.5
+_KNOCKED = (0.04, 0.6)  # Card lengths by which every card has moved.
+
+
+class PileWatcher:
+    """One for each game. `north` is the side of the picture where north is said to sit.
+
+    A `layout` is only where it starts: the piles are wherever cards come to lie between the players.
+    Nothing is reported until they are found, and then the cards that were laid meanwhile are.
+    """
+
+    def __init__(
+        self, eyes: Eyes, first_frame: Pixels, north: Side = "left", layout: Layout | None = None, *, rows: bool = True
+    ) -> None:
+        card_px = median(sides(spot.corners_px)[1] for spot in layout) if layout else None
+        self._tracker = Tracker(eyes, first_frame.shape, card_px)
+        self._north, self._rows, self._arms = north, rows, ArmAxis()
+        self._doubts = Doubts(self._tracker, rows=rows)
+        self._places: Places | None = None
+        self._placed: set[Track] = set()
+        self._trouble: Trouble | None = None
+        self._t = self._before = 0.0
+        self._looked_around_at = self._knocked_at = -inf
+        self._entries: list[Sighting | Doubt] = []
+        self.bumps = self.layouts_found = 0
+        if layout and sum(spot.place is None for spot in layout) == len(SEATS):
+            self._adopt(layout)
+
+    @property
+    def reported_to(self) -> float:
+        return self._t
+
+    @property
+    def marks(self) -> list[Mark]:
+        places = self._places.all if self._places else ()
+        tops = [(place.top, place.shows == "card") for place in places]
+        if not places and self._rows:
+            tops = [(track, track.in_place) for track in self._tracker.lying]
+        return [Mark(self._tracker.namer.name(top.look), seen) for top, seen in tops if top and top.look]
+
+    @property
+    def layout(self) -> Layout:
+        return self._places.layout if self._places else ()
+
+    def blind(self, t: float) -> list[Sighting | Doubt]:
+        """No frames will come for a while."""
+        self._entries = []
+        for place in self._places.all if self._places else ():
+            self._report(place, "hidden", min(t, self._t))
+        return self._entries
+
+    def see(self, pixels: Pixels, t: float) -> list[Sighting | Doubt]:
+        self._before, self._t, self._entries, tracker = self._t, t, [], self._tracker
+        tracker.see(pixels, t, self._focus())
+        self._arms.see(tracker.scene)
+        self._note_a_knock()
+        if tracker.laid:
+            self._find_the_piles()
+        if places := self._places:
+            self._watch(places)
+        for track in tracker.laid:
+            self._doubts.note(track, on_a_pile=bool(places and places.pile_at(track.centre)))
+        sides_fit = not places or north_along(places.southwards, [self._north]) == self._north
+        if (trouble := self._doubts.trouble(sides_fit=sides_fit)) != self._trouble:
+            self._trouble = trouble
+            self._entries.insert(0, Doubt(t=t, about=trouble))
+        return self._entries
+
+    def _focus(self) -> Quad | None:
+        if not self._places or self._t - self._looked_around_at > _LOOK_AROUND_S:
+            self._looked_around_at = self._t
+            return None
+        card_px, corners = self._tracker.card_px, []
+        if self._rows and len({place.seat for place in self._places.all[2:]}) < len(SEATS):
+            return None
+        for place in self._places.all:
+            margin = card_px * (_ROUND_THE_PILES if place.reaches else 0.5 + _ROUND_THE_ROWS)
+            corners += [place.centre - margin, place.centre + margin]
+        left, top, across, down = cv2.boundingRect(np.array(corners, np.float32))
+        return rectangle(across, down, left, top)
+
+    def _note_a_knock(self) -> None:
+        """Hands never move several cards at once. The places follow the cards by themselves."""
+        tracker = self._tracker
+        if not tracker.laid or self._t - self._knocked_at < 2:
+            return
+        name, new = tracker.namer.name, [each for each in tracker.lying if self._t - each.laid_at < 1]
+        shifted = {
+            track
+            for track in new
+            for old in tracker.tracks
+            if old.under is track and old.look and track.look and name(old.look).card == name(track.look).card
+            if _KNOCKED[0] < moved(old.corners_px, track.corners_px) < _KNOCKED[1]
+        }
+        if len(shifted) > 2:
+            self.bumps, self._knocked_at = self.bumps + 1, self._t
+
+    # The layout
+
+    def _find_the_piles(self) -> None:
+        tracker, places = self._tracker, self._places
+        if places and self._arms.allows(places.southwards) and all(pile.top for pile in places.piles):
+            return
+        cards = [each for each in tracker.tracks if each.face_up and not each.under and (each.laid or each.held < 0.3)]
+        cards = cards[-_MOST_CARDS:]
+        pair = likeliest_pair(np.array([each.centre for each in cards]), tracker.card_px, self._arms, rows=self._rows)
+        if not pair or not all(cards[n].laid for n in pair.numbers):
+            return
+        tops = [cards[n] for n in pair.numbers]
+        if places and len({places.pile_at(top.centre) for top in tops} - {None}) == len(tops):
+            return
+        rightwards = bearings(north_along(pair.across, [self._north]))[1] * (-1 if tracker.mirror.mirrored else 1)
+        tops.sort(key=lambda top: -float(top.centre @ rightwards))
+        for place in places.all if places else ():
+            self._report(place, "empty" if place.number is not None else "hidden", self._before)
+        self._adopt(tuple(Spot(seat, None, top.corners_px) for seat, top in zip(SEATS, tops, strict=True)))
+        self.layouts_found += places is not None
+        self._catch_up(first=places is None and self._trouble is None)
+
+    def _adopt(self, layout: Layout) -> None:
+        piles = [spot.corners_px.mean(axis=0) for spot in layout if spot.place is None]
+        north = north_along(square_to(*piles), [self._north])
+        self._places, self._placed = Places(self._tracker, layout, north, rows=self._rows), set()
+        self._tracker.keen = piles
+
+    def _catch_up(self, *, first: bool) -> None:
+        """Before a game's first flip, the cards under a row's top ones were stacked there in plain view."""
+        earlier = [each for each in self._tracker.tracks if each.laid and each not in self._tracker.laid]
+        for track in sorted(earlier, key=lambda track: track.laid_at):
+            if first or not track.under:
+                self._place(track, track.laid_at if first else self._before)
+
+    # The places
+
+    def _watch(self, places: Places) -> None:
+        tracker = self._tracker
+        tracker.keen = [pile.centre for pile in places.piles]
+        for pile, other in (places.piles, places.piles[::-1]):
+            if pile.reaches:
+                pile.reaches.see(pile.centre, other.centre, self._t, self._before)
+        self._placed = {track for track in self._placed if not track.gone and track.rests}
+        for track in tracker.tracks:
+            # A hand may rest on a row's new card for a long time. On a pile, it may yet take the card away.
+            resting = not track.laid and track.rests and track.sureness > 0.7 and not places.pile_at(track.centre)
+            if (track in tracker.laid or resting) and track not in self._placed:
+                self._place(track, self._t)
+        for place in places.all:
+            shows = place.look(tracker.scene)
+            self._report(place, shows, self._before if shows == "hidden" else self._t)
+
+    def _place(self, track: Track, t: float) -> None:
+        self._placed.add(track)
+        if not self._places or not (place := self._places.pile_at(track.centre) or self._places.in_a_row(track)):
+            return
+        self._report(place, "hidden", min(t, self._before))
+        place.put(track)
+        if place.reaches:
+            place.reaches.lay(track, t)
+        self._report(place, "card", t)
+
+    def _report(self, place: Place, shows: Shows, t: float) -> None:
+        top = place.top if shows == "card" else None
+        read = guesses(self._tracker, top)
+        if top and not read:
+            shows, top = "hidden", None
+        if top and shows != place.shows and twin_of(self._tracker, top):
+            read = tuple(guess.model_copy(update={"chance": round(guess.chance * _TWINS_SHARE, 3)}) for guess in read)
+        reaches = place.reaches.take() if place.reaches else ()
+        read_better = bool(read and place.read) and (
+            read[0].card != place.read[0].card or read[0].chance > place.read[0].chance + 0.1
+        )
+        if shows == place.shows and not reaches and not read_better:
+            return
+        place.shows, place.read = shows, read
+        self._entries.append(
+            Sighting(
+                t=max([t, *(reach.until for reach in reaches)]),
+                seat=place.seat,
+                place=place.number,
+                shows=shows,
+                card=read[0].card if read else None,
+                confidence=read[0].chance if read else 1,
+                others=read[1:],
+                reaches=reaches,
+                corners_px=tuple((round(x), round(y)) for x, y in top.corners_px.tolist()) if top else None,
+            )
+        )

@@ -1,0 +1,84 @@
+"""Finds the two centre piles, and which way the players sit, from where cards lie and arms come from."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+
+from vision.geometry import Pixels
+from vision.tracking.layout import Side, bearings
+from vision.tracking.scene import Scene, Vector, arms_in, ways_in
+
+# In card lengths.
+_APART, _BETWEEN_THE_ROWS, _ROW_REACHES = (0.62, 2.6), 0.7, 4.0
+_ENOUGH_ARM, _MOST_ARM = 150, 6000  # Cells of moving arm, summed over frames.
+_IN_LINE = 0.6  # A cosine. Arms come in at a slant.
+
+
+class ArmAxis:
+    """The line along which moving arms have lately lain, which is the line between the players."""
+
+    def __init__(self) -> None:
+        self._sum = 0j  # Of doubled angles, so that arms from opposite sides agree.
+
+    def see(self, scene: Scene) -> None:
+        cells = scene.cells[scene.stirred > 0]
+        arms, ways = arms_in(cells), ways_in(cells) @ np.array([1, 1j], np.complex64)
+        self._sum = self._sum * max(1 - float(arms.sum()) / _MOST_ARM, 0) + complex(arms @ ways**2)
+
+    @property
+    def way(self) -> Vector | None:
+        angle = np.angle(self._sum) / 2
+        return np.array([np.cos(angle), np.sin(angle)]) if abs(self._sum) > _ENOUGH_ARM else None
+
+    def allows(self, way: Vector) -> bool:
+        return self.way is None or abs(float(self.way @ way)) > _IN_LINE
+
+
+@dataclass(frozen=True)
+class Pair:
+    """Two cards side by side, by their numbers. `across` is the way from one player to the other, or back."""
+
+    numbers: tuple[int, int]
+    across: Vector
+    merit: float
+
+
+def square_to(one: Vector, other: Vector) -> Vector:
+    """Cards never lie quite in line, and cameras mostly hang straight, so this leans towards the picture's sides."""
+    x, y = (other - one) / np.hypot(*(other - one))
+    way = np.array([-y, x]) + (np.array([-np.sign(y), 0]) if abs(y) > abs(x) else np.array([0, np.sign(x)]))
+    return np.asarray(way / np.hypot(*way))
+
+
+def likeliest_pair(centres: Pixels, card_px: float, arms: ArmAxis, *, rows: bool) -> Pair | None:
+    """Of the face-up cards on the table. With `rows` the two lie between those, and otherwise by themselves."""
+    best = None
+    for numbers in combinations(range(len(centres)), 2):
+        one, other = centres[list(numbers)]
+        if not _APART[0] < np.hypot(*(other - one)) / card_px < _APART[1]:
+            continue
+        if not arms.allows(across := square_to(one, other)):
+            continue
+        offsets = (np.delete(centres, numbers, axis=0) - (one + other) / 2) / card_px
+        along = (offsets @ across)[np.abs(offsets @ (across[1], -across[0])) < _ROW_REACHES]
+        merit = _between_rows(along) if rows else 1 - float((np.abs(along) < _BETWEEN_THE_ROWS).sum())
+        if merit > (best.merit if best else 0):
+            best = Pair(numbers, across, merit)
+    return best
+
+
+def _between_rows(along: Pixels) -> float:
+    """How many cards lie as rows would, less a good deal for each that lies in line with the pair."""
+    sides = [side[side > _BETWEEN_THE_ROWS] for side in (along, -along)]
+    if not all(map(len, sides)) or not 0.4 < np.median(sides[0]) / np.median(sides[1]) < 2.5:
+        return 0
+    in_rows = sum(min(int((np.abs(side - np.median(side)) < 0.8).sum()), 4) for side in sides)
+    return float(in_rows - 7 * (np.abs(along) <= _BETWEEN_THE_ROWS).sum())
+
+
+def north_along(across: Vector, preferred: Sequence[Side] = ()) -> Side:
+    """The first of the `preferred` sides at which a player sits, or else the left or the top."""
+    sides: tuple[Side, ...] = (*preferred, "left", "top")
+    return next(side for side in sides if abs(bearings(side)[0] @ across) >= 0.7)

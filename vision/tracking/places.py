@@ -1,0 +1,109 @@
+"""The two centre piles and the places in each row, and what each one shows."""
+
+from math import dist
+from statistics import median
+from typing import Literal
+
+import numpy as np
+
+from referee.log import SEATS, Guess, Seat
+from referee.stress.rules import ROW_PILES
+from vision.geometry import Quad, enlarged
+from vision.tracking.channels import Channel
+from vision.tracking.layout import Layout, Side, Spot, bearings
+from vision.tracking.piles import square_to
+from vision.tracking.reaches import Reaches
+from vision.tracking.scene import Scene, Vector, arms_in
+from vision.tracking.track import Track
+from vision.tracking.tracker import Tracker
+
+Shows = Literal["card", "empty", "hidden"]
+
+# In card lengths.
+_ONE_PLACE, _ON_A_PILE, _BESIDE_A_PILE, _ROW_REACHES = 0.45, 1.0, 1.4, 4.0
+_MOST_PLACES = 8
+_HIDES_A_PILE = 0.3  # A share of its top card.
+
+
+class Place:
+    """`number` is None for a centre pile. `shows` and `read` are what was last reported."""
+
+    def __init__(self, seat: Seat, number: int | None, corners_px: Quad) -> None:
+        self.seat, self.number, self.corners_px = seat, number, corners_px
+        self.centre: Vector = np.asarray(corners_px.mean(axis=0))
+        self.cards: list[Track] = []
+        self.shows: Shows = "hidden"
+        self.read: tuple[Guess, ...] = ()
+        self.reaches: Reaches | None = None
+        self._least_cover, self._bare_frames = 0.0, 0
+
+    @property
+    def top(self) -> Track | None:
+        return self.cards[-1] if self.cards else None
+
+    def put(self, track: Track) -> None:
+        self.cards = [*(each for each in self.cards if each is not track), track]
+        self.corners_px, self._least_cover = track.corners_px, track.cover
+        self.centre = self.centre + (track.centre - self.centre) * (0.5 if self.number is None else 1)
+
+    def look(self, scene: Scene) -> Shows:
+        self.cards = [track for track in self.cards if not track.gone and (track.laid or track.rests)]
+        if (top := self.top) and top.in_place and not top.under:
+            self._least_cover = min(self._least_cover, top.cover)
+            # Part of a row's card shows that it has not been played, but part of a pile's may lie under a new one.
+            clear = top.cover < max(_HIDES_A_PILE, self._least_cover + 0.05)
+            return "card" if not self.reaches or (clear and not self.reaches.card_over) else "hidden"
+        if top:
+            return "hidden"
+        region = scene.region(enlarged(self.corners_px, 1.2 if self.reaches else 0.9))
+        shares = scene.under(region).sum(axis=0) / region.size
+        if not self.reaches:
+            return "empty" if shares[Channel.TABLE] > (0.25 if self.shows == "empty" else 0.45) else "hidden"
+        self._bare_frames = (self._bare_frames + 1) * bool(shares[Channel.FACE] < 0.1 and arms_in(shares) < 0.2)
+        return "empty" if self._bare_frames > 1 else "hidden"
+
+
+class Places:
+    """The first two of `all` are the piles, north's first. Rows grow a place wherever a card is laid."""
+
+    def __init__(self, tracker: Tracker, layout: Layout, north: Side, *, rows: bool) -> None:
+        self._tracker, self._rows = tracker, rows
+        spots = sorted(layout, key=lambda spot: (spot.place is not None, spot.seat, spot.place))
+        self.all = [Place(spot.seat, spot.place, spot.corners_px) for spot in spots if rows or spot.place is None]
+        self.piles = self.all[:2]
+        across = square_to(self.piles[0].centre, self.piles[1].centre)
+        self.southwards: Vector = across if across @ bearings(north)[0] > 0 else -across
+        for pile, other in (self.piles, self.piles[::-1]):
+            outwards = (pile.centre - other.centre) / dist(pile.centre, other.centre)
+            pile.reaches = Reaches(tracker, self.southwards, outwards)
+
+    @property
+    def layout(self) -> Layout:
+        return tuple(Spot(place.seat, place.number, place.corners_px) for place in self.all)
+
+    def _along(self, centre: Vector) -> float:
+        middle = (self.piles[0].centre + self.piles[1].centre) / 2
+        return float((centre - middle) @ self.southwards) / self._tracker.card_px
+
+    def pile_at(self, centre: Vector) -> Place | None:
+        along = self._along(centre)
+        row = [self._along(place.centre) for place in self.all[2:] if place.seat == SEATS[along > 0]]
+        pile = min(self.piles, key=lambda pile: dist(pile.centre, centre))
+        near = dist(pile.centre, centre) < _BESIDE_A_PILE * self._tracker.card_px
+        return pile if near and abs(along) < (min(abs(median(row)) * 0.55, _BESIDE_A_PILE) if row else _ON_A_PILE) else None
+
+    def in_a_row(self, track: Track) -> Place | None:
+        along, card_px = self._along(track.centre), self._tracker.card_px
+        aside = abs((track.centre - self.piles[0].centre) @ (self.southwards[1], -self.southwards[0])) / card_px
+        if not self._rows or abs(along) < _ONE_PLACE or aside > _ROW_REACHES:
+            return None
+        row = [place for place in self.all[2:] if place.seat == SEATS[along > 0]]
+        row.sort(key=lambda place: dist(place.centre, track.centre))
+        if row and dist(row[0].centre, track.centre) < _ONE_PLACE * card_px:
+            return row[0]
+        if (free := [place for place in row if not place.top]) and len(row) >= ROW_PILES:
+            return free[0]
+        if len(row) >= _MOST_PLACES:
+            return None
+        self.all.append(Place(SEATS[along > 0], len(row), track.corners_px))
+        return self.all[-1]

@@ -1,0 +1,37 @@
+"""How long the cards are in the picture, which the segmenter has to know before it can look."""
+
+from collections import deque
+from math import inf
+from statistics import median
+
+from vision.crops import Kind
+from vision.eyes import Eyes, whole_in
+from vision.finder import BEST_CARD_PX
+from vision.geometry import Pixels, sides
+
+_CARDS_ACROSS = (11, 5, 11, 18, 11, 2.5)  # Guesses at the picture's long side. The finder bears being well off.
+_EVERY_S, _BOXES, _REMEMBERED = 0.15, 3, 15
+
+
+class CardSize:
+    """`px` is None until a card has been seen."""
+
+    def __init__(self, eyes: Eyes, guess_px: float | None) -> None:
+        self.px, self._eyes = guess_px, eyes
+        self._lengths_px: deque[float] = deque(maxlen=_REMEMBERED)
+        self._tries, self._tried_at = 0, -inf
+
+    def note(self, length_px: float) -> None:
+        self._lengths_px.append(length_px)
+        self.px = median(self._lengths_px)
+
+    def seek(self, pixels: Pixels, t: float) -> None:
+        """Until a card has been read, the finder looks for one now and then, in case a guess was wrong."""
+        if self._lengths_px or t - self._tried_at < _EVERY_S * (1 if self.px is None else 6):
+            return
+        guess_px = max(pixels.shape) / _CARDS_ACROSS[self._tries % len(_CARDS_ACROSS)]
+        self._tries, self._tried_at = self._tries + 1, t
+        for box in self._eyes.finder.find(pixels, min(BEST_CARD_PX / guess_px, 1.7), 0.3)[:_BOXES]:
+            look = self._eyes.close_in(pixels, box.corners_px)
+            if look.face_up + look.kinds[Kind.BACK] > 0.7 and look.settled and whole_in(pixels, look.corners_px):
+                self.note(sides(look.corners_px)[1])
