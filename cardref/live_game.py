@@ -1,4 +1,4 @@
-"""One game of Stress as it is played: everything reported goes into the log, the follower and the archive."""
+"""One game of Stress or Speed as it is played: everything reported goes into the log, the follower and the archive."""
 
 from collections.abc import Sequence
 from math import inf
@@ -18,7 +18,7 @@ from referee.stress.moves import Start
 from referee.stress.rulings import Ruling
 from vision.eyes import Eyes
 from vision.tracking.layout import Layout, Side, Spot
-from vision.table.watcher import TableWatcher
+from vision.tracking.pile_watcher import PileWatcher
 
 _PROGRESS_EVERY_S = 0.1
 _BLOCKED_S = 2.5  # A hand that plays a card is gone sooner.
@@ -40,7 +40,7 @@ class LiveGame:
         self.layout: Layout | None = None  # The zones to start from, if set before the first frame.
         self.start, self.minutes = start, Minutes(start, scribe, began)
         self.follower: Follower = interrupted.follower if interrupted else Follower(start)
-        self.watcher: TableWatcher | None = None
+        self.watcher: PileWatcher | None = None
         self._eyes, self._north = eyes, north
         self._was_blind = False
         self._opening: dict[tuple[object, ...], log.Sighting] = {}
@@ -89,10 +89,10 @@ class LiveGame:
         While `blind`, no frame is looked at and every zone counts as hidden.
         """
         t = self.minutes.t(now)
-        sightings = self._go_blind(t) if blind else self._see(frame) if frame else []
-        for pile in (sighting for sighting in sightings if sighting.place is None):
+        seen = self._go_blind(t) if blind else self._see(frame) if frame else []
+        for pile in (each for each in seen if isinstance(each, log.Sighting) and each.place is None):
             self._hidden_since[pile.seat] = min(self._hidden_since[pile.seat], t) if pile.shows == "hidden" else inf
-        entries: list[log.Entry] = [*(sightings if self.minutes.has_begun else self._from_the_first_card(sightings))]
+        entries: list[log.Entry] = [*(seen if self.minutes.has_begun else self._from_the_first_card(seen))]
         if not self.watcher or self.follower.judge.winner or not (entries or self.minutes.has_begun):
             return []
         if self._was_blind and frame and not blind:
@@ -107,25 +107,29 @@ class LiveGame:
         self._marked_at = t
         return self._record([*entries, self.minutes.progress(t, self.watcher.reported_to)])
 
-    def _see(self, frame: Frame) -> list[log.Sighting]:
+    def _see(self, frame: Frame) -> Sequence[log.Entry]:
         t, lost = max(self.minutes.t(frame.t), self._blind_until), []
         if self.watcher and frame.pixels.shape != self._shape:  # Another camera was plugged in.
             lost, self.watcher, self.layout = self.watcher.blind(t), None, None
         self._shape = frame.pixels.shape
         if self.minutes.recording:
             self.minutes.recording.see(Frame(frame.pixels, t))
-        self.watcher = self.watcher or TableWatcher(self._eyes, frame.pixels, self._north, self.layout)
-        return [*lost, *self.watcher.see(frame.pixels, t)]
+        self.watcher = self.watcher or PileWatcher(
+            self._eyes, frame.pixels, self._north, self.layout, rows=self.start.has_rows
+        )
+        layouts, seen = self.watcher.layouts_found, self.watcher.see(frame.pixels, t)
+        return [*lost, *([self.minutes.resumption(t)] if self.watcher.layouts_found > layouts else []), *seen]
 
-    def _go_blind(self, t: float) -> list[log.Sighting]:
+    def _go_blind(self, t: float) -> Sequence[log.Entry]:
         self._blind_until = t
         self.minutes.cut()
         return self.watcher.blind(t) if self.watcher else []
 
-    def _from_the_first_card(self, sightings: list[log.Sighting]) -> list[log.Sighting]:
+    def _from_the_first_card(self, seen: Sequence[log.Entry]) -> Sequence[log.Entry]:
         """A bare table may be watched for days, so until a card shows only each zone's first and last are kept."""
-        if any(sighting.card for sighting in sightings):
-            return [*dict.fromkeys(self._opening.values()), *sightings]
+        sightings = [each for each in seen if isinstance(each, log.Sighting)]
+        if any(sighting.card for sighting in sightings) or any(isinstance(each, log.Doubt) for each in seen):
+            return [*dict.fromkeys(self._opening.values()), *seen]
         for sighting in sightings:
             self._opening.setdefault(("first", sighting.seat, sighting.place), sighting)
             self._opening["last", sighting.seat, sighting.place] = sighting

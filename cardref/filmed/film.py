@@ -3,12 +3,13 @@
 from collections import deque
 from collections.abc import Callable, Generator, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 from math import inf
 from pathlib import Path
 from typing import IO
 
 from cardref.filmed.slaps import Slap
-from cardref.filmed.survey import Rows, find_rows
+from cardref.filmed.survey import Survey, survey
 from cardref.live_game import LiveGame
 from cardref.recording.recording import AFTER_THE_WIN_S
 from cardref.text_files import InputError
@@ -22,9 +23,8 @@ from referee.stress.rulings import Ruling
 from vision.eyes import Eyes
 
 MAX_MINUTES = 60
-SURVEY_MINUTES = 3
 
-_FPS, _SURVEY_FPS = 30, 0.65
+_FPS, _SURVEY_FPS, _SURVEY_FRAMES = 30, 4, 80
 _LONG_SIDE_PX, _LONG_SIDE_FOR_SMALL_CARDS_PX, _SMALL_CARD_PX = 1280, 1920, 80
 _UNANSWERED_S = 5.0
 
@@ -44,19 +44,17 @@ class Film:
         self._check(length_s)
         return length_s
 
-    def survey(self, eyes: Eyes, each_frame: Callable[[], None]) -> Rows | None:
+    def survey(self, length_s: float, eyes: Eyes, each_frame: Callable[[], None], *, rows: bool) -> Survey | None:
         def frames(video: VideoFile) -> Iterator[Frame]:
-            for frame in video.frames():
-                if frame.t > SURVEY_MINUTES * 60:
-                    return
+            for frame in takewhile(lambda frame: frame.t <= MAX_MINUTES * 60, video.frames()):
                 each_frame()
                 yield frame
 
-        with self._opened(_SURVEY_FPS) as video:
-            return find_rows(frames(video), eyes)
+        with self._opened(min(_SURVEY_FRAMES / (length_s or _SURVEY_FRAMES), _SURVEY_FPS)) as video:
+            return survey(frames(video), eyes, rows=rows)
 
-    def frames(self, rows: Rows | None) -> Generator[Frame, None, None]:
-        small = rows and rows.card_px < _SMALL_CARD_PX
+    def frames(self, surveyed: Survey | None) -> Generator[Frame, None, None]:
+        small = surveyed and surveyed.card_px < _SMALL_CARD_PX
         with self._opened(_FPS, _LONG_SIDE_FOR_SMALL_CARDS_PX if small else _LONG_SIDE_PX) as video:
             for frame in video.frames():
                 if frame.t > MAX_MINUTES * 60:  # The header may understate it.

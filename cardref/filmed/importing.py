@@ -11,7 +11,7 @@ from typing import Protocol
 from filelock import FileLock, Timeout
 from pydantic import ValidationError
 
-from cardref.filmed.film import SURVEY_MINUTES, Film, play
+from cardref.filmed.film import Film, play
 from cardref.live_game import LiveGame
 from cardref.recording.caps import keep_within_caps
 from cardref.recording.disk import make_folder, sync_folder
@@ -106,23 +106,22 @@ def _referee(
     recorder: Recorder,
     to: Audience,
 ) -> LiveGame:
-    rows = film.survey(eyes, lambda: to.advance(0))
-    with closing(film.frames(rows)) as frames:
+    surveyed = film.survey(length_s, eyes, lambda: to.advance(0), rows=start.has_rows)
+    with closing(film.frames(surveyed)) as frames:
         first = next(frames)
         height, width = first.pixels.shape[:2]
-        if north and rows and not rows.lie_at(north):
-            lie = "left and right" if rows.first == "left" else "top and bottom"
-            raise InputError(f"{film.name}: the rows lie at the {lie} of the picture, so north is not {_AT[north]}")
-        north = north or (rows.first if rows else "left" if width >= height else "top")
-        if not rows:
-            to.remark(
-                f"No two rows of cards were found in the first {SURVEY_MINUTES} minutes, so the sides are a guess."
-            )
+        if north and surveyed and surveyed.north(north) != north:
+            who = "rows lie" if start.has_rows else "players sit"
+            where = "left and right" if surveyed.north() == "left" else "top and bottom"
+            raise InputError(f"{film.name}: the {who} at the {where} of the picture, so north is not {_AT[north]}")
+        north = north or (surveyed.north() if surveyed else "left" if width >= height else "top")
+        if not surveyed:
+            to.remark("No two centre piles were found in the film, so the sides are a guess.")
         to.remark(f"The player {_AT[north]} of the picture is taken as north ({start.players[0]}).")
-        if not film.slaps:
+        if start.has_races and not film.slaps:
             to.remark("No slaps are known, so races will be unsure. They can be marked on the game's page.")
         game = LiveGame(start, draft, eyes, north, 0, recorder)
-        game.layout = rows.layout_if_needed(north, width) if rows else None
+        game.layout = surveyed.layout(north, width) if surveyed else None
         for t, rulings in play(game, chain([first], frames), film.slaps):
             for ruling in rulings:
                 to.rule(ruling)

@@ -1,73 +1,74 @@
-"""Finds which way the rows lie in a film, before it is refereed."""
+"""Works out from the whole of a film where the piles lie and the players sit, before it is refereed."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
 
 from hardware.frame import Frame
 from referee.log import SEATS
-from referee.stress.rules import ROW_PILES
 from vision.eyes import Eyes
-from vision.geometry import Quad, sides
+from vision.geometry import Pixels, turned_rectangle
+from vision.tracking.channels import Channel
 from vision.tracking.layout import Layout, Side, Spot, bearings
+from vision.tracking.piles import ArmAxis, likeliest_pair, north_along, square_to
+from vision.tracking.scene import Scene, held_in
+from vision.tracking.size import CardSize
 
-_SIDE_OF_AXIS: tuple[Side, Side] = ("left", "top")
-_CARDS_IN_A_ROW = 3  # A hand may be over the fourth.
-_ROWS_APART = 2.0  # Card lengths, which leaves room for the centre piles.
-_FROM_THE_MIDDLE = 1.9
+_PLAINLY_A_CARD, _MOST_CARDS = 0.4, 24
+_SAME_PILES = 0.5  # Card lengths between the middles of two pairs.
+_CARD_WIDTH = 0.7
 
 
 @dataclass(frozen=True)
-class Rows:
-    """`first` is the side of the picture at which the left or upper row lies. Corners are in a picture of `size`."""
+class Survey:
+    """`piles` are their middles, in a picture `width` across."""
 
-    first: Side
-    size: tuple[int, ...]
-    cards: tuple[Sequence[Quad], Sequence[Quad]]
+    piles: Pixels
+    card_px: float
+    width: int
 
-    @property
-    def card_px(self) -> float:
-        return float(np.median([sides(card)[1] for row in self.cards for card in row]))
+    def north(self, said: Side | None = None) -> Side:
+        """As it was said, if a player sits there."""
+        return north_along(square_to(*self.piles), [said] if said else [])
 
-    def lie_at(self, side: Side) -> bool:
-        return bool(bearings(side)[0] @ bearings(self.first)[0])
-
-    def layout_if_needed(self, north: Side, width: int) -> Layout | None:
-        """The watcher finds the rows by itself if they lie well to either side of the picture's middle."""
-        first, second = (
-            (np.mean(row, axis=(0, 1)) - np.array(self.size) / 2) @ bearings(self.first)[0] for row in self.cards
-        )
-        if min(-first, second) > _FROM_THE_MIDDLE * self.card_px:
-            return None
-        rows, scale = self.cards if north == self.first else self.cards[::-1], np.float32(width / self.size[0])
+    def layout(self, north: Side, width: int) -> Layout:
+        scale, rightwards = width / self.width, bearings(north)[1]
+        piles, length = sorted(self.piles * scale, key=lambda pile: -pile @ rightwards), self.card_px * scale
         return tuple(
-            Spot(seat, place, card * scale)
-            for seat, row in zip(SEATS, rows, strict=True)
-            for place, card in enumerate(row[:ROW_PILES])
+            Spot(seat, None, turned_rectangle(x, y, _CARD_WIDTH * length, length, 0))
+            for seat, (x, y) in zip(SEATS, piles, strict=True)
         )
 
 
-def find_rows(frames: Iterable[Frame], eyes: Eyes) -> Rows | None:
+def survey(frames: Iterable[Frame], eyes: Eyes, *, rows: bool) -> Survey | None:
+    """Each frame names the two cards that look most like the piles, and the spot that is named most often wins."""
+    size, arms, seen, scene, width = CardSize(eyes, None), ArmAxis(), [], None, 0
     for frame in frames:
-        if rows := rows_of([reading.corners_px for reading in eyes.read(frame.pixels)], frame.pixels.shape[1::-1]):
-            return rows
-    return None
-
-
-def rows_of(cards: Sequence[Quad], size: tuple[int, ...]) -> Rows | None:
-    """The outermost cards make a line at each end. Taken the other way, a table has only two cards at an end."""
-    if len(cards) < 2 * _CARDS_IN_A_ROW:
+        size.seek(frame.pixels, frame.t)
+        if size.px:
+            scene, width = scene or Scene(eyes.segmenter, frame.pixels.shape, size.px), frame.pixels.shape[1]
+            scene.update(frame.pixels)
+            arms.see(scene)
+            seen.append(_lying_face_up(scene))
+    if not size.px:
         return None
-    centres, length = np.mean(cards, axis=1), float(np.median([sides(card)[1] for card in cards]))
-    found = []
-    for axis, side in enumerate(_SIDE_OF_AXIS):
-        order = np.argsort(centres[:, axis])
-        groups = np.split(order, np.flatnonzero(np.diff(centres[order, axis]) > 0.6 * length) + 1)
-        ends = groups[0], groups[-1]
-        apart = centres[ends[1], axis].mean() - centres[ends[0], axis].mean()
-        spreads = [np.ptp(centres[end], axis=0) for end in ends]
-        in_lines = all(spread[axis] < spread[1 - axis] / 2 for spread in spreads)
-        if in_lines and min(map(len, ends)) >= _CARDS_IN_A_ROW and apart > _ROWS_APART * length:
-            found.append(Rows(side, size, ([cards[n] for n in ends[0]], [cards[n] for n in ends[1]])))
-    return found[0] if len(found) == 1 else None
+    pairs = [cards[list(pair.numbers)] for cards in seen if (pair := likeliest_pair(cards, size.px, arms, rows=rows))]
+    if not pairs:
+        return None
+    middles = np.mean(pairs, axis=1)
+    alike = np.linalg.norm(middles[:, None] - middles, axis=2) < _SAME_PILES * size.px
+    named = np.array(pairs)[alike[alike.sum(axis=1).argmax()]]
+    ends = named[0, 1] - named[0, 0]
+    piles = np.median([pair if (pair[1] - pair[0]) @ ends > 0 else pair[::-1] for pair in named], axis=0)
+    return Survey(piles, size.px, width)
+
+
+def _lying_face_up(scene: Scene) -> Pixels:
+    centres = []
+    for detection in scene.detections()[:_MOST_CARDS]:
+        cells = scene.under(scene.region(detection.corners_px))
+        face = cells[:, Channel.FACE].sum()
+        if detection.score > _PLAINLY_A_CARD and face > len(cells) / 2 and held_in(cells).sum() < face / 2:
+            centres.append(detection.corners_px.mean(axis=0))
+    return np.array(centres).reshape(-1, 2)

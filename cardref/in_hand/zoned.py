@@ -23,7 +23,7 @@ from referee.zoned.zones import Zone
 from vision.geometry import Pixels
 from vision.markup import marked_up
 from vision.tracking.plan import Plan
-from vision.zoned.watcher import ZoneWatcher
+from vision.tracking.zone_watcher import ZoneWatcher
 
 _PROGRESS_EVERY_S = 0.25
 _BLOCKED_S = 6.0  # Laying out a hand card by card takes less between two cards.

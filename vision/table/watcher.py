@@ -15,13 +15,13 @@ from vision.table.bare import BareTable
 from vision.table.bumps import Bumps
 from vision.table.hands import Hands
 from vision.table.lanes import Lanes
-from vision.tracking.layout import Layout, Side, Spot
 from vision.table.likeness import Likeness
 from vision.table.motion import Motion
 from vision.table.old_print import OldPrint
 from vision.table.spotter import Spotter
 from vision.table.zone import Shows, Zone
 from vision.table.zones import Zones
+from vision.tracking.layout import Layout, Side, Spot
 
 _STILL, _WORTH_ANOTHER_TRY = 0.03, 0.05  # Shares of a card's area.
 _BARE, _MOSTLY_BARE = 0.05, 0.4

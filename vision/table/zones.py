@@ -5,9 +5,9 @@ import numpy as np
 from referee.log import SEATS, Seat
 from referee.stress.rules import FLIP_S, ROW_PILES
 from vision.geometry import Pixels, Quad, project, share_inside, sides, turned_rectangle
-from vision.tracking.layout import Layout, Side, bearings
 from vision.table.motion import Motion
 from vision.table.zone import Zone
+from vision.tracking.layout import Layout, Side, bearings
 
 _MOST_PLACES = 6
 

@@ -90,7 +90,11 @@ class Places:
         row = [self._along(place.centre) for place in self.all[2:] if place.seat == SEATS[along > 0]]
         pile = min(self.piles, key=lambda pile: dist(pile.centre, centre))
         near = dist(pile.centre, centre) < _BESIDE_A_PILE * self._tracker.card_px
-        return pile if near and abs(along) < (min(abs(median(row)) * 0.55, _BESIDE_A_PILE) if row else _ON_A_PILE) else None
+        return (
+            pile
+            if near and abs(along) < (min(abs(median(row)) * 0.55, _BESIDE_A_PILE) if row else _ON_A_PILE)
+            else None
+        )
 
     def in_a_row(self, track: Track) -> Place | None:
         along, card_px = self._along(track.centre), self._tracker.card_px

@@ -84,7 +84,9 @@ class Scene:
             slice(max(span.start - _CONTEXT + _RIM, 0), min(span.stop + _CONTEXT - _RIM, most))
             for span, most in zip(window, self.stirred.shape, strict=True)
         )
-        self.cells[rows, columns] = cells[rows.start - top : rows.stop - top, columns.start - left : columns.stop - left]
+        self.cells[rows, columns] = cells[
+            rows.start - top : rows.stop - top, columns.start - left : columns.stop - left
+        ]
         in_px = np.s_[rows.start * STRIDE : rows.stop * STRIDE, columns.start * STRIDE : columns.stop * STRIDE]
         self._looked_at[in_px] = small[in_px]
 
@@ -97,7 +99,9 @@ class Scene:
         left, top = np.clip(corners.min(axis=0), 0, (columns - 1, rows - 1)).astype(int).tolist()
         right, bottom = np.clip(corners.max(axis=0) + 1, (left + 1, top + 1), (columns, rows)).astype(int).tolist()
         inset = corners - np.sign(corners - corners.mean(axis=0)) * 0.35 - (left + 0.5, top + 0.5)  # It draws the edge.
-        mask = cv2.fillConvexPoly(np.zeros((bottom - top, right - left), np.uint8), (inset * 16).astype(np.int32), 1, shift=4)
+        mask = cv2.fillConvexPoly(
+            np.zeros((bottom - top, right - left), np.uint8), (inset * 16).astype(np.int32), 1, shift=4
+        )
         return Region(np.s_[top:bottom, left:right], mask.astype(bool), max(cv2.countNonZero(mask), 1))
 
     def under(self, region: Region) -> Pixels:
@@ -156,7 +160,10 @@ def _windows(stirred: Pixels) -> list[Window]:
         return (box[2] + 3 * _CONTEXT) * (box[3] + 3 * _CONTEXT)
 
     whole = tuple(cv2.boundingRect(stirred))
-    return [np.s_[y : y + down, x : x + across] for x, y, across, down in ([whole] if cost(whole) < sum(map(cost, boxes)) else boxes)]
+    return [
+        np.s_[y : y + down, x : x + across]
+        for x, y, across, down in ([whole] if cost(whole) < sum(map(cost, boxes)) else boxes)
+    ]
 
 
 def _in_blocks(span: slice, most: int) -> tuple[int, int]:

@@ -21,7 +21,9 @@ class Template:
         self._window = tuple(slice(span.start * _PX_PER_CELL, span.stop * _PX_PER_CELL) for span in self._cells)
         inner = (scene.in_cells(enlarged(corners_px, 0.88)) - (columns.start, rows.start)) * _PX_PER_CELL
         self._print = self._print_now()
-        self._mask = cv2.fillConvexPoly(np.zeros(self._print.shape, np.uint8), inner.astype(np.int32), 1) & self._clear()
+        self._mask = (
+            cv2.fillConvexPoly(np.zeros(self._print.shape, np.uint8), inner.astype(np.int32), 1) & self._clear()
+        )
         self._print *= self._mask
         self._energy = float(np.vdot(self._print, self._print))
 

@@ -62,7 +62,9 @@ class Tracker:
         self.tracks = [track for track in self.tracks if not track.gone][-_MOST_TRACKS:]
         for detection in sorted(self._unexplained(), key=lambda each: self._from_keen(each.corners_px)):
             self._follow(detection)
-        for track in sorted(self.tracks, key=lambda track: self._from_keen(track.corners_px) if not track.laid else inf):
+        for track in sorted(
+            self.tracks, key=lambda track: self._from_keen(track.corners_px) if not track.laid else inf
+        ):
             if self._wants_a_look(track):
                 self._look_again(track)
             if not track.laid and track.seen_at == t and track.let_go and self._made_out(track):

@@ -93,7 +93,9 @@ class ZoneWatcher:
             self._still_since[name] = inf
             return Shown(t=t, since=before if name in self._shown else t, zone=name, hidden=True)
         since = self._still_since[name] = min(self._still_since[name], t)
-        being_read = any(track.in_place != track.laid and track.looks_here < 3 for track in cards if track.seen_at >= since)
+        being_read = any(
+            track.in_place != track.laid and track.looks_here < 3 for track in cards if track.seen_at >= since
+        )
         if t - since < (_TIME_TO_READ_S if being_read else _STILL_S):
             return None
         cards = [track for track in cards if track.laid and track.in_place]
@@ -108,7 +110,10 @@ class ZoneWatcher:
             length_px = sides(track.corners_px)[1]
             slack = 1 + _TILT * dist(track.centre, plan.middle_px) / plan.card_px
             self._lengths_px.append(min(max(plan.card_px, length_px / slack), length_px * slack))
-        card_px, allowed = median(self._lengths_px or [plan.card_px]), _WRONG_SIZE ** (1 if len(self._lengths_px) > 3 else 2)
+        card_px, allowed = (
+            median(self._lengths_px or [plan.card_px]),
+            _WRONG_SIZE ** (1 if len(self._lengths_px) > 3 else 2),
+        )
         if not 1 / allowed < card_px / plan.card_px < allowed:
             self.plan = replace(plan, card_px=card_px)
 
@@ -126,7 +131,9 @@ def _other_paper(tracker: Tracker, region: Region) -> list[Quad]:
         cv2.fillConvexPoly(paper, (scene.in_cells(enlarged(track.corners_px, 1.05)) - 0.5).round().astype(np.int32), 0)
     inside = paper[region.window] & region.mask
     blobs = cv2.findContours(inside, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE, offset=(columns.start, rows.start))[0]
-    large = (blob for blob in blobs if cv2.contourArea(blob) + cv2.arcLength(blob, True) / 2 > _PART_OF_A_CARD * _A_SQUARE)
+    large = (
+        blob for blob in blobs if cv2.contourArea(blob) + cv2.arcLength(blob, True) / 2 > _PART_OF_A_CARD * _A_SQUARE
+    )
     return [_box(np.asarray((blob + 0.5) / scene.in_cells(np.ones(2)), np.float32)) for blob in large]
 
 

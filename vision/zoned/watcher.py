@@ -16,8 +16,8 @@ from vision.geometry import Pixels, Quad, sides, turned_rectangle
 from vision.markup import Mark
 from vision.naming import Reading
 from vision.table.motion import Motion, Patch
-from vision.zoned.cover import Cover
 from vision.tracking.plan import Plan
+from vision.zoned.cover import Cover
 from vision.zoned.seeker import Found, Seeker
 
 # Areas, in squares of a card's length. A card is 0.72.
