@@ -4,6 +4,7 @@ from functools import cached_property
 from math import sqrt
 from pathlib import Path
 
+from referee.cards import JOKER
 from vision.finder import Finder, distinct
 from vision.geometry import Pixels, Quad, enlarged, rectangle, share_inside, sides
 from vision.naming import SURE, Namer, Reading
@@ -15,6 +16,7 @@ _LEAST_SCORE = 0.1
 _MOST_CARDS = 120
 _SHORTEST_CARD_PX = 36
 _IN_THE_PICTURE = 0.975
+_BEYOND_DOUBT, _AS_SURE = 0.975, 0.03
 
 
 class Eyes:
@@ -35,6 +37,7 @@ class Eyes:
         for look in looks:
             namer.note(look)
         sure = [reading for reading in map(namer.name, looks) if reading.confidence >= SURE]
+        sure = [reading for reading in sure if not any(_outdone(reading, other) for other in sure)]
         return sorted(sure, key=lambda reading: float(reading.corners_px[:, 0].mean()))
 
     def survey(self, pixels: Pixels, least_face_up: float = 0.2) -> list[Look]:
@@ -80,6 +83,12 @@ def _as_one_card(pixels: Pixels) -> list[Quad]:
 def whole_in(pixels: Pixels, corners_px: Quad) -> bool:
     inside = share_inside(corners_px, rectangle(pixels.shape[1], pixels.shape[0]))
     return inside >= _IN_THE_PICTURE and sides(corners_px)[1] >= _SHORTEST_CARD_PX
+
+
+def _outdone(reading: Reading, other: Reading) -> bool:
+    """A deck has each card once. Only if two readings are both beyond doubt are they taken to be of two decks."""
+    twins = other is not reading and other.card == reading.card != JOKER
+    return twins and reading.confidence < _BEYOND_DOUBT and reading.confidence < other.confidence + _AS_SURE
 
 
 def _merit(look: Look) -> float:

@@ -12,7 +12,7 @@ from cardref.commands.common import PATH, tell
 from vision.onnx_model import SHIPPED
 from vision.training.art import Art
 
-STEPS = {"finder": 8_500, "reader": 16_000, "segmenter": 12_000}
+STEPS = {"finder": 8_500, "reader": 16_000, "segmenter": 15_000}
 
 
 @click.command()

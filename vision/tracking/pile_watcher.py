@@ -21,6 +21,8 @@ from vision.tracking.tracker import Tracker
 _LOOK_AROUND_S = 0.5  # Otherwise only the piles, the rows and this many card lengths round them are looked at.
 _ROUND_THE_PILES, _ROUND_THE_ROWS = 1.5, 0.4
 _MOST_CARDS = 24
+_WAIT_FOR_HANDS_S = 0.2
+_TO_BE_CONVINCED = 4  # Cards laid, with the piles seeming all the while to lie elsewhere.
 _TWINS_SHARE = 0.5
 _KNOCKED = (0.04, 0.6)  # Card lengths by which every card has moved.
 
@@ -45,7 +47,7 @@ class PileWatcher:
         self._t = self._before = 0.0
         self._looked_around_at = self._knocked_at = -inf
         self._entries: list[Sighting | Doubt] = []
-        self.bumps = self.layouts_found = 0
+        self.bumps = self.layouts_found = self._elsewhere = 0
         if layout and sum(spot.place is None for spot in layout) == len(SEATS):
             self._adopt(layout)
 
@@ -122,16 +124,17 @@ class PileWatcher:
 
     def _find_the_piles(self) -> None:
         tracker, places = self._tracker, self._places
-        if places and self._arms.allows(places.southwards) and all(pile.top for pile in places.piles):
-            return
-        cards = [each for each in tracker.tracks if each.face_up and not each.under and (each.laid or each.held < 0.3)]
+        cards = [each for each in tracker.tracks if not each.under and _may_lie_face_up(each)]
         cards = cards[-_MOST_CARDS:]
         pair = likeliest_pair(np.array([each.centre for each in cards]), tracker.card_px, self._arms, rows=self._rows)
         if not pair or not all(cards[n].laid for n in pair.numbers):
             return
         tops = [cards[n] for n in pair.numbers]
-        if places and len({places.pile_at(top.centre) for top in tops} - {None}) == len(tops):
-            return
+        if places:
+            as_believed = len({places.pile_at(top.centre) for top in tops} - {None}) == len(tops)
+            self._elsewhere = 0 if as_believed else self._elsewhere + 1
+            if self._elsewhere < (_TO_BE_CONVINCED if any(pile.top for pile in places.piles) else 1):
+                return
         rightwards = bearings(north_along(pair.across, [self._north]))[1] * (-1 if tracker.mirror.mirrored else 1)
         tops.sort(key=lambda top: -float(top.centre @ rightwards))
         for place in places.all if places else ():
@@ -144,7 +147,7 @@ class PileWatcher:
         piles = [spot.corners_px.mean(axis=0) for spot in layout if spot.place is None]
         north = north_along(square_to(*piles), [self._north])
         self._places, self._placed = Places(self._tracker, layout, north, rows=self._rows), set()
-        self._tracker.keen = piles
+        self._tracker.keen, self._elsewhere = piles, 0
 
     def _catch_up(self, *, first: bool) -> None:
         """Before a game's first flip, the cards under a row's top ones were stacked there in plain view."""
@@ -169,26 +172,34 @@ class PileWatcher:
                 self._place(track, self._t)
         for place in places.all:
             shows = place.look(tracker.scene)
+            if place.unreported and place.reaches:
+                if place.reaches.hand_unexplained and self._t - place.unreported.laid_at < _WAIT_FOR_HANDS_S and shows == "card":
+                    continue
+                self._report(place, "card", self._t)
             self._report(place, shows, self._before if shows == "hidden" else self._t)
 
     def _place(self, track: Track, t: float) -> None:
         self._placed.add(track)
         if not self._places or not (place := self._places.pile_at(track.centre) or self._places.in_a_row(track)):
             return
+        if place.unreported:
+            self._report(place, "card", self._before)
         self._report(place, "hidden", min(t, self._before))
         place.put(track)
         if place.reaches:
             place.reaches.lay(track, t)
-        self._report(place, "card", t)
+        if not place.reaches or t < self._t:
+            self._report(place, "card", t)
 
     def _report(self, place: Place, shows: Shows, t: float) -> None:
-        top = place.top if shows == "card" else None
+        top = (place.unreported or place.top) if shows == "card" else None
+        changed, place.unreported = top is not None and top is place.unreported, None
         read = guesses(self._tracker, top)
         if top and not read:
             shows, top = "hidden", None
         if top and shows != place.shows and twin_of(self._tracker, top):
             read = tuple(guess.model_copy(update={"chance": round(guess.chance * _TWINS_SHARE, 3)}) for guess in read)
-        reaches = place.reaches.take() if place.reaches else ()
+        reaches = place.reaches.take(t, in_view=shows != "hidden", changed=changed) if place.reaches else ()
         read_better = bool(read and place.read) and (
             read[0].card != place.read[0].card or read[0].chance > place.read[0].chance + 0.1
         )
@@ -208,3 +219,8 @@ class PileWatcher:
                 corners_px=tuple((round(x), round(y)) for x, y in top.corners_px.tolist()) if top else None,
             )
         )
+
+
+def _may_lie_face_up(track: Track) -> bool:
+    """Or is still to be read."""
+    return track.laid or (track.face_up and track.held < 0.3 and (not track.looks_here or track.sureness > 0.5))

@@ -12,6 +12,7 @@ from vision.tracking.scene import Scene, Vector, arms_in, ways_in
 
 # In card lengths.
 _APART, _BETWEEN_THE_ROWS, _ROW_REACHES = (0.62, 2.6), 0.7, 4.0
+_ASKEW = 0.62  # A tangent, against the picture's sides.
 _ENOUGH_ARM, _MOST_ARM = 150, 6000  # Cells of moving arm, summed over frames.
 _IN_LINE = 0.6  # A cosine. Arms come in at a slant.
 
@@ -59,7 +60,7 @@ def likeliest_pair(centres: Pixels, card_px: float, arms: ArmAxis, *, rows: bool
         one, other = centres[list(numbers)]
         if not _APART[0] < np.hypot(*(other - one)) / card_px < _APART[1]:
             continue
-        if not arms.allows(across := square_to(one, other)):
+        if min(np.abs(other - one)) > _ASKEW * max(np.abs(other - one)) or not arms.allows(across := square_to(one, other)):
             continue
         offsets = (np.delete(centres, numbers, axis=0) - (one + other) / 2) / card_px
         along = (offsets @ across)[np.abs(offsets @ (across[1], -across[0])) < _ROW_REACHES]

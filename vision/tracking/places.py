@@ -35,6 +35,7 @@ class Place:
         self.shows: Shows = "hidden"
         self.read: tuple[Guess, ...] = ()
         self.reaches: Reaches | None = None
+        self.unreported: Track | None = None
         self._least_cover, self._bare_frames = 0.0, 0
 
     @property
@@ -43,7 +44,7 @@ class Place:
 
     def put(self, track: Track) -> None:
         self.cards = [*(each for each in self.cards if each is not track), track]
-        self.corners_px, self._least_cover = track.corners_px, track.cover
+        self.corners_px, self._least_cover, self.unreported = track.corners_px, track.cover, track
         self.centre = self.centre + (track.centre - self.centre) * (0.5 if self.number is None else 1)
 
     def look(self, scene: Scene) -> Shows:

@@ -32,7 +32,7 @@ class Template:
 
     def _clear(self) -> Pixels:
         arms = cv2.resize(arms_in(self._scene.cells[self._cells]), None, fx=_PX_PER_CELL, fy=_PX_PER_CELL)
-        return np.asarray(arms < 0.25, np.uint8)
+        return np.asarray(arms < 0.12, np.uint8)
 
     def likeness(self) -> float | None:
         """From -1 to 1, or None if too little of the print can be seen."""

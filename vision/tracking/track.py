@@ -11,11 +11,9 @@ from vision.tracking.channels import Channel
 from vision.tracking.scene import Scene, Vector, arms_in, held_in, ways_in
 from vision.tracking.template import Template
 
-ALIKE = 0.8
-"""A template that fits this well shows that its card has not moved."""
-
+_ALIKE, _UNMOVED = 0.78, 0.62  # Likenesses. A card on the table must also be told from another that is laid just there.
 _GRASP = 1.3  # How far round a card the fingers that hold it are looked for.
-_NO_TOUCH, _LOOSENED = 0.025, 0.5  # A share of the grasp, and a share of the most that the hand has had of it.
+_NO_TOUCH, _LOOSENED = 0.025, 0.05  # Shares of the grasp.
 _MOST_LOOKS = 8
 
 
@@ -35,7 +33,7 @@ class Track:
         self.since, self.origin = t, corners_px.mean(axis=0)
         self.laid_at = inf
         self.under: Track | None = None
-        self.gone = False
+        self.gone = self.spurious = False
         self.way: Vector = np.zeros(2)
         self.look: Look | None = None
         self.looks: list[Look] = []
@@ -49,7 +47,14 @@ class Track:
     @property
     def in_place(self) -> bool:
         """Whether what can be seen of it is where it was."""
-        return self.likeness is not None and self.likeness >= ALIKE
+        return self.likeness is not None and self.likeness >= (_ALIKE if self.laid else _UNMOVED)
+
+    @property
+    def face_up(self) -> bool:
+        """The reader knows better, but may not have looked since the card was turned."""
+        if self.look and (self.looks_here or self.sureness > 0.5):
+            return bool(self.look.kinds[Kind.BACK] < 0.5)
+        return bool(self.shares[Channel.FACE] >= self.shares[Channel.BACK])
 
     @property
     def sureness(self) -> float:
@@ -58,6 +63,8 @@ class Track:
     def move_to(self, scene: Scene, corners_px: Quad, t: float) -> None:
         self.still_since, self.still_frames, self.looks_here = t, 0, 0
         self._grasped = self._held = 0.0
+        self.looks = [look for look in self.looks if quality(look) > 0.3]
+        self.look = self.look if self.looks else None
         self.outline(scene, corners_px, t)
         self.feel(scene, t)
 
@@ -73,7 +80,6 @@ class Track:
         cells = scene.under(self.region)
         self.shares: Pixels = cells.sum(axis=0) / self.region.size
         self.cover = float(arms_in(self.shares))
-        self.face_up = bool(self.shares[Channel.FACE] >= self.shares[Channel.BACK])
         self.held = float(held_in(cells).sum() / (cells[:, Channel.FACE : Channel.HELD].sum() + 1e-3))
 
     def feel(self, scene: Scene, t: float) -> None:
@@ -93,12 +99,19 @@ class Track:
             return False
         if self.touch < _NO_TOUCH:
             return self.held < 0.5 or self.still_frames > 8
-        return self.touch < _LOOSENED * self._grasped and self._grasped > 0.1 and self.held < 0.35
+        return self.touch < min(self._grasped - _LOOSENED, self._grasped * (0.8 if self.held < 0.5 else 0.65))
 
     @property
     def rests(self) -> bool:
         """It seems to lie on the table, though a hand may still be on it."""
         return self.laid or (self.seen_at - self.still_since > 0.3 and self._held < 0.5)
+
+    def absorb(self, other: "Track") -> None:
+        """The two were one card."""
+        other.gone = other.spurious = True
+        self.way = self.way + other.way
+        if other.since < self.since:
+            self.since, self.origin = other.since, other.origin
 
     def add(self, look: Look, t: float) -> None:
         self.looks = sorted([look, *self.looks], key=_weight, reverse=True)[:_MOST_LOOKS]
@@ -107,4 +120,4 @@ class Track:
 
 
 def _weight(look: Look) -> float:
-    return (quality(look) ** 2 + 1e-3) * (1 if look.settled else 0.3) * (0.25 + look.face_up)
+    return (quality(look) ** 4 + 1e-4) * (1 if look.settled else 0.3) * (0.25 + look.face_up)

@@ -1,6 +1,6 @@
 """Follows every card from the hand to the table, for any game."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from math import dist, inf
 
 import numpy as np
@@ -21,7 +21,8 @@ from vision.tracking.track import Track, quality
 _SAME_BOX, _UNMOVED, _A_HOP, _A_FLIGHT, _KEEN = 0.3, 0.04, 0.7, 3.5, 1.15
 _UNSEEN_S, _CHANGED_S = 0.5, 0.6  # Until a card in a hand is forgotten, and one on the table that looks different.
 _BARE, _CLEAR, _BURIES = 0.45, 0.12, 0.3  # Shares of a card.
-_LOOKS_A_FRAME, _PLAIN, _RETRY_S, _MOST_TRIES = 4, 0.93, 0.12, 5
+_LIKELY = 0.45
+_LOOKS_A_FRAME, _PLAIN, _RETRY_S, _MOST_TRIES = 5, 0.93, 0.12, 5
 _CARDS_ACROSS, _WRONG_SIZE, _SIZES = 11, 1.18, 1.5
 _MOST_TRACKS = 150
 
@@ -67,8 +68,12 @@ class Tracker:
         ):
             if self._wants_a_look(track):
                 self._look_again(track)
-            if not track.laid and track.seen_at == t and track.let_go and self._made_out(track):
+            if not (track.laid or track.gone) and track.seen_at == t and track.let_go and self._made_out(track):
                 self._lay(track)
+
+    def agreement(self, one: Look | None, other: Look | None) -> float:
+        """The chance that two looks are at the same card."""
+        return float(self.namer.chances(one) @ self.namer.chances(other)) if one and other else 0
 
     def _mind_the_scale(self) -> None:
         card_px = self.card_px
@@ -108,12 +113,20 @@ class Tracker:
             # A template of bare table fits as well as any.
             track.gone = track.shares[Channel.FACE : Channel.HELD].sum() < 0.15 and track.cover < 0.5
 
-    def _unexplained(self) -> Iterator[Detection]:
-        in_place = [track for track in self.tracks if track.seen_at == self._t]
-        for detection in self.scene.detections():
-            centre, near = detection.corners_px.mean(axis=0).tolist(), _SAME_BOX * self.scene.card_px
-            if all(dist(centre, track.centre) > near for track in in_place):
-                yield detection
+    def _unexplained(self) -> list[Detection]:
+        """What the reader made nothing of explains only a picture that has not changed, and needs that to go on."""
+        found, near = self.scene.detections(), _SAME_BOX * self.scene.card_px
+        centres = [detection.corners_px.mean(axis=0).tolist() for detection in found]
+        explained = set()
+        for track in (track for track in self.tracks if track.seen_at == self._t):
+            own = [n for n, centre in enumerate(centres) if dist(centre, track.centre) < near]
+            if not track.laid and track.sureness < 0.5:
+                illegible = track.face_up and track.looks_here > 0
+                if not own or (illegible and any(found[n].fresh and _shift(found[n].corners_px, track.corners_px) > near / 3 for n in own)):
+                    track.gone, track.seen_at = not own, self._t - 1e-6
+                    continue
+            explained.update(own)
+        return [detection for n, detection in enumerate(found) if n not in explained]
 
     # Cards that have
 
@@ -125,6 +138,8 @@ class Tracker:
         face_up, look = shares[Channel.FACE] >= shares[Channel.BACK], None
         if face_up and self._from_keen(corners) < _KEEN and self._looks_left > 0:
             look = self._read(corners)
+            if quality(look) < 0.5 and detection.score > _LIKELY and self._looks_left > 1:
+                look = max(look, self._read(self._found_again(corners), 1), key=quality)
             corners = look.corners_px if quality(look) > 0.3 else corners
         track = self._same_card(corners, look, face_up=face_up)
         if track is None:
@@ -140,20 +155,19 @@ class Tracker:
     def _same_card(self, corners_px: Quad, look: Look | None, *, face_up: bool) -> Track | None:
         """Hands move a card's length between frames, so what a card reads as counts for more than where it is."""
         centre, card_px, best, least = corners_px.mean(axis=0).tolist(), self.scene.card_px, None, 1.0
-        chances = self.namer.chances(look) if look and quality(look) > 0.5 else None
         for track in self.tracks:
             apart = dist(centre, track.centre) / card_px
-            if track.under or apart > _A_FLIGHT or (track.seen_at == self._t and apart > _SAME_BOX):
+            if track.under or track.gone or apart > _A_FLIGHT or (track.seen_at == self._t and apart > _SAME_BOX):
                 continue
-            known = chances is not None and track.look is not None and track.sureness > 0.5
-            agrees = float(chances @ self.namer.chances(track.look)) if known and track.look else None
+            known = look and min(quality(look), track.sureness) > 0.5
+            agrees = self.agreement(look, track.look) if known else None
             if track.laid:
                 if agrees and agrees > 0.3 and _shift(track.corners_px, corners_px) < 2 * _UNMOVED * card_px:
                     return track
             elif agrees is not None:
                 cost = apart / _A_FLIGHT / 4 if agrees > 0.15 else inf
                 best, least = (track, cost) if cost < least else (best, least)
-            else:
+            elif not track.rests:
                 cost = 0.25 + apart / _A_HOP * 0.75 + (self._t - track.seen_at) * 3 + (track.face_up > face_up)
                 best, least = (track, cost) if cost < least else (best, least)
         return best
@@ -175,10 +189,13 @@ class Tracker:
             return False
         if len(track.looks) > 1 and track.sureness > _PLAIN and track.looks_here and self._uncovered(track):
             return False
-        if not (track.let_go or track.rests) or (track.looks_here and track.cover > _CLEAR and track.laid):
+        if not (track.let_go or track.rests or self._worth_a_look_in_hand(track)) or (track.looks_here and track.cover > _CLEAR and track.laid):
             return False
         wait_s = _RETRY_S * 2 ** (track.looks_here - 2) if track.looks_here > 1 else 0
         return self._t - track.looked_at > wait_s and (track.looks_here < _MOST_TRIES or self.scene.stirs(track.region))
+
+    def _worth_a_look_in_hand(self, track: Track) -> bool:
+        return track.cover < 0.4 and track.looks_here < 2 and self._from_keen(track.corners_px) < _KEEN / 2
 
     def _look_again(self, track: Track) -> None:
         """The other way up each time. For a card that defeats the reader, the finder may have a better outline."""
@@ -221,24 +238,26 @@ class Tracker:
         if self._sticks_out(track):
             return False
         sure = len(track.looks) > 1 and track.sureness > SURE and self._uncovered(track)
-        return sure or (track.looks_here > 2 and track.cover < _CLEAR)
+        legible = track.sureness > 0.5 or (track.look.face_up > 0.8 and track.look.settled)
+        plain = track.sureness * track.look.face_up > _PLAIN
+        return sure or plain or (legible and track.looks_here > 2 and track.cover < _CLEAR)
 
     def _sticks_out(self, track: Track) -> bool:
         """Both indices of a buried card can show beside the cards on it, so reading them proves little."""
-        if not track.look or any(look.face_up > 0.8 for look in track.looks):
+        if any(look.face_up > 0.8 for look in track.looks):
             return False
-        chances = self.namer.chances(track.look)
-        return any(
-            chances @ self.namer.chances(old.look) > 0.3
-            for old in self.tracks
-            if old.under and old.look and overlap(old.corners_px, track.corners_px) > 0.7
-        )
+        buried = (old for old in self.tracks if old.under and overlap(old.corners_px, track.corners_px) > 0.7)
+        return any(self.agreement(track.look, old.look) > 0.3 for old in buried)
 
     def _lay(self, track: Track) -> None:
-        for other in self.tracks:
-            if other is not track and not other.under and share_inside(other.corners_px, track.corners_px) > _BURIES:
-                if other.laid and not (other.in_place and overlap(other.corners_px, track.corners_px) < _BURIES):
-                    other.under = track
+        for other in (each for each in self.tracks if each is not track and not each.under and not each.gone):
+            shared = share_inside(other.corners_px, track.corners_px)
+            if other.laid:
+                other.under = track if shared > (2 * _BURIES if other.in_place else _BURIES) else None
+            elif self.agreement(track.look, other.look) > 0.3:
+                track.absorb(other)
+            elif shared > _BURIES and other.sureness < 0.5 and (other.seen_at == self._t or other.face_up):
+                other.gone = other.spurious = True
         track.laid_at, track.unlike_since = self._t, inf
         self.laid.append(track)
 

@@ -188,7 +188,7 @@ class SegmenterLesson(Lesson):
             "held": _weighed(held, card) * 1.5,
             "way": _weighed((guess[..., ways] - truth[..., ways]).square().sum(3), limb),
             "centre": (missed * truth[..., -2]).sum() / (centre.sum() + 1) * 4,
-            "box": _weighed(box @ box.new_tensor([1, 1, 1, 1, 3, 3]), truth[..., -1]),
+            "box": _weighed(box @ box.new_tensor([1, 1, 2, 2, 3, 3]), truth[..., -1]),
         }
 
     def export(self, net: nn.Module, path: Path) -> None:

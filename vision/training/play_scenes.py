@@ -11,7 +11,7 @@ from vision.geometry import Pixels, Quad, project, share_inside, sides, turned_r
 from vision.synth.arms import PosedArm
 from vision.synth.paint import Sprite, lay
 from vision.tracking.channels import CARD_PX, STRIDE, SURFACES, Channel
-from vision.training.layouts import any_layout
+from vision.training.layouts import any_layout, grid, pile
 from vision.training.optics import photograph
 from vision.training.props import Props
 from vision.training.scenes import CARD_MM, Stage
@@ -76,8 +76,9 @@ class _PlayStage(Stage):
         return (self.rng.choice(self._faces[1:]), Channel.FACE) if face_up else (self._faces[0], Channel.BACK)
 
     def put_group(self, x: float, y: float, turn: float) -> None:
-        face_up = self.rng.random() < 0.8
-        for dx, dy, twist in any_layout(self.rng, 0.7)[-5:]:
+        face_up = self.rng.random() < 0.72
+        layout = self.rng.choice([any_layout, any_layout, pile, grid])
+        for dx, dy, twist in layout(self.rng, 0.7)[-5:]:
             at = x + dx * cos(turn) - dy * sin(turn), y + dx * sin(turn) + dy * cos(turn)
             sprite, surface = self._card(face_up)
             self._lay(sprite, _Thing(surface, project(turned_rectangle(*at, 0.7, 1, turn + twist), self.view)))
@@ -99,7 +100,7 @@ class _PlayStage(Stage):
         corners = np.asarray(corners + np.array([x, y]), np.float32)
         if arm.thumb:
             self._put_limb(arm, arm.sprite, corners, way, lift, streak)
-        if arm.thumb or rng.random() < 0.48:
+        if arm.thumb or rng.random() < 0.52:
             self._hold((x, y), radians if arm.thumb else None, way, lift, streak)
         self._put_limb(arm, arm.thumb or arm.sprite, corners, way, lift * (not arm.thumb), streak)
 
