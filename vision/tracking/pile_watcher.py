@@ -20,10 +20,10 @@ from vision.tracking.tracker import Tracker
 
 _LOOK_AROUND_S = 0.5  # Otherwise only the piles, the rows and this many card lengths round them are looked at.
 _ROUND_THE_PILES, _ROUND_THE_ROWS = 1.5, 0.4
-_MOST_CARDS = 24
+_MOST_CARDS, _MOST_OF_TWO_ROWS = 24, 6
 _WAIT_FOR_HANDS_S = 0.2
 _TO_BE_CONVINCED = 4  # Cards laid, with the piles seeming all the while to lie elsewhere.
-_TWINS_SHARE = 0.5
+_TWINS_SHARE, _A_FINGER = 0.5, 0.05
 _KNOCKED = (0.04, 0.6)  # Card lengths by which every card has moved.
 
 
@@ -43,6 +43,7 @@ class PileWatcher:
         self._doubts = Doubts(self._tracker, rows=rows)
         self._places: Places | None = None
         self._placed: set[Track] = set()
+        self._alone: set[Track] = set()
         self._trouble: Trouble | None = None
         self._t = self._before = 0.0
         self._looked_around_at = self._knocked_at = -inf
@@ -79,17 +80,24 @@ class PileWatcher:
         tracker.see(pixels, t, self._focus())
         self._arms.see(tracker.scene)
         self._note_a_knock()
-        if tracker.laid:
+        if alone := self._newly_alone():
             self._find_the_piles()
         if places := self._places:
             self._watch(places)
-        for track in tracker.laid:
+        for track in alone:
             self._doubts.note(track, on_a_pile=bool(places and places.pile_at(track.centre)))
         sides_fit = not places or north_along(places.southwards, [self._north]) == self._north
         if (trouble := self._doubts.trouble(sides_fit=sides_fit)) != self._trouble:
             self._trouble = trouble
             self._entries.insert(0, Doubt(t=t, about=trouble))
         return self._entries
+
+    def _newly_alone(self) -> list[Track]:
+        """Cards that lie with no finger on them, as one in a fan never does."""
+        tracks = self._tracker.tracks
+        new = [each for each in tracks if each.laid and each not in self._alone and each.in_place and each.cover < _A_FINGER]
+        self._alone = {each for each in tracks if each in self._alone or each in new}
+        return new
 
     def _focus(self) -> Quad | None:
         if not self._places or self._t - self._looked_around_at > _LOOK_AROUND_S:
@@ -125,15 +133,20 @@ class PileWatcher:
     def _find_the_piles(self) -> None:
         tracker, places = self._tracker, self._places
         cards = [each for each in tracker.tracks if not each.under and _may_lie_face_up(each)]
+        cards = [each for each in cards if self._rows or each in self._alone]
         cards = cards[-_MOST_CARDS:]
         pair = likeliest_pair(np.array([each.centre for each in cards]), tracker.card_px, self._arms, rows=self._rows)
         if not pair or not all(cards[n].laid for n in pair.numbers):
+            return
+        turned = north_along(pair.across, [self._north]) != self._north
+        if self._rows and (places or turned) and pair.merit < _MOST_OF_TWO_ROWS:
             return
         tops = [cards[n] for n in pair.numbers]
         if places:
             as_believed = len({places.pile_at(top.centre) for top in tops} - {None}) == len(tops)
             self._elsewhere = 0 if as_believed else self._elsewhere + 1
-            if self._elsewhere < (_TO_BE_CONVINCED if any(pile.top for pile in places.piles) else 1):
+            in_use = any(pile.top for pile in places.piles)
+            if self._elsewhere < (_TO_BE_CONVINCED if in_use or turned else 1):
                 return
         rightwards = bearings(north_along(pair.across, [self._north]))[1] * (-1 if tracker.mirror.mirrored else 1)
         tops.sort(key=lambda top: -float(top.centre @ rightwards))
@@ -170,6 +183,9 @@ class PileWatcher:
             resting = not track.laid and track.rests and track.sureness > 0.7 and not places.pile_at(track.centre)
             if (track in tracker.laid or resting) and track not in self._placed:
                 self._place(track, self._t)
+        for pile, other in (places.piles, places.piles[::-1]):
+            if pile.reaches and other.reaches:
+                pile.reaches.excuse(other.reaches)
         for place in places.all:
             shows = place.look(tracker.scene)
             if place.unreported and place.reaches:
@@ -194,7 +210,10 @@ class PileWatcher:
     def _report(self, place: Place, shows: Shows, t: float) -> None:
         top = (place.unreported or place.top) if shows == "card" else None
         changed, place.unreported = top is not None and top is place.unreported, None
-        read = guesses(self._tracker, top)
+        if shows == place.shows and not place.reaches and not changed and place.read_from is (top and top.look):
+            return
+        read = place.read if top and top.look is place.read_from and place.read else guesses(self._tracker, top)
+        place.read_from = top and top.look
         if top and not read:
             shows, top = "hidden", None
         if top and shows != place.shows and twin_of(self._tracker, top):

@@ -13,7 +13,7 @@ from vision.tracking.scene import Scene, Vector, arms_in, ways_in
 # In card lengths.
 _APART, _BETWEEN_THE_ROWS, _ROW_REACHES = (0.62, 2.6), 0.7, 4.0
 _ASKEW = 0.62  # A tangent, against the picture's sides.
-_ENOUGH_ARM, _MOST_ARM = 150, 6000  # Cells of moving arm, summed over frames.
+_ENOUGH_ARM, _MOST_ARM = 150, 30_000  # Cells of moving arm, summed over frames.
 _IN_LINE = 0.6  # A cosine. Arms come in at a slant.
 
 

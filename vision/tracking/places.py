@@ -9,6 +9,7 @@ import numpy as np
 from referee.log import SEATS, Guess, Seat
 from referee.stress.rules import ROW_PILES
 from vision.geometry import Quad, enlarged
+from vision.reader import Look
 from vision.tracking.channels import Channel
 from vision.tracking.layout import Layout, Side, Spot, bearings
 from vision.tracking.piles import square_to
@@ -20,7 +21,7 @@ from vision.tracking.tracker import Tracker
 Shows = Literal["card", "empty", "hidden"]
 
 # In card lengths.
-_ONE_PLACE, _ON_A_PILE, _BESIDE_A_PILE, _ROW_REACHES = 0.45, 1.0, 1.4, 4.0
+_ONE_PLACE, _ON_A_PILE, _BESIDE_A_PILE, _ROW_REACHES = 0.45, 0.85, 1.4, 4.0
 _MOST_PLACES = 8
 _HIDES_A_PILE = 0.3  # A share of its top card.
 
@@ -34,6 +35,7 @@ class Place:
         self.cards: list[Track] = []
         self.shows: Shows = "hidden"
         self.read: tuple[Guess, ...] = ()
+        self.read_from: Look | None = None
         self.reaches: Reaches | None = None
         self.unreported: Track | None = None
         self._least_cover, self._bare_frames = 0.0, 0

@@ -11,8 +11,9 @@ from vision.tracking.track import Track
 from vision.tracking.tracker import Tracker
 from vision.tracking.visits import Visits
 
-_OVER, _AWAY, _FLOWN = 0.5, 0.8, 0.25  # Card lengths.
+_OVER, _AWAY, _FLOWN = 0.5, 0.8, 0.45  # Card lengths.
 _LEGIBLE, _LEAST_CHANCE = 0.4, 0.02
+_COVERS = 0.5  # An area, in squares of a card's length.
 _LOST_S, _AT_THE_SIDE_S, _SETTLED_S = 0.1, 0.12, 0.3
 
 
@@ -54,17 +55,17 @@ class Reaches:
                 apart = dist(track.centre, centre)
                 if apart < min(_OVER * tracker.card_px, dist(track.centre, other_pile)):
                     self._over[track] = self._over.get(track, (before,))[0], t
-                elif apart > _AWAY * tracker.card_px and track in self._over:
+                elif apart > _AWAY * tracker.card_px and track in self._over and track.legible_at == t:
                     self._end(track, left_with_it=True)
         for track in [track for track in self._over if track not in tracker.laid]:
             visit = self._visits.latest(self._seat_of(track))
             if track.laid:
                 self._end(track, left_with_it=True)
-            elif t - track.seen_at > _LOST_S and (not visit or visit.over):
+            elif t - self._over[track][1] > _LOST_S and (not visit or visit.over):
                 self._end(track, left_with_it=None)
 
     def _flew(self, track: Track) -> bool:
-        return dist(track.origin, track.centre) > _FLOWN * self._tracker.card_px
+        return dist(track.origin, self._centre) > _FLOWN * self._tracker.card_px
 
     def _is_the_piles_own(self, track: Track) -> bool:
         near = _AWAY * self._tracker.card_px
@@ -79,7 +80,7 @@ class Reaches:
 
     def lay(self, track: Track, t: float) -> None:
         """It has been let go on the pile, and so on any card that was brought and has not been seen since."""
-        for lost in [each for each in self._over if each is not track and each.seen_at < t]:
+        for lost in [each for each in self._over if each is not track and self._over[each][1] < t]:
             self._end(lost, left_with_it=None)
         self._over[track] = self._over.get(track, (max(track.since, track.still_since - _LOST_S),))[0], t
         self._end(track, left_with_it=False)
@@ -112,6 +113,13 @@ class Reaches:
                 from_the_side=self._from_the_side(track, seat),
             )
         )
+
+    def excuse(self, other_pile: "Reaches") -> None:
+        """A hand that lays a card on the other pile reaches over part of this one."""
+        for reach in other_pile._ended:
+            visit = self._visits.latest(reach.seat)
+            if visit and reach.left_with_a_card is False and visit.until >= reach.since and visit.most < _COVERS:
+                visit.explained = True
 
     def _from_the_side(self, track: Track, seat: Seat) -> bool | None:
         if abs((track.origin - self._centre) @ self._southwards) > _AWAY * self._tracker.card_px:

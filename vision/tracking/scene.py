@@ -34,9 +34,10 @@ class Region:
     size: int
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Detection:
     corners_px: Quad
+    centre: tuple[float, float]
     score: float
     fresh: bool  # The picture has changed there.
 
@@ -120,7 +121,7 @@ class Scene:
             x, y, unit = (column + 0.5 + dx) * across, (row + 0.5 + dy) * down, CARD_PX / STRIDE * across
             corners = turned_rectangle(x, y, exp(width) * unit, exp(length) * unit, atan2(sin_2, cos_2) / 2 + pi / 2)
             fresh = self.stirred[max(row - 2, 0) : row + 3, max(column - 2, 0) : column + 3].any()
-            found.append(Detection(corners, score, bool(fresh)))
+            found.append(Detection(corners, (x, y), score, bool(fresh)))
         return sorted(found, key=lambda detection: -detection.score)
 
 

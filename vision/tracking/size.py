@@ -4,13 +4,16 @@ from collections import deque
 from math import inf
 from statistics import median
 
+import cv2
+
 from vision.crops import Kind
 from vision.eyes import Eyes, whole_in
 from vision.finder import BEST_CARD_PX
 from vision.geometry import Pixels, sides
 
-_CARDS_ACROSS = (11, 5, 11, 18, 11, 2.5)  # Guesses at the picture's long side. The finder bears being well off.
+_CARDS_ACROSS = (11, 5, 11, 16, 11, 2.5)  # Guesses at the picture's long side. The finder bears being well off.
 _EVERY_S, _BOXES, _REMEMBERED = 0.15, 3, 15
+_CHANGED = 30  # Colour levels.
 
 
 class CardSize:
@@ -19,7 +22,8 @@ class CardSize:
     def __init__(self, eyes: Eyes, guess_px: float | None) -> None:
         self.px, self._eyes = guess_px, eyes
         self._lengths_px: deque[float] = deque(maxlen=_REMEMBERED)
-        self._tries, self._tried_at = 0, -inf
+        self._tries, self._tries_left, self._tried_at = 0, 0, -inf
+        self._tried_on: Pixels | None = None
 
     def note(self, length_px: float) -> None:
         self._lengths_px.append(length_px)
@@ -29,6 +33,13 @@ class CardSize:
         """Until a card has been read, the finder looks for one now and then, in case a guess was wrong."""
         if self._lengths_px or t - self._tried_at < _EVERY_S * (1 if self.px is None else 6):
             return
+        thumbnail = cv2.resize(pixels[::4, ::4], (64, 36), interpolation=cv2.INTER_AREA)
+        if self._tried_on is None or cv2.absdiff(thumbnail, self._tried_on).max() > _CHANGED:
+            self._tried_on, self._tries_left = thumbnail, len(_CARDS_ACROSS)
+        if not self._tries_left:
+            self._tried_at = t
+            return
+        self._tries_left -= 1
         guess_px = max(pixels.shape) / _CARDS_ACROSS[self._tries % len(_CARDS_ACROSS)]
         self._tries, self._tried_at = self._tries + 1, t
         for box in self._eyes.finder.find(pixels, min(BEST_CARD_PX / guess_px, 1.7), 0.3)[:_BOXES]:

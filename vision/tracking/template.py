@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from vision.geometry import Pixels, Quad, enlarged
-from vision.tracking.channels import STRIDE
+from vision.tracking.channels import STRIDE, Channel
 from vision.tracking.scene import DETAIL, Scene, arms_in
 
 _PX_PER_CELL = STRIDE * DETAIL
@@ -24,6 +24,7 @@ class Template:
         self._mask = (
             cv2.fillConvexPoly(np.zeros(self._print.shape, np.uint8), inner.astype(np.int32), 1) & self._clear()
         )
+        self._mask &= self._widened(scene.cells[self._cells][..., Channel.TABLE]) < 0.5
         self._print *= self._mask
         self._energy = float(np.vdot(self._print, self._print))
 
@@ -31,8 +32,11 @@ class Template:
         return np.asarray(self._scene.relief[self._window] - np.float32(_PAPER))
 
     def _clear(self) -> Pixels:
-        arms = cv2.resize(arms_in(self._scene.cells[self._cells]), None, fx=_PX_PER_CELL, fy=_PX_PER_CELL)
-        return np.asarray(arms < 0.12, np.uint8)
+        return np.asarray(self._widened(arms_in(self._scene.cells[self._cells])) < 0.12, np.uint8)
+
+    @staticmethod
+    def _widened(cells: Pixels) -> Pixels:
+        return cv2.resize(np.ascontiguousarray(cells), None, fx=_PX_PER_CELL, fy=_PX_PER_CELL)
 
     def likeness(self) -> float | None:
         """From -1 to 1, or None if too little of the print can be seen."""

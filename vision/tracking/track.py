@@ -37,7 +37,8 @@ class Track:
         self.way: Vector = np.zeros(2)
         self.look: Look | None = None
         self.looks: list[Look] = []
-        self.looked_at = self.unlike_since = -inf
+        self._felt, self._scene = 0, scene
+        self.looked_at = self.legible_at = self.unlike_since = -inf
         self.move_to(scene, corners_px, t)
 
     @property
@@ -63,18 +64,24 @@ class Track:
     def move_to(self, scene: Scene, corners_px: Quad, t: float) -> None:
         self.still_since, self.still_frames, self.looks_here = t, 0, 0
         self._grasped = self._held = 0.0
+        self.tossed = False  # It is sliding to a stop, with no hand near.
+        self._grip: Pixels | None = None
         self.looks = [look for look in self.looks if quality(look) > 0.3]
         self.look = self.look if self.looks else None
         self.outline(scene, corners_px, t)
-        self.feel(scene, t)
+        self.feel(scene)
 
     def outline(self, scene: Scene, corners_px: Quad, t: float) -> None:
         """It is seen afresh, and has not moved."""
         self.corners_px, self.centre, self.seen_at = corners_px, np.asarray(corners_px.mean(axis=0)), t
-        self.region, self.grasp = scene.region(corners_px), scene.region(enlarged(corners_px, _GRASP))
+        self.region = scene.region(corners_px)
+        if not self.still_frames or self._scene is not scene:
+            self._scene, self.grasp = scene, scene.region(enlarged(corners_px, _GRASP))
         self.template = Template(scene, corners_px)
         self.likeness: float | None = 1
+        self.doubted = False
         self.measure(scene)
+        self.first_cover = self.cover
 
     def measure(self, scene: Scene) -> None:
         cells = scene.under(self.region)
@@ -82,21 +89,34 @@ class Track:
         self.cover = float(arms_in(self.shares))
         self.held = float(held_in(cells).sum() / (cells[:, Channel.FACE : Channel.HELD].sum() + 1e-3))
 
-    def feel(self, scene: Scene, t: float) -> None:
+    def feel(self, scene: Scene) -> None:
         """Note which arm has it, and how much of that arm's hand is on it."""
         cells = scene.under(self.grasp)
         ways, hands = ways_in(cells), cells[:, Channel.HAND]
         # Other hands come to a card once it is down, so the first to be seen on it counts for most.
-        self.way = self.way + (held_in(cells) + hands / 2) @ ways / self.grasp.size / (1 + self.still_frames)
-        self.touch = float(hands @ (ways @ self.way >= 0)) / self.grasp.size
+        self._felt += 1
+        self.way = self.way + (held_in(cells) + hands / 2) @ ways / self.grasp.size * min(4 / self._felt, 1) ** 2
+        own = hands * (ways @ self.way >= 0)
+        if self._grip is None or self._grip.shape != own.shape or own.sum() > self._grip.sum():
+            self._grip = own
+        # Where another arm hides the hand, the hand may still be there.
+        self.touch = float(np.maximum(own, np.minimum(arms_in(cells), self._grip)).sum()) / self.grasp.size
         self._grasped = max(self._grasped, self.touch)
         self._held = self.held if not self.still_frames else (self._held + self.held) / 2
+
+    @property
+    def free(self) -> bool:
+        return self.touch < _NO_TOUCH and self.held < 0.3
+
+    @property
+    def read_at_rest(self) -> bool:
+        return self.looked_at > self.still_since or (self.tossed and self.looks_here > 0)
 
     @property
     def let_go(self) -> bool:
         """It has stayed where it is, while the hand has left it or is leaving."""
         if not self.still_frames:
-            return False
+            return self.tossed
         if self.touch < _NO_TOUCH:
             return self.held < 0.5 or self.still_frames > 8
         return self.touch < min(self._grasped - _LOOSENED, self._grasped * (0.8 if self.held < 0.5 else 0.65))
@@ -105,6 +125,10 @@ class Track:
     def rests(self) -> bool:
         """It seems to lie on the table, though a hand may still be on it."""
         return self.laid or (self.seen_at - self.still_since > 0.3 and self._held < 0.5)
+
+    def doubt(self, last_seen_at: float) -> None:
+        """Its template fits, but that is not enough to go by."""
+        self.seen_at, self.likeness, self.doubted = min(self.seen_at, last_seen_at), None, True
 
     def absorb(self, other: "Track") -> None:
         """The two were one card."""
@@ -117,6 +141,7 @@ class Track:
         self.looks = sorted([look, *self.looks], key=_weight, reverse=True)[:_MOST_LOOKS]
         self.look = averaged(self.looks, [_weight(each) for each in self.looks])
         self.looked_at, self.looks_here = t, self.looks_here + 1
+        self.legible_at = t if quality(look) > 0.5 else self.legible_at
 
 
 def _weight(look: Look) -> float:

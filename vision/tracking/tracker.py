@@ -18,7 +18,7 @@ from vision.tracking.size import CardSize
 from vision.tracking.track import Track, quality
 
 # Distances are in card lengths.
-_SAME_BOX, _UNMOVED, _A_HOP, _A_FLIGHT, _KEEN = 0.3, 0.04, 0.7, 3.5, 1.15
+_SAME_BOX, _UNMOVED, _A_SLIDE, _A_HOP, _A_FLIGHT, _KEEN = 0.3, 0.04, 0.15, 0.7, 3.5, 1.15
 _UNSEEN_S, _CHANGED_S = 0.5, 0.6  # Until a card in a hand is forgotten, and one on the table that looks different.
 _BARE, _CLEAR, _BURIES = 0.45, 0.12, 0.3  # Shares of a card.
 _LIKELY = 0.45
@@ -40,7 +40,7 @@ class Tracker:
         self.keen: Sequence[Vector] = ()
         self._eyes, self.shape, self._size = eyes, shape, CardSize(eyes, card_px)
         self.scene = Scene(eyes.segmenter, shape, card_px or max(shape) / _CARDS_ACROSS)
-        self._t, self._looks_left, self._pixels = 0.0, 0, np.zeros(0)
+        self._before, self._t, self._looks_left, self._pixels = 0.0, 0.0, 0, np.zeros(0)
 
     @property
     def card_px(self) -> float:
@@ -52,6 +52,7 @@ class Tracker:
         return sorted((each for each in self.tracks if each.laid and not each.under), key=lambda each: each.laid_at)
 
     def see(self, pixels: Pixels, t: float, focus: Quad | None = None) -> None:
+        self._before = self._t
         self._pixels, self._t, self._looks_left, self.laid = pixels, t, _LOOKS_A_FRAME, []
         self._size.seek(pixels, t)
         if self._size.px is None:
@@ -93,7 +94,10 @@ class Tracker:
     def _compare(self, track: Track) -> None:
         if track.gone or (track.under and not track.under.gone):
             return
-        if track.under or self.scene.stirs(track.grasp):
+        if track.doubted:
+            track.gone = self._t - track.seen_at > _UNSEEN_S
+            return
+        if track.under or self.scene.stirs(track.region):
             track.under, track.likeness = None, track.template.likeness()
             track.measure(self.scene)
         if track.in_place:
@@ -109,24 +113,21 @@ class Tracker:
         track.seen_at, track.unlike_since = self._t, inf
         track.still_frames += 1
         if not track.laid:
-            track.feel(self.scene, self._t)
-            # A template of bare table fits as well as any.
-            track.gone = track.shares[Channel.FACE : Channel.HELD].sum() < 0.15 and track.cover < 0.5
+            track.feel(self.scene)
 
     def _unexplained(self) -> list[Detection]:
-        """What the reader made nothing of explains only a picture that has not changed, and needs that to go on."""
+        """A track that has not been laid lasts only while the segmenter sees a card there, or an arm over it."""
         found, near = self.scene.detections(), _SAME_BOX * self.scene.card_px
-        centres = [detection.corners_px.mean(axis=0).tolist() for detection in found]
-        explained = set()
-        for track in (track for track in self.tracks if track.seen_at == self._t):
-            own = [n for n, centre in enumerate(centres) if dist(centre, track.centre) < near]
-            if not track.laid and track.sureness < 0.5:
-                illegible = track.face_up and track.looks_here > 0
-                if not own or (illegible and any(found[n].fresh and _shift(found[n].corners_px, track.corners_px) > near / 3 for n in own)):
-                    track.gone, track.seen_at = not own, self._t - 1e-6
-                    continue
-            explained.update(own)
-        return [detection for n, detection in enumerate(found) if n not in explained]
+        explained: set[Detection] = set()
+        for track in sorted((each for each in self.tracks if each.seen_at == self._t), key=lambda each: -each.sureness):
+            own = [each for each in found if each not in explained and dist(each.centre, track.centre) < near]
+            if not track.laid and not own and (track.cover < 0.3 or track.sureness < 0.5):
+                track.doubt(self._before)
+            elif track.looks_here and track.face_up and track.sureness < 0.5 and any(_differs(each, track) for each in own):
+                track.doubt(self._before)  # The reader made nothing of it, and there is a new outline to try.
+            else:
+                explained.update(own)
+        return [detection for detection in found if detection not in explained]
 
     # Cards that have
 
@@ -145,10 +146,14 @@ class Tracker:
         if track is None:
             self.tracks.append(track := Track(scene, corners, self._t))
         elif look and _shift(track.corners_px, corners) < _UNMOVED * scene.card_px * (2 if track.laid else 1):
+            if track.laid and (track.cover > _CLEAR or look.face_up < 0.4):
+                return  # Its index may only be sticking out from under a new card.
             track.outline(scene, corners, self._t)
             self._stays(track)
         else:
+            slid = look and track.free and dist(track.centre, detection.centre) < _A_SLIDE * scene.card_px
             track.move_to(scene, corners, self._t)
+            track.tossed = bool(slid and track.free)
         if look:
             track.add(look, self._t)
 
@@ -187,6 +192,10 @@ class Tracker:
     def _wants_a_look(self, track: Track) -> bool:
         if self._looks_left <= 0 or track.seen_at < self._t or track.looked_at == self._t or not track.face_up:
             return False
+        if track.let_go and not track.laid and not track.read_at_rest:
+            return True
+        if track.laid and track.cover < _CLEAR / 2 < track.first_cover - _CLEAR / 2:
+            return True  # Its template is of only a part of it.
         if len(track.looks) > 1 and track.sureness > _PLAIN and track.looks_here and self._uncovered(track):
             return False
         if not (track.let_go or track.rests or self._worth_a_look_in_hand(track)) or (track.looks_here and track.cover > _CLEAR and track.laid):
@@ -203,6 +212,12 @@ class Tracker:
         if track.looks_here and track.cover < _CLEAR and (track.sureness < SURE or not self._uncovered(track)):
             corners = self._found_again(corners)
         look = self._read(corners, 3)
+        track.first_cover = min(track.first_cover, track.cover)
+        if min(quality(look), track.sureness) > SURE and self.agreement(look, track.look) < 0.02:
+            if len(track.looks) > 1:  # Another card has taken its place.
+                track.doubt(self._before)
+                self.tracks.append(track := Track(self.scene, look.corners_px, self._t))
+            track.looks = []
         if quality(look) > 0.3 and share_inside(look.corners_px, track.corners_px) > 0.4:
             if track.look and quality(look) * look.face_up > SURE and not self._uncovered(track):
                 track.looks = []  # They were of a card beneath.
@@ -229,7 +244,7 @@ class Tracker:
 
     def _made_out(self, track: Track) -> bool:
         """Whether it is a card at all, lies on top, and has been read as well as it can be for now."""
-        if not track.face_up or not track.look or not track.looks_here or not whole_in(self._pixels, track.corners_px):
+        if not track.face_up or not track.look or not track.read_at_rest or not whole_in(self._pixels, track.corners_px):
             return False
         if not 1 / _SIZES < sides(track.corners_px)[1] / self.card_px < _SIZES:
             return False
@@ -260,6 +275,10 @@ class Tracker:
                 other.gone = other.spurious = True
         track.laid_at, track.unlike_since = self._t, inf
         self.laid.append(track)
+
+
+def _differs(detection: Detection, track: Track) -> bool:
+    return detection.fresh and not track.laid and overlap(detection.corners_px, track.corners_px) < 0.8
 
 
 def _shift(one: Quad, other: Quad) -> float:

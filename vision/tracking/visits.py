@@ -1,0 +1,106 @@
+"""Each player's hand at a centre pile: when it was there, and whether a card moved with it on the way in and out."""
+
+from collections import deque
+from dataclasses import dataclass
+
+import numpy as np
+
+from referee.log import SEATS, Reach, Seat
+from vision.geometry import Pixels
+from vision.tracking.channels import CARD_PX, STRIDE, Channel
+from vision.tracking.scene import Scene, Vector, ways_in
+
+# In card lengths from the pile's middle.
+_ON_THE_PILE, _ROUND_IT, _BESIDE = 0.5, 1.9, 1.1
+# Areas, in squares of a card's length.
+_TOUCHES, _COULD_HIDE_A_CARD, _A_CARD, _NO_CARD = 0.06, 0.25, 0.06, 0.012
+_A_SIDE = 0.25  # A cosine. An arm that is nearly square to the players' line is a bystander's.
+_COMING_FRAMES, _GOING_FRAMES = 4, 2
+_CELLS = CARD_PX / STRIDE
+
+
+@dataclass
+class Visit:
+    """`came` and `left` are the most of a card that moved with the hand. It is `explained` once a card's track has
+    told what the hand did."""
+
+    seat: Seat
+    since: float
+    until: float
+    came: float
+    left: float = 0
+    most: float = 0
+    frames: int = 0
+    frames_gone: int = 0
+    explained: bool = False
+
+    @property
+    def over(self) -> bool:
+        return self.frames_gone >= _GOING_FRAMES
+
+    @property
+    def matters(self) -> bool:
+        return not self.explained and self.most > _COULD_HIDE_A_CARD * (0.6 if self.came > _A_CARD else 1)
+
+    @property
+    def reach(self) -> Reach:
+        return Reach(
+            seat=self.seat,
+            since=self.since,
+            until=self.until,
+            came_with_a_card=_is_a_card(self.came),
+            left_with_a_card=_is_a_card(self.left) if self.over else None,
+        )
+
+
+def _is_a_card(area: float) -> bool | None:
+    return True if area > _A_CARD else False if area < _NO_CARD else None
+
+
+class Visits:
+    """`all` are those that have not been reported. `beside` is when each player's hand was last at the side pile."""
+
+    def __init__(self, southwards: Vector, outwards: Vector) -> None:
+        self._southwards, self._outwards = southwards, outwards
+        self._carried = {seat: deque([0.0], _COMING_FRAMES) for seat in SEATS}
+        self.all: list[Visit] = []
+        self.beside = dict.fromkeys(SEATS, (np.inf, -np.inf))
+
+    def latest(self, seat: Seat | None) -> Visit | None:
+        return next((visit for visit in reversed(self.all) if visit.seat == seat), None)
+
+    def see(self, scene: Scene, centre: Vector, other_pile: Vector, t: float, before: float) -> None:
+        for seat, (on_it, carried, beside) in zip(SEATS, self._areas(scene, centre, other_pile).tolist(), strict=True):
+            self._carried[seat].append(carried)
+            visit = self.latest(seat)
+            if on_it > _TOUCHES:
+                if not visit or visit.over:
+                    self.all.append(visit := Visit(seat, before, t, max(self._carried[seat])))
+                visit.until, visit.most, visit.frames_gone = t, max(visit.most, on_it), 0
+                visit.frames += 1
+                visit.left = carried if visit.frames > 2 and on_it < visit.most * 0.6 else 0
+            elif visit and not visit.over:
+                visit.left, visit.frames_gone = max(visit.left, carried), visit.frames_gone + 1
+            if beside > 2 * _TOUCHES:
+                since, until = self.beside[seat]
+                self.beside[seat] = since if until >= before else t, t
+
+    def _areas(self, scene: Scene, centre: Vector, other_pile: Vector) -> Pixels:
+        """By seat: of hand on the pile, of card on the move round it, and of hand beside it."""
+        (x, y), reach = scene.in_cells(centre).tolist(), _ROUND_IT * _CELLS
+        window = np.s_[max(int(y - reach), 0) : int(y + reach) + 1, max(int(x - reach), 0) : int(x + reach) + 1]
+        cells = scene.cells[window]
+        if cells[..., Channel.HAND].max(initial=0) < 0.3:
+            return np.zeros((len(SEATS), 3))
+        rows, columns = np.indices(cells.shape[:2])
+        points = columns + window[1].start + 0.5 + (rows + window[0].start + 0.5) * 1j
+        to_it, to_the_other, to_the_side = (
+            np.abs(points - complex(*scene.in_cells(point))) / _CELLS
+            for point in (centre, other_pile, centre + self._outwards * _BESIDE * scene.card_px)
+        )
+        on_it = (to_it < _ON_THE_PILE) & (to_it < to_the_other)
+        round_it = (to_it < _ROUND_IT) & ~on_it & (to_the_other > _ON_THE_PILE) & (scene.moved[window] > 0)
+        hands, held = cells[..., Channel.HAND], cells[..., Channel.FACE : Channel.HELD].sum(axis=2) * (cells[..., Channel.HELD] > 0.5)
+        areas = np.stack([(hands + held * scene.moved[window]) * on_it, held * round_it, hands * (to_the_side < 0.45)])
+        along = ways_in(cells) @ self._southwards
+        return np.array([areas[:, own].sum(axis=1) for own in (along < -_A_SIDE, along > _A_SIDE)]) / _CELLS**2
