@@ -9,7 +9,7 @@ from vision.tracking.track import Track
 from vision.tracking.tracker import Tracker
 
 _REMEMBERED, _TOO_MANY, _FEW_ENOUGH = 10, 5, 1  # Cards, and how many of them were misread.
-_LAID_ELSEWHERE = {True: 20, False: 5}  # With rows and without: more cards than a deal lays before a flip.
+_LAID_ELSEWHERE = {True: 24, False: 6}  # With rows and without: more cards than a deal lays before a flip.
 
 
 def twin_of(tracker: Tracker, track: Track) -> Track | None:

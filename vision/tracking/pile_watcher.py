@@ -23,7 +23,7 @@ _ROUND_THE_PILES, _ROUND_THE_ROWS = 1.5, 0.4
 _MOST_CARDS, _MOST_OF_TWO_ROWS = 24, 6
 _WAIT_FOR_HANDS_S = 0.2
 _TO_BE_CONVINCED = 4  # Cards laid, with the piles seeming all the while to lie elsewhere.
-_TWINS_SHARE, _A_FINGER = 0.5, 0.05
+_TWINS_SHARE, _A_FINGER, _PLAINLY_READ = 0.5, 0.05, 0.85
 _KNOCKED = (0.04, 0.6)  # Card lengths by which every card has moved.
 
 
@@ -95,7 +95,11 @@ class PileWatcher:
     def _newly_alone(self) -> list[Track]:
         """Cards that lie with no finger on them, as one in a fan never does."""
         tracks = self._tracker.tracks
-        new = [each for each in tracks if each.laid and each not in self._alone and each.in_place and each.cover < _A_FINGER]
+        new = [
+            each
+            for each in tracks
+            if each.laid and each not in self._alone and each.in_place and each.cover < _A_FINGER
+        ]
         self._alone = {each for each in tracks if each in self._alone or each in new}
         return new
 
@@ -180,7 +184,9 @@ class PileWatcher:
         self._placed = {track for track in self._placed if not track.gone and track.rests}
         for track in tracker.tracks:
             # A hand may rest on a row's new card for a long time. On a pile, it may yet take the card away.
-            resting = not track.laid and track.rests and track.sureness > 0.7 and not places.pile_at(track.centre)
+            resting = (
+                not track.laid and track.rests and track.sureness > _PLAINLY_READ and not places.pile_at(track.centre)
+            )
             if (track in tracker.laid or resting) and track not in self._placed:
                 self._place(track, self._t)
         for pile, other in (places.piles, places.piles[::-1]):
@@ -189,7 +195,11 @@ class PileWatcher:
         for place in places.all:
             shows = place.look(tracker.scene)
             if place.unreported and place.reaches:
-                if place.reaches.hand_unexplained and self._t - place.unreported.laid_at < _WAIT_FOR_HANDS_S and shows == "card":
+                if (
+                    place.reaches.hand_unexplained
+                    and self._t - place.unreported.laid_at < _WAIT_FOR_HANDS_S
+                    and shows == "card"
+                ):
                     continue
                 self._report(place, "card", self._t)
             self._report(place, shows, self._before if shows == "hidden" else self._t)

@@ -60,7 +60,9 @@ def likeliest_pair(centres: Pixels, card_px: float, arms: ArmAxis, *, rows: bool
         one, other = centres[list(numbers)]
         if not _APART[0] < np.hypot(*(other - one)) / card_px < _APART[1]:
             continue
-        if min(np.abs(other - one)) > _ASKEW * max(np.abs(other - one)) or not arms.allows(across := square_to(one, other)):
+        if min(np.abs(other - one)) > _ASKEW * max(np.abs(other - one)) or not arms.allows(
+            across := square_to(one, other)
+        ):
             continue
         offsets = (np.delete(centres, numbers, axis=0) - (one + other) / 2) / card_px
         along = (offsets @ across)[np.abs(offsets @ (across[1], -across[0])) < _ROW_REACHES]

@@ -22,6 +22,7 @@ Shows = Literal["card", "empty", "hidden"]
 
 # In card lengths.
 _ONE_PLACE, _ON_A_PILE, _BESIDE_A_PILE, _ROW_REACHES = 0.45, 0.85, 1.4, 4.0
+_BEHIND_THE_ROW = 0.7
 _MOST_PLACES = 8
 _HIDES_A_PILE = 0.3  # A share of its top card.
 
@@ -58,10 +59,14 @@ class Place:
             return "card" if not self.reaches or (clear and not self.reaches.card_over) else "hidden"
         if top:
             return "hidden"
+        if self.shows == "empty" and not scene.stirs(scene.region(self.corners_px)):
+            return "empty"
         region = scene.region(enlarged(self.corners_px, 1.2 if self.reaches else 0.9))
+        if not self.reaches and scene.bare(region) > 0.4:
+            return "empty"
         shares = scene.under(region).sum(axis=0) / region.size
         if not self.reaches:
-            return "empty" if shares[Channel.TABLE] > (0.25 if self.shows == "empty" else 0.45) else "hidden"
+            return "empty" if self.shows == "empty" and shares[Channel.TABLE] > 0.3 else "hidden"
         self._bare_frames = (self._bare_frames + 1) * bool(shares[Channel.FACE] < 0.1 and arms_in(shares) < 0.2)
         return "empty" if self._bare_frames > 1 else "hidden"
 
@@ -104,6 +109,11 @@ class Places:
         aside = abs((track.centre - self.piles[0].centre) @ (self.southwards[1], -self.southwards[0])) / card_px
         if not self._rows or abs(along) < _ONE_PLACE or aside > _ROW_REACHES:
             return None
+        beside = [
+            out for each in self._tracker.lying if (out := self._along(each.centre) * np.sign(along)) > _ON_A_PILE
+        ]
+        if len(beside) > 2 and abs(along) > median(beside) + _BEHIND_THE_ROW:
+            return None  # The rest of the player's cards, face up.
         row = [place for place in self.all[2:] if place.seat == SEATS[along > 0]]
         row.sort(key=lambda place: dist(place.centre, track.centre))
         if row and dist(row[0].centre, track.centre) < _ONE_PLACE * card_px:

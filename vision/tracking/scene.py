@@ -109,6 +109,11 @@ class Scene:
         """A row of channels for each cell."""
         return np.asarray(self.cells[region.window][region.mask])
 
+    def bare(self, region: Region) -> float:
+        """The share that shows table. A blurred arm can pass for a patterned cloth, but it does not keep still."""
+        table = self.cells[region.window][..., Channel.TABLE]
+        return float(table[region.mask & (self.moved[region.window] == 0)].sum()) / region.size
+
     def stirs(self, region: Region) -> bool:
         return bool(self.stirred[region.window].any())
 

@@ -21,7 +21,7 @@ from vision.tracking.track import Track, quality
 _SAME_BOX, _UNMOVED, _A_SLIDE, _A_HOP, _A_FLIGHT, _KEEN = 0.3, 0.04, 0.15, 0.7, 3.5, 1.15
 _UNSEEN_S, _CHANGED_S = 0.5, 0.6  # Until a card in a hand is forgotten, and one on the table that looks different.
 _BARE, _CLEAR, _BURIES = 0.45, 0.12, 0.3  # Shares of a card.
-_LIKELY = 0.45
+_LIKELY, _SURE_UNDER_A_HAND = 0.45, 0.85
 _LOOKS_A_FRAME, _PLAIN, _RETRY_S, _MOST_TRIES = 5, 0.93, 0.12, 5
 _CARDS_ACROSS, _WRONG_SIZE, _SIZES = 11, 1.18, 1.5
 _MOST_TRACKS = 150
@@ -107,7 +107,7 @@ class Tracker:
         else:
             in_view = track.cover < _CLEAR and track.held < 0.5
             track.unlike_since = min(track.unlike_since, self._t) if in_view else inf
-            track.gone = track.shares[Channel.TABLE] > _BARE or self._t - track.unlike_since > _CHANGED_S
+            track.gone = self.scene.bare(track.region) > _BARE or self._t - track.unlike_since > _CHANGED_S
 
     def _stays(self, track: Track) -> None:
         track.seen_at, track.unlike_since = self._t, inf
@@ -123,7 +123,12 @@ class Tracker:
             own = [each for each in found if each not in explained and dist(each.centre, track.centre) < near]
             if not track.laid and not own and (track.cover < 0.3 or track.sureness < 0.5):
                 track.doubt(self._before)
-            elif track.looks_here and track.face_up and track.sureness < 0.5 and any(_differs(each, track) for each in own):
+            elif (
+                track.looks_here
+                and track.face_up
+                and track.sureness < 0.5
+                and any(_differs(each, track) for each in own)
+            ):
                 track.doubt(self._before)  # The reader made nothing of it, and there is a new outline to try.
             else:
                 explained.update(own)
@@ -198,7 +203,9 @@ class Tracker:
             return True  # Its template is of only a part of it.
         if len(track.looks) > 1 and track.sureness > _PLAIN and track.looks_here and self._uncovered(track):
             return False
-        if not (track.let_go or track.rests or self._worth_a_look_in_hand(track)) or (track.looks_here and track.cover > _CLEAR and track.laid):
+        if not (track.let_go or track.rests or self._worth_a_look_in_hand(track)) or (
+            track.looks_here and track.cover > _CLEAR and track.laid
+        ):
             return False
         wait_s = _RETRY_S * 2 ** (track.looks_here - 2) if track.looks_here > 1 else 0
         return self._t - track.looked_at > wait_s and (track.looks_here < _MOST_TRIES or self.scene.stirs(track.region))
@@ -244,7 +251,12 @@ class Tracker:
 
     def _made_out(self, track: Track) -> bool:
         """Whether it is a card at all, lies on top, and has been read as well as it can be for now."""
-        if not track.face_up or not track.look or not track.read_at_rest or not whole_in(self._pixels, track.corners_px):
+        if (
+            not track.face_up
+            or not track.look
+            or not track.read_at_rest
+            or not whole_in(self._pixels, track.corners_px)
+        ):
             return False
         if not 1 / _SIZES < sides(track.corners_px)[1] / self.card_px < _SIZES:
             return False
@@ -252,17 +264,29 @@ class Tracker:
             return False
         if self._sticks_out(track):
             return False
-        sure = len(track.looks) > 1 and track.sureness > SURE and self._uncovered(track)
+        sure = len(track.looks) > 1 and track.sureness > (SURE if track.cover < _CLEAR else _SURE_UNDER_A_HAND)
+        sure &= self._uncovered(track)
         legible = track.sureness > 0.5 or (track.look.face_up > 0.8 and track.look.settled)
         plain = track.sureness * track.look.face_up > _PLAIN
         return sure or plain or (legible and track.looks_here > 2 and track.cover < _CLEAR)
 
     def _sticks_out(self, track: Track) -> bool:
         """Both indices of a buried card can show beside the cards on it, so reading them proves little."""
-        if any(look.face_up > 0.8 for look in track.looks):
+        others = [each for each in self.tracks if each.laid and overlap(each.corners_px, track.corners_px) > _BURIES]
+        if any(
+            each.in_place
+            and not each.under
+            and each.cover < 0.5
+            and overlap(each.corners_px, track.corners_px) > 0.45
+            and self.agreement(each.look, track.look) < 0.3
+            and track.sureness < _PLAIN
+            for each in others
+        ):
+            return True
+        if track.cover < _CLEAR and any(look.face_up > 0.8 for look in track.looks):
             return False
-        buried = (old for old in self.tracks if old.under and overlap(old.corners_px, track.corners_px) > 0.7)
-        return any(self.agreement(track.look, old.look) > 0.3 for old in buried)
+        buried = (each for each in others if each.under and overlap(each.corners_px, track.corners_px) > 0.6)
+        return any(self.agreement(track.look, each.look) > 0.3 for each in buried)
 
     def _lay(self, track: Track) -> None:
         for other in (each for each in self.tracks if each is not track and not each.under and not each.gone):

@@ -100,7 +100,10 @@ class Visits:
         )
         on_it = (to_it < _ON_THE_PILE) & (to_it < to_the_other)
         round_it = (to_it < _ROUND_IT) & ~on_it & (to_the_other > _ON_THE_PILE) & (scene.moved[window] > 0)
-        hands, held = cells[..., Channel.HAND], cells[..., Channel.FACE : Channel.HELD].sum(axis=2) * (cells[..., Channel.HELD] > 0.5)
+        hands, held = (
+            cells[..., Channel.HAND],
+            cells[..., Channel.FACE : Channel.HELD].sum(axis=2) * (cells[..., Channel.HELD] > 0.5),
+        )
         areas = np.stack([(hands + held * scene.moved[window]) * on_it, held * round_it, hands * (to_the_side < 0.45)])
         along = ways_in(cells) @ self._southwards
         return np.array([areas[:, own].sum(axis=1) for own in (along < -_A_SIDE, along > _A_SIDE)]) / _CELLS**2
