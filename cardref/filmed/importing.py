@@ -129,7 +129,7 @@ def _referee(
     if not any(isinstance(move, Flip | Play) for move in game.follower.moves):
         raise InputError(
             phrase(
-                "%(name)s: no game was seen in it; film from above, with both rows and both piles in view",
+                "%(name)s: no game was seen in it; film from above, with all the face-up cards on the table in view",
                 name=film.name,
             )
         )
@@ -140,7 +140,7 @@ def _referee(
 def _sum_up(game: LiveGame, unwatched_s: float, to: Audience) -> None:
     judge = game.follower.judge
     if judge.winner and isinstance(judge.moves[-1], Answer):
-        to.remark(f"The count was in doubt. {judge.winner} is taken to be out of cards, since the row stayed empty.")
+        to.remark(f"The count was in doubt. {judge.winner} is taken to be out of cards, since play stopped there.")
     if not judge.winner:
         to.remark("The film shows no winner. One can be named on the game's page.")
     if unwatched_s > _WORTH_MENTIONING_S:

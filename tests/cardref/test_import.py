@@ -14,12 +14,11 @@ import pytest
 from cardref.filmed import film as filmed
 from cardref.filmed.film import EmptyRows
 from cardref.filmed.importing import workbench
-from cardref.filmed.survey import rows_of
 from cardref.recording.shelf import Shelf
 from dashboard.library import MAX_UPLOAD_BYTES, RefusedError
 from hardware.video import VideoFile
 from referee.archive import Archive
-from vision.geometry import turned_rectangle
+from vision.tracking.piles import ArmAxis, likeliest_pair, north_along
 
 ROWS = [("KD", 130, 130), ("3C", 130, 270), ("JS", 130, 410), ("5D", 830, 130), ("QH", 830, 270), ("5S", 830, 410)]
 EIGHT, PILES = ("8S", 130, 530), [("7H", 480, 350), ("8C", 480, 190)]
@@ -125,10 +124,11 @@ def test_a_table_at_one_end_of_a_large_picture_is_found(cardref, scenes, tmp_pat
 
 @pytest.mark.parametrize(("axis", "side"), [(1, "left"), (-1, "top")])
 def test_rows_are_told_from_the_columns_that_they_make(axis, side):
-    places = [*((x, y) for x in (200, 1000) for y in (150, 290, 430, 570)), (600, 290), (600, 430)]
-    cards = [turned_rectangle(*place[::axis], 90, 130, 0) for place in places]
-    assert rows_of(cards, (1280, 1280)).first == side
-    assert rows_of(cards[:4] + cards[-2:], (1280, 1280)) is None
+    places = [*((x, y) for x in (430, 770) for y in (150, 290, 430, 570)), (600, 290), (600, 430)]
+    centres = np.array([place[::axis] for place in places], float)
+    pair = likeliest_pair(centres, 130, ArmAxis(), rows=True)
+    assert (pair.numbers, north_along(pair.across)) == ((8, 9), side)
+    assert likeliest_pair(centres[[0, 1, 2, 3, 8, 9]], 130, ArmAxis(), rows=True) is None
 
 
 def test_a_row_that_alone_stays_empty_answers_the_question():

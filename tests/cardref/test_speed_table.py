@@ -11,7 +11,7 @@ from referee.speed.rules import Rules
 from referee.stress import moves as stress
 from referee.stress.corrections import DecideGame
 from vision.geometry import turned_rectangle
-from vision.table.layout import Spot
+from vision.tracking.layout import Spot
 
 NORTH_BUTTON = 17
 PILES, HELD = [("7H", 480, 350), ("7C", 480, 190)], ("QD", 150, 270)

@@ -6,7 +6,7 @@ from statistics import median
 import cv2
 import numpy as np
 
-from referee.log import SEATS, Doubt, Sighting, Trouble
+from referee.log import SEATS, Doubt, Guess, Sighting, Trouble
 from vision.eyes import Eyes
 from vision.geometry import Pixels, Quad, moved, rectangle, sides
 from vision.markup import Mark
@@ -23,7 +23,9 @@ _ROUND_THE_PILES, _ROUND_THE_ROWS = 1.5, 0.4
 _MOST_CARDS, _MOST_OF_TWO_ROWS = 24, 6
 _WAIT_FOR_HANDS_S = 0.2
 _TO_BE_CONVINCED = 4  # Cards laid, with the piles seeming all the while to lie elsewhere.
-_TWINS_SHARE, _A_FINGER, _PLAINLY_READ = 0.5, 0.05, 0.85
+_A_FINGER, _PLAINLY_READ = 0.05, 0.85
+# How much of a reading counts while fingers are on a pile's card, and if another card in view reads the same.
+_STILL_TOUCHED, _HAS_A_TWIN = 0.85, 0.5
 _KNOCKED = (0.04, 0.6)  # Card lengths by which every card has moved.
 
 
@@ -142,6 +144,8 @@ class PileWatcher:
         pair = likeliest_pair(np.array([each.centre for each in cards]), tracker.card_px, self._arms, rows=self._rows)
         if not pair or not all(cards[n].laid for n in pair.numbers):
             return
+        if self._rows and sum(each.laid for each in cards) < len(SEATS) + 4:
+            return
         turned = north_along(pair.across, [self._north]) != self._north
         if self._rows and (places or turned) and pair.merit < _MOST_OF_TWO_ROWS:
             return
@@ -217,17 +221,22 @@ class PileWatcher:
         if not place.reaches or t < self._t:
             self._report(place, "card", t)
 
+    def _readings(self, top: Track | None, place: Place) -> tuple[Guess, ...]:
+        share = _STILL_TOUCHED if place.reaches and top not in self._alone else 1
+        share *= _HAS_A_TWIN if top and twin_of(self._tracker, top) else 1
+        read = guesses(self._tracker, top)
+        return tuple(Guess(card=guess.card, chance=round(guess.chance * share, 3)) for guess in read)
+
     def _report(self, place: Place, shows: Shows, t: float) -> None:
         top = (place.unreported or place.top) if shows == "card" else None
         changed, place.unreported = top is not None and top is place.unreported, None
-        if shows == place.shows and not place.reaches and not changed and place.read_from is (top and top.look):
+        basis = (top and top.look, top in self._alone)
+        if shows == place.shows and not place.reaches and not changed and place.basis[0] is basis[0]:
             return
-        read = place.read if top and top.look is place.read_from and place.read else guesses(self._tracker, top)
-        place.read_from = top and top.look
+        same = place.read and place.basis[0] is basis[0] and place.basis[1] == basis[1]
+        read, place.basis = place.read if same else self._readings(top, place), basis
         if top and not read:
             shows, top = "hidden", None
-        if top and shows != place.shows and twin_of(self._tracker, top):
-            read = tuple(guess.model_copy(update={"chance": round(guess.chance * _TWINS_SHARE, 3)}) for guess in read)
         reaches = place.reaches.take(t, in_view=shows != "hidden", changed=changed) if place.reaches else ()
         read_better = bool(read and place.read) and (
             read[0].card != place.read[0].card or read[0].chance > place.read[0].chance + 0.1

@@ -13,6 +13,7 @@ from vision.tracking.scene import Scene, Vector, arms_in, ways_in
 # In card lengths.
 _APART, _BETWEEN_THE_ROWS, _ROW_REACHES = (0.62, 2.6), 0.7, 4.0
 _ASKEW = 0.62  # A tangent, against the picture's sides.
+_A_ROW = 2  # Cards. One alone may be the top of a packet in a hand.
 _ENOUGH_ARM, _MOST_ARM = 150, 30_000  # Cells of moving arm, summed over frames.
 _IN_LINE = 0.6  # A cosine. Arms come in at a slant.
 
@@ -75,7 +76,7 @@ def likeliest_pair(centres: Pixels, card_px: float, arms: ArmAxis, *, rows: bool
 def _between_rows(along: Pixels) -> float:
     """How many cards lie as rows would, less a good deal for each that lies in line with the pair."""
     sides = [side[side > _BETWEEN_THE_ROWS] for side in (along, -along)]
-    if not all(map(len, sides)) or not 0.4 < np.median(sides[0]) / np.median(sides[1]) < 2.5:
+    if min(map(len, sides)) < _A_ROW or not 0.4 < np.median(sides[0]) / np.median(sides[1]) < 2.5:
         return 0
     in_rows = sum(min(int((np.abs(side - np.median(side)) < 0.8).sum()), 4) for side in sides)
     return float(in_rows - 7 * (np.abs(along) <= _BETWEEN_THE_ROWS).sum())

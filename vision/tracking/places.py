@@ -36,7 +36,7 @@ class Place:
         self.cards: list[Track] = []
         self.shows: Shows = "hidden"
         self.read: tuple[Guess, ...] = ()
-        self.read_from: Look | None = None
+        self.basis: tuple[Look | None, bool] = None, False  # What `read` came from, and whether that card was alone.
         self.reaches: Reaches | None = None
         self.unreported: Track | None = None
         self._least_cover, self._bare_frames = 0.0, 0

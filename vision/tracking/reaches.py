@@ -11,7 +11,7 @@ from vision.tracking.track import Track
 from vision.tracking.tracker import Tracker
 from vision.tracking.visits import Visits
 
-_OVER, _AWAY, _FLOWN = 0.5, 0.8, 0.45  # Card lengths.
+_OVER, _AWAY, _FLOWN, _READ_IN_FLIGHT = 0.5, 0.8, 0.45, 0.15  # Card lengths.
 _LEGIBLE, _LEAST_CHANCE = 0.4, 0.02
 _COVERS = 0.5  # An area, in squares of a card's length.
 _LOST_S, _AT_THE_SIDE_S, _SETTLED_S = 0.1, 0.12, 0.3
@@ -35,6 +35,7 @@ class Reaches:
         self._tracker, self._southwards, self._visits = tracker, southwards, Visits(southwards, outwards)
         self._over: dict[Track, tuple[float, float]] = {}  # From and until when each card has been over the pile.
         self._ended: list[Reach] = []
+        self._unexplained: set[Seat] = set()  # Whose hands have come and gone since the pile was in view.
         self._centre: Vector = np.zeros(2)
 
     @property
@@ -69,6 +70,8 @@ class Reaches:
 
     def _is_the_piles_own(self, track: Track) -> bool:
         near = _AWAY * self._tracker.card_px
+        if dist(track.origin, self._centre) > near:
+            return False
         own = (each for each in self._tracker.tracks if each.laid and dist(each.centre, self._centre) < near)
         return any(self._tracker.agreement(each.look, track.look) > 0.3 for each in own if each is not track)
 
@@ -88,12 +91,12 @@ class Reaches:
     def _end(self, track: Track, *, left_with_it: bool | None) -> None:
         (since, until), read, seat = self._over.pop(track), guesses(self._tracker, track), self._seat_of(track)
         lifted, visits = self._is_the_piles_own(track), [each for each in self._visits.all if not each.explained]
-        if not self._flew(track) and not (lifted and left_with_it):
+        rivals = (self._unexplained | {visit.seat for visit in visits if visit.matters}) - {seat}
+        read_in_flight = track.read_over_px > _READ_IN_FLIGHT * self._tracker.card_px
+        if not (read_in_flight or (lifted and left_with_it)):
             # It showed from under a hand, which need not be the one that laid it.
-            bringers = [visit for visit in visits if visit.reach.came_with_a_card]
-            if len(bringers) == 1 and all(visit is bringers[0] or not visit.matters for visit in visits):
-                seat = bringers[0].seat
-            elif self._visits.all:
+            brought = self._flew(track) or any(each.seat == seat and each.reach.came_with_a_card for each in visits)
+            if rivals or not (brought or not any(visit.matters for visit in visits)):
                 return
         if seat is None or (lifted and not left_with_it):
             return
@@ -106,6 +109,7 @@ class Reaches:
                 seat=seat,
                 since=since,
                 until=until,
+                two_hands=bool(visit and visit.two_hands),
                 came_with_a_card=not lifted,
                 left_with_a_card=left_with_it,
                 brought=() if lifted else read,
@@ -134,6 +138,8 @@ class Reaches:
             if visit.matters and (changed or (visit.over and (in_view or t - visit.until > _SETTLED_S))):
                 due.append(visit.reach)
                 visit.explained = True
+                self._unexplained.add(visit.seat)
+        self._unexplained = set() if in_view else self._unexplained
         self._visits.all = [
             visit for visit in self._visits.all if not visit.over or (not visit.explained and t - visit.until < 1)
         ]

@@ -43,7 +43,7 @@ class Detection:
 
 
 class Scene:
-    """`cells` has each `Channel`, `moved` marks the cells that differ from the frame before, and `stirred` those just looked at."""
+    """`cells` has each `Channel`. `moved` marks those that differ from the last frame, and `stirred` those renewed."""
 
     def __init__(self, model: OnnxModel, shape: tuple[int, ...], card_px: float) -> None:
         self._model, self.card_px = model, card_px

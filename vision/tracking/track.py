@@ -1,6 +1,6 @@
 """One card, from the hand that brings it until it is taken away."""
 
-from math import inf
+from math import dist, inf
 
 import numpy as np
 
@@ -12,9 +12,9 @@ from vision.tracking.scene import Scene, Vector, arms_in, held_in, ways_in
 from vision.tracking.template import Template
 
 _ALIKE, _UNMOVED = 0.78, 0.62  # Likenesses. A card on the table must also be told from another that is laid just there.
-_GRASP = 1.3  # How far round a card the fingers that hold it are looked for.
-_NO_TOUCH, _LOOSENED = 0.025, 0.05  # Shares of the grasp.
-_MOST_LOOKS = 8
+_GRASP = 1.45  # How far round a card the fingers that hold it are looked for.
+_NO_TOUCH, _LOOSENED, _LEAVING = 0.025, 0.05, 0.1  # Shares of the grasp.
+_MOST_LOOKS, _GIVE_UP_FRAMES = 8, 45
 
 
 def quality(look: Look) -> float:
@@ -36,8 +36,9 @@ class Track:
         self.gone = self.spurious = False
         self.way: Vector = np.zeros(2)
         self.look: Look | None = None
-        self.looks: list[Look] = []
-        self._felt, self._scene = 0, scene
+        self._first_read: Vector | None = None
+        self._weighed: list[tuple[Look, float]] = []
+        self._felt, self._to_leave, self._scene = 0, 0.0, scene
         self.looked_at = self.legible_at = self.unlike_since = -inf
         self.move_to(scene, corners_px, t)
 
@@ -57,17 +58,12 @@ class Track:
             return bool(self.look.kinds[Kind.BACK] < 0.5)
         return bool(self.shares[Channel.FACE] >= self.shares[Channel.BACK])
 
-    @property
-    def sureness(self) -> float:
-        return quality(self.look) if self.look else 0
-
     def move_to(self, scene: Scene, corners_px: Quad, t: float) -> None:
         self.still_since, self.still_frames, self.looks_here = t, 0, 0
         self._grasped = self._held = 0.0
         self.tossed = False  # It is sliding to a stop, with no hand near.
         self._grip: Pixels | None = None
-        self.looks = [look for look in self.looks if quality(look) > 0.3]
-        self.look = self.look if self.looks else None
+        self._keep([each for each in self._weighed if quality(each[0]) > 0.3])
         self.outline(scene, corners_px, t)
         self.feel(scene)
 
@@ -102,7 +98,20 @@ class Track:
         # Where another arm hides the hand, the hand may still be there.
         self.touch = float(np.maximum(own, np.minimum(arms_in(cells), self._grip)).sum()) / self.grasp.size
         self._grasped = max(self._grasped, self.touch)
+        # The segmenter can lose sight of a hand that keeps still. One that really leaves is seen to move.
+        stir = float(scene.moved[self.grasp.window][self.grasp.mask].sum()) / self.grasp.size
+        held = self.touch > max(_NO_TOUCH, 0.8 * self._grasped)
+        self._to_leave = _LEAVING if held else self._to_leave - stir
         self._held = self.held if not self.still_frames else (self._held + self.held) / 2
+
+    @property
+    def flight_px(self) -> float:
+        return dist(self.origin, self.centre)
+
+    @property
+    def read_over_px(self) -> float:
+        """How far it has come since it was first read. Before that, the track may have been of anything."""
+        return 0 if self._first_read is None else dist(self._first_read, self.centre)
 
     @property
     def free(self) -> bool:
@@ -115,11 +124,13 @@ class Track:
     @property
     def let_go(self) -> bool:
         """It has stayed where it is, while the hand has left it or is leaving."""
+        if self._to_leave > 0 and self.still_frames < _GIVE_UP_FRAMES:
+            return False
         if not self.still_frames:
             return self.tossed
         if self.touch < _NO_TOUCH:
-            return self.held < 0.5 or self.still_frames > 8
-        return self.touch < min(self._grasped - _LOOSENED, self._grasped * (0.8 if self.held < 0.5 else 0.65))
+            return max(self.held, self._held) < 0.5 or self.still_frames > 8
+        return self.touch < min(self._grasped - _LOOSENED, self._grasped * (0.7 if self.held < 0.5 else 0.5))
 
     @property
     def rests(self) -> bool:
@@ -138,11 +149,19 @@ class Track:
             self.since, self.origin = other.since, other.origin
 
     def add(self, look: Look, t: float) -> None:
-        self.looks = sorted([look, *self.looks], key=_weight, reverse=True)[:_MOST_LOOKS]
-        self.look = averaged(self.looks, [_weight(each) for each in self.looks])
+        # The reader is too sure of a card that is blurred, or has fingers on it.
+        weight = (quality(look) ** 4 + 1e-4) * (0.25 + look.face_up) * (1 - min(self.cover, 0.9)) ** 3
+        weight *= (1 if look.settled else 0.3) * (1 if self.still_frames else 0.3)
+        self._keep(sorted([(look, weight), *self._weighed], key=lambda each: -each[1])[:_MOST_LOOKS])
         self.looked_at, self.looks_here = t, self.looks_here + 1
-        self.legible_at = t if quality(look) > 0.5 else self.legible_at
+        if quality(look) > 0.5:
+            self.legible_at, self._first_read = t, self.centre if self._first_read is None else self._first_read
 
+    def forget(self) -> None:
+        self._keep([])
+        self._first_read = None
 
-def _weight(look: Look) -> float:
-    return (quality(look) ** 4 + 1e-4) * (1 if look.settled else 0.3) * (0.25 + look.face_up)
+    def _keep(self, weighed: list[tuple[Look, float]]) -> None:
+        self._weighed, self.looks = weighed, [look for look, _ in weighed]
+        self.look = averaged(self.looks, [weight for _, weight in weighed]) if weighed else None
+        self.sureness = quality(self.look) if self.look else 0

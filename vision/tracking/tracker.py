@@ -69,6 +69,8 @@ class Tracker:
         ):
             if self._wants_a_look(track):
                 self._look_again(track)
+                if track.let_go and not track.laid and len(track.looks) < 2 and self._looks_left > 0:
+                    self._look_again(track)
             if not (track.laid or track.gone) and track.seen_at == t and track.let_go and self._made_out(track):
                 self._lay(track)
 
@@ -201,6 +203,8 @@ class Tracker:
             return True
         if track.laid and track.cover < _CLEAR / 2 < track.first_cover - _CLEAR / 2:
             return True  # Its template is of only a part of it.
+        if not track.laid and track.let_go and track.cover < _CLEAR < track.first_cover:
+            return True
         if len(track.looks) > 1 and track.sureness > _PLAIN and track.looks_here and self._uncovered(track):
             return False
         if not (track.let_go or track.rests or self._worth_a_look_in_hand(track)) or (
@@ -224,10 +228,10 @@ class Tracker:
             if len(track.looks) > 1:  # Another card has taken its place.
                 track.doubt(self._before)
                 self.tracks.append(track := Track(self.scene, look.corners_px, self._t))
-            track.looks = []
+            track.forget()
         if quality(look) > 0.3 and share_inside(look.corners_px, track.corners_px) > 0.4:
             if track.look and quality(look) * look.face_up > SURE and not self._uncovered(track):
-                track.looks = []  # They were of a card beneath.
+                track.forget()  # They were of a card beneath.
             track.outline(self.scene, look.corners_px, self._t)
         track.add(look, self._t)
         if track.sureness > SURE and track.cover < _CLEAR and look.face_up > SURE and track.looks_here <= 2:
@@ -264,11 +268,12 @@ class Tracker:
             return False
         if self._sticks_out(track):
             return False
-        sure = len(track.looks) > 1 and track.sureness > (SURE if track.cover < _CLEAR else _SURE_UNDER_A_HAND)
-        sure &= self._uncovered(track)
+        if track.cover > _CLEAR:  # Part of an older card, seen between fingers, can read as another.
+            flew = track.flight_px > _SAME_BOX * self.scene.card_px
+            return flew and len(track.looks) > 1 and track.sureness > _SURE_UNDER_A_HAND
         legible = track.sureness > 0.5 or (track.look.face_up > 0.8 and track.look.settled)
-        plain = track.sureness * track.look.face_up > _PLAIN
-        return sure or plain or (legible and track.looks_here > 2 and track.cover < _CLEAR)
+        sure = len(track.looks) > 1 and track.sureness > SURE and self._uncovered(track)
+        return sure or (legible and track.looks_here > 2)
 
     def _sticks_out(self, track: Track) -> bool:
         """Both indices of a buried card can show beside the cards on it, so reading them proves little."""

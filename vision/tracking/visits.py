@@ -2,6 +2,7 @@
 
 from collections import deque
 from dataclasses import dataclass
+from statistics import median
 
 import numpy as np
 
@@ -15,6 +16,7 @@ _ON_THE_PILE, _ROUND_IT, _BESIDE = 0.5, 1.9, 1.1
 # Areas, in squares of a card's length.
 _TOUCHES, _COULD_HIDE_A_CARD, _A_CARD, _NO_CARD = 0.06, 0.25, 0.06, 0.012
 _A_SIDE = 0.25  # A cosine. An arm that is nearly square to the players' line is a bystander's.
+_TWO_HANDS = 1.4  # Times the area of one.
 _COMING_FRAMES, _GOING_FRAMES = 4, 2
 _CELLS = CARD_PX / STRIDE
 
@@ -32,6 +34,8 @@ class Visit:
     most: float = 0
     frames: int = 0
     frames_gone: int = 0
+    hand: float = 0
+    two_hands: bool = False
     explained: bool = False
 
     @property
@@ -48,6 +52,7 @@ class Visit:
             seat=self.seat,
             since=self.since,
             until=self.until,
+            two_hands=self.two_hands,
             came_with_a_card=_is_a_card(self.came),
             left_with_a_card=_is_a_card(self.left) if self.over else None,
         )
@@ -63,6 +68,7 @@ class Visits:
     def __init__(self, southwards: Vector, outwards: Vector) -> None:
         self._southwards, self._outwards = southwards, outwards
         self._carried = {seat: deque([0.0], _COMING_FRAMES) for seat in SEATS}
+        self._hands = {seat: deque[float](maxlen=15) for seat in SEATS}  # How large each player's has looked.
         self.all: list[Visit] = []
         self.beside = dict.fromkeys(SEATS, (np.inf, -np.inf))
 
@@ -70,28 +76,32 @@ class Visits:
         return next((visit for visit in reversed(self.all) if visit.seat == seat), None)
 
     def see(self, scene: Scene, centre: Vector, other_pile: Vector, t: float, before: float) -> None:
-        for seat, (on_it, carried, beside) in zip(SEATS, self._areas(scene, centre, other_pile).tolist(), strict=True):
+        for seat, (on_it, carried, beside, hand) in zip(
+            SEATS, self._areas(scene, centre, other_pile).tolist(), strict=True
+        ):
             self._carried[seat].append(carried)
             visit = self.latest(seat)
             if on_it > _TOUCHES:
                 if not visit or visit.over:
                     self.all.append(visit := Visit(seat, before, t, max(self._carried[seat])))
                 visit.until, visit.most, visit.frames_gone = t, max(visit.most, on_it), 0
-                visit.frames += 1
+                visit.frames, visit.hand = visit.frames + 1, max(visit.hand, hand)
+                visit.two_hands = len(self._hands[seat]) > 2 and visit.hand > _TWO_HANDS * median(self._hands[seat])
                 visit.left = carried if visit.frames > 2 and on_it < visit.most * 0.6 else 0
             elif visit and not visit.over:
                 visit.left, visit.frames_gone = max(visit.left, carried), visit.frames_gone + 1
+                self._hands[seat].extend([visit.hand] * (visit.over and visit.most > _COULD_HIDE_A_CARD))
             if beside > 2 * _TOUCHES:
                 since, until = self.beside[seat]
                 self.beside[seat] = since if until >= before else t, t
 
     def _areas(self, scene: Scene, centre: Vector, other_pile: Vector) -> Pixels:
-        """By seat: of hand on the pile, of card on the move round it, and of hand beside it."""
+        """By seat: of hand on the pile, of card on the move round it, of hand beside it, and of hand anywhere near."""
         (x, y), reach = scene.in_cells(centre).tolist(), _ROUND_IT * _CELLS
         window = np.s_[max(int(y - reach), 0) : int(y + reach) + 1, max(int(x - reach), 0) : int(x + reach) + 1]
         cells = scene.cells[window]
         if cells[..., Channel.HAND].max(initial=0) < 0.3:
-            return np.zeros((len(SEATS), 3))
+            return np.zeros((len(SEATS), 4))
         rows, columns = np.indices(cells.shape[:2])
         points = columns + window[1].start + 0.5 + (rows + window[0].start + 0.5) * 1j
         to_it, to_the_other, to_the_side = (
@@ -104,6 +114,13 @@ class Visits:
             cells[..., Channel.HAND],
             cells[..., Channel.FACE : Channel.HELD].sum(axis=2) * (cells[..., Channel.HELD] > 0.5),
         )
-        areas = np.stack([(hands + held * scene.moved[window]) * on_it, held * round_it, hands * (to_the_side < 0.45)])
+        areas = np.stack(
+            [
+                (hands + held * scene.moved[window]) * on_it,
+                held * round_it,
+                hands * (to_the_side < 0.45),
+                hands * (to_it < _ROUND_IT),
+            ]
+        )
         along = ways_in(cells) @ self._southwards
         return np.array([areas[:, own].sum(axis=1) for own in (along < -_A_SIDE, along > _A_SIDE)]) / _CELLS**2

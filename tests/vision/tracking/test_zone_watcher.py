@@ -10,7 +10,7 @@ from cardref.sim.stage import Stage
 from referee.cards import DECK, JOKER, Card
 from referee.zoned.zones import Zone, box
 from vision.tracking.plan import Plan
-from vision.zoned.watcher import ZoneWatcher
+from vision.tracking.zone_watcher import ZoneWatcher
 
 LEFT, RIGHT = Zone("left", "", box((-3.4, 0), (-1.9, 1.9))), Zone("right", "", box((0, 2), (-1, 1)))
 QUEEN, SEVEN = Card("QH"), Card("7C")

@@ -1,1 +1,0 @@
-"""Watches a game of Stress: frames in, sightings out."""

@@ -1,1 +1,0 @@
-"""Reads the cards that lie still in the zones of a game such as Tecken or bridge."""
