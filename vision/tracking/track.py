@@ -124,7 +124,7 @@ class Track:
     @property
     def let_go(self) -> bool:
         """It has stayed where it is, while the hand has left it or is leaving."""
-        if self._to_leave > 0 and self.still_frames < _GIVE_UP_FRAMES:
+        if self._to_leave > 0 and (self.still_frames < _GIVE_UP_FRAMES or not self.free):
             return False
         if not self.still_frames:
             return self.tossed
