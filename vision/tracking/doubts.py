@@ -8,7 +8,7 @@ from vision.naming import SURE
 from vision.tracking.track import Track
 from vision.tracking.tracker import Tracker
 
-_REMEMBERED, _TOO_MANY, _FEW_ENOUGH = 10, 5, 1  # Cards, and how many of them were misread.
+_REMEMBERED, _TOO_MANY, _FEW_ENOUGH = 12, 5, 2  # Cards, and their marks for being misread.
 _LAID_ELSEWHERE = {True: 24, False: 6}  # With rows and without: more cards than a deal lays before a flip.
 
 
@@ -29,12 +29,12 @@ class Doubts:
     def note(self, track: Track, *, on_a_pile: bool) -> None:
         """Of each card that is laid."""
         self._elsewhere = 0 if on_a_pile else self._elsewhere + 1
-        self._misread.append(2 if twin_of(self._tracker, track) else int(track.sureness < SURE))
+        self._misread.append(3 if twin_of(self._tracker, track) else int(track.sureness < SURE))
         self._deck = sum(self._misread) > (_FEW_ENOUGH if self._deck else _TOO_MANY)
 
     def trouble(self, *, sides_fit: bool) -> Trouble | None:
         found: dict[Trouble, bool] = {
-            "mirrored": self._tracker.mirror.mirrored,
+            "mirrored": self._tracker.mirrored,
             "sides": not sides_fit,
             "deck": self._deck,
             "piles": self._elsewhere > _LAID_ELSEWHERE[self._rows],

@@ -8,7 +8,7 @@ from vision.reader import Look
 from vision.tracking.track import quality
 
 _ACROSS = [1, 0, 3, 2]
-_CONVINCED, _MOST_TESTS = 0.6, 24
+_CONVINCED, _MOST_TESTS = 1.8, 24
 
 
 class Mirror:
@@ -28,6 +28,6 @@ class Mirror:
         return replace(look, corners_px=look.corners_px[_ACROSS])
 
     def test(self, pixels: Pixels, look: Look) -> None:
-        if abs(self._lead) < _CONVINCED and self._tests < _MOST_TESTS:
+        if self._lead > -_CONVINCED and not self.mirrored and self._tests < _MOST_TESTS:
             self._tests += 1
             self._lead += quality(self._reader.look(pixels, [look.corners_px[_ACROSS]])[0]) - quality(look)

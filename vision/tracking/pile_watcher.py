@@ -21,7 +21,7 @@ from vision.tracking.tracker import Tracker
 _LOOK_AROUND_S = 0.5  # Otherwise only the piles, the rows and this many card lengths round them are looked at.
 _ROUND_THE_PILES, _ROUND_THE_ROWS = 1.5, 0.4
 _MOST_CARDS, _MOST_OF_TWO_ROWS = 24, 6
-_WAIT_FOR_HANDS_S = 0.2
+_WAIT_FOR_HANDS_S, _TICK_S = 0.2, 1e-6
 _TO_BE_CONVINCED = 4  # Cards laid, with the piles seeming all the while to lie elsewhere.
 _A_FINGER, _PLAINLY_READ = 0.05, 0.85
 # How much of a reading counts while fingers are on a pile's card, and if another card in view reads the same.
@@ -156,7 +156,7 @@ class PileWatcher:
             in_use = any(pile.top for pile in places.piles)
             if self._elsewhere < (_TO_BE_CONVINCED if in_use or turned else 1):
                 return
-        rightwards = bearings(north_along(pair.across, [self._north]))[1] * (-1 if tracker.mirror.mirrored else 1)
+        rightwards = bearings(north_along(pair.across, [self._north]))[1] * (-1 if tracker.mirrored else 1)
         tops.sort(key=lambda top: -float(top.centre @ rightwards))
         for place in places.all if places else ():
             self._report(place, "empty" if place.number is not None else "hidden", self._before)
@@ -168,7 +168,7 @@ class PileWatcher:
         piles = [spot.corners_px.mean(axis=0) for spot in layout if spot.place is None]
         north = north_along(square_to(*piles), [self._north])
         self._places, self._placed = Places(self._tracker, layout, north, rows=self._rows), set()
-        self._tracker.keen, self._elsewhere = piles, 0
+        self._tracker.piles, self._elsewhere = piles, 0
 
     def _catch_up(self, *, first: bool) -> None:
         """Before a game's first flip, the cards under a row's top ones were stacked there in plain view."""
@@ -181,7 +181,7 @@ class PileWatcher:
 
     def _watch(self, places: Places) -> None:
         tracker = self._tracker
-        tracker.keen = [pile.centre for pile in places.piles]
+        tracker.piles = [pile.centre for pile in places.piles]
         for pile, other in (places.piles, places.piles[::-1]):
             if pile.reaches:
                 pile.reaches.see(pile.centre, other.centre, self._t, self._before)
@@ -243,10 +243,11 @@ class PileWatcher:
         )
         if shows == place.shows and not reaches and not read_better:
             return
-        place.shows, place.read = shows, read
+        t = max([t, round(place.reported_at + _TICK_S, 6), *(reach.until for reach in reaches)])
+        place.shows, place.read, place.reported_at = shows, read, t
         self._entries.append(
             Sighting(
-                t=max([t, *(reach.until for reach in reaches)]),
+                t=t,
                 seat=place.seat,
                 place=place.number,
                 shows=shows,

@@ -37,6 +37,7 @@ class Place:
         self.shows: Shows = "hidden"
         self.read: tuple[Guess, ...] = ()
         self.basis: tuple[Look | None, bool] = None, False  # What `read` came from, and whether that card was alone.
+        self.reported_at = -1.0
         self.reaches: Reaches | None = None
         self.unreported: Track | None = None
         self._least_cover, self._bare_frames = 0.0, 0

@@ -78,7 +78,7 @@ class Reaches:
     def _seat_of(self, track: Track) -> Seat | None:
         """By the arm that held it, and by where it came from."""
         flight = float((track.origin - self._centre) @ self._southwards) / self._tracker.card_px
-        along = float(track.way @ self._southwards) + min(max(flight, -1), 1) * 0.15
+        along = float(track.grip.way @ self._southwards) + min(max(flight, -1), 1) * 0.15
         return None if abs(along) < 0.04 else SEATS[along > 0]
 
     def lay(self, track: Track, t: float) -> None:
@@ -103,7 +103,7 @@ class Reaches:
         if (visit := self._visits.latest(seat)) and visit.until >= since - _SETTLED_S:
             since, visit.explained = since if visit.explained else min(since, visit.since), True
             if left_with_it is None:
-                until, left_with_it = max(until, visit.until), visit.reach.left_with_a_card
+                until, left_with_it = max(until, visit.until), False if visit.reach.left_with_a_card is False else None
         self._ended.append(
             Reach(
                 seat=seat,

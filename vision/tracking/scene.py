@@ -109,6 +109,10 @@ class Scene:
         """A row of channels for each cell."""
         return np.asarray(self.cells[region.window][region.mask])
 
+    def renew(self, region: Region) -> None:
+        """Look there again in the next frame. In another window, the network may see it better."""
+        self._due[region.window] = 1
+
     def bare(self, region: Region) -> float:
         """The share that shows table. A blurred arm can pass for a patterned cloth, but it does not keep still."""
         table = self.cells[region.window][..., Channel.TABLE]

@@ -5,16 +5,19 @@ from math import dist, inf
 import numpy as np
 
 from vision.crops import Kind
-from vision.geometry import Pixels, Quad, enlarged
+from vision.geometry import Pixels, Quad
 from vision.reader import Look, averaged
 from vision.tracking.channels import Channel
-from vision.tracking.scene import Scene, Vector, arms_in, held_in, ways_in
+from vision.tracking.grip import Grip
+from vision.tracking.scene import Scene, Vector, arms_in, held_in
 from vision.tracking.template import Template
 
 _ALIKE, _UNMOVED = 0.78, 0.62  # Likenesses. A card on the table must also be told from another that is laid just there.
-_GRASP = 1.45  # How far round a card the fingers that hold it are looked for.
-_NO_TOUCH, _LOOSENED, _LEAVING = 0.025, 0.05, 0.1  # Shares of the grasp.
-_MOST_LOOKS, _GIVE_UP_FRAMES = 8, 45
+_MOST_LOOKS = 8
+_A_WHILE, _A_LONG_WHILE = 8, 45  # Frames.
+
+CLEAR = 0.12
+"""Arms cover less than this share of a card that is in plain view."""
 
 
 def quality(look: Look) -> float:
@@ -26,7 +29,7 @@ def quality(look: Look) -> float:
 class Track:
     """It is `laid` once a hand has let it go, and from then on it never moves: a card that does is a new track.
 
-    `way` points to the shoulder of the arm that brought it. `look` is the sum of its readings.
+    `look` is the sum of its readings. `under` is the card that has buried it. A `spurious` track was of no card of its own.
     """
 
     def __init__(self, scene: Scene, corners_px: Quad, t: float) -> None:
@@ -34,11 +37,10 @@ class Track:
         self.laid_at = inf
         self.under: Track | None = None
         self.gone = self.spurious = False
-        self.way: Vector = np.zeros(2)
+        self.grip = Grip()
         self.look: Look | None = None
         self._first_read: Vector | None = None
         self._weighed: list[tuple[Look, float]] = []
-        self._felt, self._to_leave, self._scene = 0, 0.0, scene
         self.looked_at = self.legible_at = self.unlike_since = -inf
         self.move_to(scene, corners_px, t)
 
@@ -60,9 +62,9 @@ class Track:
 
     def move_to(self, scene: Scene, corners_px: Quad, t: float) -> None:
         self.still_since, self.still_frames, self.looks_here = t, 0, 0
-        self._grasped = self._held = 0.0
+        self._held, self.released_at = 0.0, inf
         self.tossed = False  # It is sliding to a stop, with no hand near.
-        self._grip: Pixels | None = None
+        self.grip.move_to(scene, corners_px)
         self._keep([each for each in self._weighed if quality(each[0]) > 0.3])
         self.outline(scene, corners_px, t)
         self.feel(scene)
@@ -71,8 +73,6 @@ class Track:
         """It is seen afresh, and has not moved."""
         self.corners_px, self.centre, self.seen_at = corners_px, np.asarray(corners_px.mean(axis=0)), t
         self.region = scene.region(corners_px)
-        if not self.still_frames or self._scene is not scene:
-            self._scene, self.grasp = scene, scene.region(enlarged(corners_px, _GRASP))
         self.template = Template(scene, corners_px)
         self.likeness: float | None = 1
         self.doubted = False
@@ -86,22 +86,7 @@ class Track:
         self.held = float(held_in(cells).sum() / (cells[:, Channel.FACE : Channel.HELD].sum() + 1e-3))
 
     def feel(self, scene: Scene) -> None:
-        """Note which arm has it, and how much of that arm's hand is on it."""
-        cells = scene.under(self.grasp)
-        ways, hands = ways_in(cells), cells[:, Channel.HAND]
-        # Other hands come to a card once it is down, so the first to be seen on it counts for most.
-        self._felt += 1
-        self.way = self.way + (held_in(cells) + hands / 2) @ ways / self.grasp.size * min(4 / self._felt, 1) ** 2
-        own = hands * (ways @ self.way >= 0)
-        if self._grip is None or self._grip.shape != own.shape or own.sum() > self._grip.sum():
-            self._grip = own
-        # Where another arm hides the hand, the hand may still be there.
-        self.touch = float(np.maximum(own, np.minimum(arms_in(cells), self._grip)).sum()) / self.grasp.size
-        self._grasped = max(self._grasped, self.touch)
-        # The segmenter can lose sight of a hand that keeps still. One that really leaves is seen to move.
-        stir = float(scene.moved[self.grasp.window][self.grasp.mask].sum()) / self.grasp.size
-        held = self.touch > max(_NO_TOUCH, 0.8 * self._grasped)
-        self._to_leave = _LEAVING if held else self._to_leave - stir
+        self.grip.feel(scene)
         self._held = self.held if not self.still_frames else (self._held + self.held) / 2
 
     @property
@@ -114,23 +99,26 @@ class Track:
         return 0 if self._first_read is None else dist(self._first_read, self.centre)
 
     @property
-    def free(self) -> bool:
-        return self.touch < _NO_TOUCH and self.held < 0.3
+    def on_top(self) -> bool:
+        """As far as the reader can tell, no other card lies over it."""
+        return any(look.face_up > 0.25 for look in self.looks) or self.cover > CLEAR
 
     @property
-    def read_at_rest(self) -> bool:
-        return self.looked_at > self.still_since or (self.tossed and self.looks_here > 0)
+    def free(self) -> bool:
+        return self.grip.gone and self.held < 0.3
 
     @property
     def let_go(self) -> bool:
         """It has stayed where it is, while the hand has left it or is leaving."""
-        if self._to_leave > 0 and (self.still_frames < _GIVE_UP_FRAMES or not self.free):
-            return False
+        grip, a_while = self.grip, self.still_frames > _A_WHILE
+        if self.laid or not (grip.moved_off or (self.free and self.still_frames > _A_LONG_WHILE)):
+            return self.laid
         if not self.still_frames:
             return self.tossed
-        if self.touch < _NO_TOUCH:
-            return max(self.held, self._held) < 0.5 or self.still_frames > 8
-        return self.touch < min(self._grasped - _LOOSENED, self._grasped * (0.7 if self.held < 0.5 else 0.5))
+        if grip.gone:
+            return max(self.held, self._held) < 0.5 or a_while
+        beside = grip.slight and self.cover < CLEAR / 5 and self.held < 0.4 and a_while
+        return beside or grip.loosened(0.7 if self.held < 0.5 else 0.5)
 
     @property
     def rests(self) -> bool:
@@ -144,7 +132,7 @@ class Track:
     def absorb(self, other: "Track") -> None:
         """The two were one card."""
         other.gone = other.spurious = True
-        self.way = self.way + other.way
+        self.grip.way = self.grip.way + other.grip.way
         if other.since < self.since:
             self.since, self.origin = other.since, other.origin
 
