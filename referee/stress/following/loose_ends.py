@@ -24,7 +24,7 @@ def slapped(state: State, t: float) -> float:
 
 def kept_in_hand(absence: Absence, rows: Rows, watched_to: float) -> float:
     """The weight of a stack that left its row being on neither pile, as far as those have been in view."""
-    held_s = 0 if rows.may_be_stacked(absence) else watched_to - absence.gone_by
+    held_s = min(watched_to - absence.gone_by, odds.MAY_BE_BACK_S if rows.may_be_back(absence) else inf)
     return max(odds.at(odds.KEPT_IN_HAND, held_s), (1 - absence.reading.confidence) * odds.ONLY_THE_SUIT / 2)
 
 

@@ -29,6 +29,7 @@ BEATEN_FOR: Curve = {
 }  # Of that, by the time from one hand leaving to the other coming.
 TAKES_BACK_A_MISFIT = 1.0
 TAKES_BACK_A_GOOD_CARD = 0.001
+TAKES_THE_OTHERS_CARD = 0.05  # Of either.
 PLAYS_AGAIN = 0.5  # The card just taken back, without putting it down.
 RESTACKED = 0.1  # Two stacks of a rank are joined on the way to the pile.
 TIME_TO_STACK: Curve = {0.25: 0.01, 0.4: 1}  # Of that, by how long the stacks have been out of sight.
@@ -36,10 +37,12 @@ REORDERED = 0.01  # A stack lands with another of its cards on top.
 PLAY_DURING_A_FLIP = 0.3
 FALSE_SLAP = 0.02
 
-FLIP_AFTER: Curve = {0.7: 0.0003, 1.2: 0.03, 2.0: 0.5, 3.0: 1}  # By the time since the last card landed.
+FLIP_AFTER: Curve = {0.7: 0.0003, 1.2: 0.02, 2.0: 0.6, 3.0: 2}  # By the time since the last card landed.
 FLIP_TOO_SOON = 0.05  # A row held a card that fitted.
+FLIP_WHILE_REFILLING: Curve = {0.6: 0.1, 1.0: 1}  # By the time since a row last changed.
 FLIP_BY_THE_OTHER = 0.02
-HALF_FLIP_LATE: Curve = {0: 1, 0.3: 0.3, 0.9: 0.06, 1.5: 0.02}  # By the time that the other half has been awaited.
+HALF_FLIP_LATE: Curve = {0: 1, 0.3: 0.4, 0.9: 0.08, 1.5: 0.02}  # By the time that the other half has been awaited.
+SECOND_HALF = 6  # A hand that comes just then is no surprise, as it would be if it came to play.
 LONE_FLIP = 0.015
 
 PICK_UP_UNCALLED_FOR = 0.02
@@ -67,6 +70,8 @@ DRAW_AND_PLAY_S = 0.2  # The least time from a free place being hidden to a card
 TO_A_PILE_S = 0.33
 UNREAD_AFTER_S = 0.75
 LOST_AFTER_S = 4.0
+SOUGHT_FOR_S = 8.0  # If it may be lying under a hand in its row.
+MAY_BE_BACK_S = 0.4  # Until it is known not to, it counts as held for no longer than this.
 
 # Readings
 
@@ -77,6 +82,7 @@ MISREAD_IN_FLIGHT = 0.1
 MISREAD_IN_TWO_HANDS = 0.5
 ONLY_THE_SUIT = 0.5  # Of misreadings.
 BELIEVED_IN_A_ROW = 0.5  # A less confident reading does not replace the card that lay there.
+CLEAR_IN_A_ROW = 0.9  # A less confident one was a misreading, if another card turns up in its place.
 SHOWS_A_BURIED_CARD = 0.001
 SHOWS_A_BURIED_CARD_IN_A_PICK_UP = 0.05
 SEEMS_EMPTY = 0.002

@@ -51,6 +51,7 @@ class Piles:
             gathering=bool(self._judge.gathering or self._judge.race or self.slaps or to_flip <= 0),
             one_card_to_flip=to_flip <= 1,
             ranks_in_rows=frozenset(stack[-1].rank for seat in SEATS for stack in self._rows.stacks(seat, look.after)),
+            rows_changed_at=self._rows.changed_at(),
             hidden_since={seat: self._looks.hidden_since(seat) for seat in SEATS},
             unwatched=look.after <= self.resumed_at + odds.SETTLING_S,
         )
@@ -90,7 +91,7 @@ class Piles:
             if look.reading and all(later.pile != look.pile for later in self._search.waiting):
                 yield from self._teller.catch_up(look, self._search.beam)
         if not self._search.waiting:
-            for absence in self._rows.forget(seen - odds.LOST_AFTER_S):
+            for absence in self._rows.forget(seen):
                 self._give_up_on(absence)
                 yield from self._teller.lost(absence, seen)
 

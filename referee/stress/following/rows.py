@@ -106,9 +106,9 @@ class Rows:
         known = self._readings.get(card) if self.holds(card) else None
         self._readings[card] = known if known and known.confidence > reading.confidence else reading
         if absence and stack[-1] != card:
-            twice = not known and place.read and stack[-1].rank == card.rank
-            if card == place.replaced or (twice and place.read and _one_card_read_twice(place.read, sighting)):
-                stack, absence.back_at = stack[:-1], t  # The top card was only a misreading of this one.
+            if card == place.replaced or (not known and self._misread(place, sighting)):
+                stack, absence.covered_at = stack[:-1], t
+                stack = stack if stack and stack[-1].rank == card.rank else ()
             elif card in stack:
                 absence.stack, absence.gone_by = stack[stack.index(card) + 1 :], t
             elif stack[-1].rank != card.rank:
@@ -122,6 +122,12 @@ class Rows:
         else:
             self._set(place, (*(under for under in stack if under not in brought), *brought), t)
             place.replaced = None if known else top
+
+    def _misread(self, place: _Place, now: Sighting) -> bool:
+        """Whether the top card was only a misreading of the one that shows now."""
+        top = place.stack[-1]
+        twice = now.card and now.card.rank == top.rank and place.read and _one_card_read_twice(place.read, now)
+        return bool(twice) or (len(place.stack) == 1 or now.card in self._readings[top].cards) and self._readings[top].confidence < odds.CLEAR_IN_A_ROW
 
     def _lift(self, card: Card, t: float, to: _Place) -> Stack:
         """Take a card that shows in a row from wherever it was, with those that lay under it."""
@@ -166,12 +172,14 @@ class Rows:
         """The stacks that were seen to have left, and have not come back."""
         return [absence for absence in self.absences if absence.gone_by < inf and absence.back_at == inf]
 
-    def forget(self, before: float) -> list[Absence]:
-        """Drop the absences that ended or were settled before then, and return those that never came back."""
-        lost = [absence for absence in self.missing() if absence.gone_by < before]
-        current = [place.absence for place in self._places.values()]
-        self.absences = [each for each in self.absences if each in current or each.settled_at >= before]
-        return lost
+    def forget(self, t: float) -> list[Absence]:
+        """Drop the absences that have nothing more to say, and return those of them that never came back."""
+        current, missing = [place.absence for place in self._places.values()], self.missing()
+        old = [each for each in self.absences if each.settled_at < t - odds.LOST_AFTER_S and each not in current]
+        sought = [each for each in old if each in missing and not each.told and self.may_be_back(each)]
+        old = [each for each in old if each not in sought or each.gone_by < t - odds.SOUGHT_FOR_S]
+        self.absences = [each for each in self.absences if each not in old]
+        return [each for each in old if each in missing]
 
     def stack_away(self, stack: Stack, seat: Seat) -> bool:
         """Put a lost stack under another of its rank, if there is one that may have taken it in."""
@@ -179,9 +187,10 @@ class Rows:
             host.stack, self.depths_known = stack + host.stack, False
         return host is not None
 
-    def may_be_stacked(self, absence: Absence) -> bool:
+    def may_be_back(self, absence: Absence) -> bool:
+        """Whether a stack that left could be lying out of sight, in a free place or on another of its rank."""
         host = self._host(absence.stack, absence.seat)
-        return host is not None and host.hidden_since is not None
+        return any(place.hidden_since is not None for place in self._of(absence.seat) if place is host or not place.stack)
 
     def _host(self, stack: Stack, seat: Seat) -> _Place | None:
         return next((place for place in self._of(seat) if place.stack and place.stack[0].rank == stack[0].rank), None)
@@ -207,6 +216,9 @@ class Rows:
     def stacks(self, seat: Seat, by: float = inf) -> list[Stack]:
         """Those that lay as they do now by that time."""
         return [place.stack for place in self._of(seat) if place.stack and place.changed_at <= by]
+
+    def changed_at(self) -> float:
+        return max((place.changed_at for place in self._places.values()), default=-inf)
 
     def empty_since(self, seat: Seat) -> float | None:
         """When the row was first seen to be empty, if it still is."""

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from referee.cards import RANKS, SUITS, Card
+from referee.cards import DECK, RANKS, SUITS, Card
 from referee.log import Seat
 from referee.stress.following import odds
 from referee.stress.following.looks import Look
@@ -23,6 +23,7 @@ class Scene:
     gathering: bool  # The piles are due to be picked up.
     one_card_to_flip: bool
     ranks_in_rows: frozenset[str]
+    rows_changed_at: float
     hidden_since: dict[Seat, float]
     unwatched: bool  # Anything may have been played since the last look.
 
@@ -42,8 +43,9 @@ def options(state: State, visit: Visit, scene: Scene) -> Iterator[Option]:
             for rank in scene.rules.neighbours(top.rank):
                 yield hand.laying("play", None, rank, hand.unknown_card * len(SUITS))
         if top and top.kind == "play" and hand.takes:
-            rightly = top.verdict != "fits" and top.seat in (hand.act.seat, None)
-            weight = odds.TAKES_BACK_A_MISFIT if rightly else odds.TAKES_BACK_A_GOOD_CARD
+            weight = odds.TAKES_BACK_A_MISFIT if top.verdict in ("wrong", "beaten") else odds.TAKES_BACK_A_GOOD_CARD
+            weight *= 1 if top.seat in (hand.act.seat, None) else odds.TAKES_THE_OTHERS_CARD
+            weight *= hand.took.chance(top.card, top.rank) * len(DECK) if hand.took else 1
             yield hand.takes * weight, hand.act._replace(kind="take_back", cards=top.cards)
         if back and back.card and back.seat == hand.act.seat and _still_held(back):
             weight, act = hand.laying("play", back.card, back.rank, odds.PLAYS_AGAIN)
@@ -90,7 +92,7 @@ def _fit(state: State, act: Act, top: Act, scene: Scene) -> tuple[float, Verdict
 def _flip(state: State, act: Act, scene: Scene) -> float:
     half = state.half_flip
     if half and half.pile != act.pile and act.after - half.t <= FLIP_S:
-        return odds.at(odds.HALF_FLIP_LATE, act.after - half.t)
+        return odds.at(odds.HALF_FLIP_LATE, act.after - half.t) * (odds.SECOND_HALF if act.reach else 1)
     weight = scene.lone_flip if half else 1
     if state.bare(act.pile):
         return 1
@@ -98,6 +100,7 @@ def _flip(state: State, act: Act, scene: Scene) -> float:
         rank for pile in state.piles.values() if pile and (top := pile[-1].rank) for rank in scene.rules.neighbours(top)
     )
     weight *= 1 if scene.ranks_in_rows.isdisjoint(fitting) else odds.FLIP_TOO_SOON
+    weight *= odds.at(odds.FLIP_WHILE_REFILLING, act.t - scene.rows_changed_at)
     weight *= odds.PICK_UP_WAIVED if scene.gathering else 1
     return weight * odds.at(odds.FLIP_AFTER, act.t - state.landed_at)
 

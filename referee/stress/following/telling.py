@@ -107,7 +107,8 @@ class Teller:
         cards = tuple(card for card in absence.stack if not (self._table.pile_holding(card) or self._rows.holds(card)))
         if absence.told or not cards or self._rows.stack_away(cards, absence.seat):
             return
-        if any(self._table.piles.values()):
+        plainly = absence.reading.confidence >= odds.CLEAR_IN_A_ROW and not self._rows.may_be_back(absence)
+        if plainly and any(self._table.piles.values()):
             yield m.Play(t=t, player=self._players[absence.seat], pile=None, cards=cards)
         else:
             self._rows.depths_known = False

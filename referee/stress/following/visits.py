@@ -27,6 +27,7 @@ class Hand:
     takes: float
     unknown_card: float
     brought: Reading | None = None
+    took: Reading | None = None
 
     def holding(self, card: Card | None, rank: str | None) -> float:
         """How much likelier its reading in flight makes this card."""
@@ -111,7 +112,8 @@ class Visits:
         slip = odds.MISREAD_IN_TWO_HANDS if reach.two_hands else odds.MISREAD_IN_FLIGHT
         brought = Reading(reach.brought, slip) if reach.brought else None
         lays = self._hands.chance(reach, "lays") * odds.at(odds.BRIEF_VISIT, reach.until - reach.since)
-        own = Hand(act, lays, self._hands.chance(reach, "takes"), self._unknown_card(act), brought)
+        took = Reading(reach.took, slip) if reach.took else None
+        own = Hand(act, lays, self._hands.chance(reach, "takes"), self._unknown_card(act), brought, took)
         mistaken = act._replace(seat=OTHER[reach.seat])
         other = Hand(mistaken, lays * odds.WRONG_SEAT, 0, self._unknown_card(mistaken), brought)
         lifted = [absence.stack[-1] for absence in self._absences(act)]
