@@ -51,7 +51,7 @@ class Follower:
         elif isinstance(entry, Resume):
             self._piles.resumed_at = entry.t
         elif isinstance(entry, Stop):
-            t = entry.t + _CAMERA_DEADLINE_S + odds.PATIENCE_S + _STEP_S
+            t = entry.t + _CAMERA_DEADLINE_S + odds.PATIENCE_WITH_A_FOUL_S + _STEP_S
             self._progress(Progress(t=t, seen=entry.t, pressed=entry.t), ask=False)
             self.judge.advance(inf)
         elif isinstance(entry, Progress):

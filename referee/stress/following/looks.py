@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from math import inf
 
+from referee.cards import Card
 from referee.log import SEATS, Reach, Seat, Sighting
 from referee.stress.following import odds
 from referee.stress.following.readings import Reading
@@ -22,6 +23,16 @@ class Look:
     reading: Reading | None = None
     empty: bool = False
     earlier: Reading | None = None
+    covered: Card | None = None  # What the pile showed before.
+    already: tuple[Reach, ...] = ()  # Those of the last look here, and those that brought a card to the other pile.
+
+    @property
+    def new_card(self) -> Card | None:
+        return self.reading.best if self.reading and not self.earlier else None
+
+    def followed(self, reach: Reach) -> bool:
+        """Whether the card in this hand is the one that the pile shows, so that the two readings are really one."""
+        return bool(reach.brought) and reach.brought[0].card == self.new_card
 
 
 @dataclass
@@ -30,6 +41,32 @@ class _Pile:
     seen_at: float = 0.0
     reaches: list[Reach] = field(default_factory=list)
     reading: Reading | None = None
+    last: Look | None = None
+
+
+def _joined(reaches: list[Reach]) -> tuple[Reach, ...]:
+    """In order of time. Where one visit was reported twice, the later report knows best how it ended."""
+    joined: list[Reach] = []
+    for reach in sorted(reaches, key=lambda reach: reach.until):
+        twice = [
+            each
+            for each in joined
+            if each.seat == reach.seat and each.until > reach.since and not _two_cards(each, reach)
+        ]
+        joined = [each for each in joined if each not in twice]
+        since, brought = (
+            min(each.since for each in (reach, *twice)),
+            max((each.brought for each in (reach, *twice)), key=bool),
+        )
+        joined.append(reach.model_copy(update={"since": since, "brought": brought}) if twice else reach)
+    return tuple(sorted(joined, key=lambda reach: reach.until))
+
+
+def _two_cards(one: Reach, other: Reach) -> bool:
+    if not one.brought or not other.brought:
+        return False
+    first, second = one.brought[0], other.brought[0]
+    return first.card.rank != second.card.rank and min(first.chance, second.chance) > odds.CLEAR_IN_FLIGHT
 
 
 class Looks:
@@ -44,6 +81,10 @@ class Looks:
             return None
         same = reading is not None and pile.reading is not None and reading.best == pile.reading.best
         earlier = pile.reading if same else None
+        brief = pile.hidden_since is None or sighting.t - pile.hidden_since < odds.PASSING_OVER_S
+        if earlier and reading and reading.confidence <= earlier.confidence and brief and not pile.reaches:
+            pile.hidden_since, pile.seen_at = None, sighting.t
+            return None
         look = self._look(sighting.seat, sighting.t, reading, earlier, empty=not reading)
         pile.hidden_since = None
         pile.reading = earlier if earlier and reading and earlier.confidence >= reading.confidence else reading
@@ -61,9 +102,12 @@ class Looks:
         pile = self._piles[seat]
         first = min((reach.since for reach in pile.reaches), default=t)
         after = min(max(first if pile.hidden_since is None else pile.hidden_since, pile.seen_at), t)
-        reaches = tuple(sorted(pile.reaches, key=lambda reach: reach.since + reach.until))
+        lasts = [each.last for each in self._piles.values() if each.last]
+        already = tuple(reach for last in lasts for reach in last.reaches if last.pile == seat or last.followed(reach))
+        covered = pile.reading and pile.reading.best
+        pile.last = Look(seat, after, t, _joined(pile.reaches), reading, empty, earlier, covered, already)
         pile.reaches, pile.seen_at = [], t
-        return Look(seat, after, t, reaches, reading, empty, earlier)
+        return pile.last
 
     def settle(self) -> None:
         """The players have said what lies on the piles, so a better look at the same cards adds nothing."""

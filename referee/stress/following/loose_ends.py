@@ -1,6 +1,7 @@
 """What a state leaves unexplained so far. Each weighs on it more as time passes, and goes once it is tied up."""
 
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 from math import inf
 
 from referee.cards import RANKS
@@ -33,12 +34,12 @@ def loose_ends(rows: Rows, looks: Looks, seen: float, slaps: Sequence[float], lo
     watched_to = min(in_view_to.values())
     missing = [(absence, kept_in_hand(absence, rows, watched_to)) for absence in rows.missing()]
 
-    def laid(act: Act, *, on_top: bool) -> float:
+    def laid(act: Act, above: Act | None) -> float:
         weight = 1.0
         if back_at := [absence.back_at for absence in act.absences if absence.back_at < inf]:
-            being_taken_back = on_top and in_view_to[act.pile] < max(back_at) and act.verdict != "fits"
+            being_taken_back = not above and in_view_to[act.pile] < max(back_at) and act.verdict != "fits"
             weight = 1 if being_taken_back else odds.BACK_IN_A_ROW
-        if act.look and act.look.reaches and act.unnoticed:
+        if above and above.verdict != "beaten" and act.look and act.look.reaches and act.unnoticed:
             weight *= odds.at(odds.REPORTED_LATE, seen - act.look.t)
         return weight
 
@@ -47,10 +48,12 @@ def loose_ends(rows: Rows, looks: Looks, seen: float, slaps: Sequence[float], lo
         for absence, kept in missing:
             weight *= 1 if absence in state.explained else kept
         for pile in state.piles.values():
-            for act in pile[-3:]:
-                weight *= laid(act, on_top=act is pile[-1])
+            for act, above in pairwise([*pile[-3:], None]):
+                weight *= laid(act, above) if act else 1
         if (half := state.half_flip) and not lone and not state.bare(OTHER[half.pile]):
             weight *= odds.at(odds.HALF_FLIP_LATE, in_view_to[OTHER[half.pile]] - half.t)
+        if held := state.held_over:
+            weight *= odds.at(odds.STILL_HELD, in_view_to[held.pile] - held.t)
         for t in slaps:
             weight *= slapped(state, t) if t < watched_to else 1
         return weight

@@ -18,7 +18,7 @@ def at(curve: Curve, seconds: float) -> float:
 
 # What players do
 
-IDLE = 0.15  # A hand comes to a pile and changes nothing.
+IDLE = 0.2  # A hand comes to a pile and changes nothing.
 WRONG_CARD = 0.012
 BEATEN_CARD = 0.3  # It fitted until the other player's card got there, a moment earlier.
 BEATEN_FOR: Curve = {
@@ -28,7 +28,7 @@ BEATEN_FOR: Curve = {
     0.4: 0,
 }  # Of that, by the time from one hand leaving to the other coming.
 TAKES_BACK_A_MISFIT = 1.0
-TAKES_BACK_A_GOOD_CARD = 0.001
+TAKES_BACK_A_GOOD_CARD = 0.002
 TAKES_THE_OTHERS_CARD = 0.05  # Of either.
 PLAYS_AGAIN = 0.5  # The card just taken back, without putting it down.
 RESTACKED = 0.1  # Two stacks of a rank are joined on the way to the pile.
@@ -54,11 +54,12 @@ LEAVES_ANOTHER_CARD = 0.005
 # Where a card that was seen in no row can come from: the weight of each such card.
 
 HELD_OUT_OF_SIGHT = 0.12  # In a game without rows.
-NEVER_READ = 0.04  # A place in the row has been out of sight since it was last free.
+NEVER_READ = 0.045  # A place in the row has been out of sight since it was last free.
 DRAWN_UNSEEN = 0.01  # A free place was hidden for long enough.
 FROM_NOWHERE = 0.0004
+READ_ON_THE_PILE = 0.003  # At the least, for the card that now shows there.
 FLIPPED = 0.025
-SEEN_ELSEWHERE = 0.004  # Of that, if it is thought to lie on a pile or in a row.
+SEEN_ELSEWHERE = 0.01  # Of that, if it is thought to lie on a pile or in a row.
 
 # Rows
 
@@ -75,53 +76,78 @@ MAY_BE_BACK_S = 0.4  # Until it is known not to, it counts as held for no longer
 
 # Readings
 
-UNLISTED: Curve = {0: 0, 0.06: 0.002, 0.3: 0.25, 1: 1}  # A card that was not listed, by the chance left for those.
+UNLISTED: Curve = {
+    0: 0,
+    0.01: 0.0005,
+    0.05: 0.006,
+    0.1: 0.02,
+    0.3: 0.2,
+    1: 1,
+}  # A card that was not listed, by the chance left for those.
 MISREAD = 0.0003  # However sure the reader is.
 MISREAD_IN_A_ROW = 0.002
-MISREAD_IN_FLIGHT = 0.1
-MISREAD_IN_TWO_HANDS = 0.5
+MISREAD_IN_FLIGHT: Curve = {0.65: 0.9, 0.85: 0.5, 0.95: 0.2}  # By how sure the reader is.
+CLEAR_IN_FLIGHT = 0.7
 ONLY_THE_SUIT = 0.5  # Of misreadings.
 BELIEVED_IN_A_ROW = 0.5  # A less confident reading does not replace the card that lay there.
 CLEAR_IN_A_ROW = 0.9  # A less confident one was a misreading, if another card turns up in its place.
-SHOWS_A_BURIED_CARD = 0.001
+SHOWS_THE_LAST_CARD: Curve = {0.7: 0.03, 0.95: 0.002}  # And not the one just laid on it, by the confidence.
+SHOWS_A_BURIED_CARD = 0.003  # One of the last few on this pile.
+SHOWS_A_DEEPER_CARD = 0.0001
+MISREAD_AGAIN = 0.3
 SHOWS_A_BURIED_CARD_IN_A_PICK_UP = 0.05
 SEEMS_EMPTY = 0.002
 SEEMS_EMPTY_AT_FIRST = 0.2  # To a camera that has only just begun to watch again.
 SETTLING_S = 0.1
+ONLY_HELD = 80  # A card in an idle hand seems to have been let go. It includes `FOLLOWED`.
+HELD_YET_CLEAR: Curve = {0.86: 1, 0.9: 0.25}  # By the confidence, which is lowered while fingers are on a card.
+STILL_HELD: Curve = {0.4: 1, 0.8: 0.2, 1.3: 0.01}  # By how long it has seemed to lie there.
 SEEMS_A_CARD = 0.01
-COVERED_UNSEEN = 0.15  # A card is laid, and covered or taken away before it is read.
+COVERED_AT_ONCE = 0.4  # The same, if the next hand came before the first had left.
+COVERED_UNSEEN = 0.08  # A card is laid, and covered or taken away before it is read.
 
 # Hands. The rows are for a hand that came with a card, without one, and unseen; the columns likewise for its leaving.
 
 HANDS = {
-    "lays": ((0.004, 0.74, 0.12), (0.001, 0.04, 0.01), (0.001, 0.045, 0.04)),
-    "takes": ((0.02, 0.005, 0.005), (0.7, 0.04, 0.06), (0.09, 0.01, 0.07)),
-    "idles": ((0.35, 0.015, 0.025), (0.02, 0.2, 0.1), (0.02, 0.03, 0.24)),
+    "lays": ((0.002, 0.6, 0.1), (0.005, 0.05, 0.02), (0.04, 0.13, 0.05)),
+    "takes": ((0.02, 0.03, 0.02), (0.35, 0.06, 0.04), (0.3, 0.1, 0.08)),
+    "idles": ((0.38, 0.012, 0.22), (0.03, 0.04, 0.05), (0.06, 0.05, 0.15)),
 }
 HANDS_TRUSTED_FOR = 4  # A player's own plays count for as much as the first of those tables once there are so many.
 HANDS_REMEMBERED = 0.95  # What is left of each play's count after the next.
 BRIEF_VISIT: Curve = {0.03: 0.01, 0.1: 1}  # That a hand laid a card, by how long it stayed.
 OUT_OF_TURN: Curve = {0: 1, 0.08: 0.2, 0.2: 0.02, 0.5: 0.002}  # The later hand laid first, by the time between them.
-WRONG_SEAT = 0.003
+FOLLOWED = 10  # The card that the pile shows was followed there in this very hand.
+UNCOVERED = 4.0  # It only seems so, and the hand took away the card that lay on it.
+SAME_VISIT = 0.1  # It lays a card, though it overlaps a visit of the same player's that was reported before.
+LOST_FROM_SIGHT = 0.15  # At the least, that it laid a card which was read in it, if another hand came at once.
+FLAGS_WRONG = 0.03  # At the least, that it laid the card which now shows, whatever it seemed to hold.
+MISSED_IN_A_COLLISION = 25  # Two hands at one pile are often taken for one.
+WRONG_SEAT = 0.012
 KEEPS_A_ROW_CARD = 0.4  # That the card in an idle hand is one given card that has just left its row.
-SECOND_HAND = 5.0  # Lays a second card. This and the next two are before `COVERED_UNSEEN`.
-HANDS_NOT_COUNTED = 0.5
-SECOND_CARD: Curve = {0.3: 0.002, 0.45: 0.03}  # By how long what seemed to be one hand stayed.
-HAND_MISSED: Curve = {0: 0.0015, 0.3: 0.015, 1.0: 0.03}  # By the time that the pile was hidden with no hand noticed.
-NO_HAND_NOTICED: Curve = {0: 0.003, 0.1: 0.05}  # By the time that the pile was hidden.
+SECOND_HAND = 10  # Lays a second card. This and the next two are before `COVERED_UNSEEN`.
+HANDS_NOT_COUNTED = 1.0
+SECOND_CARD: Curve = {0.3: 0.003, 0.45: 0.05}  # By how long what seemed to be one hand stayed.
+TWO_FROM_THE_ROW: Curve = {0.1: 0.1, 0.3: 1.5}  # The same, for two cards that were both in the row.
+LAST_HAND_MISSED = 0.02  # That which laid the card on top.
+HAND_MISSED: Curve = {0: 0.002, 0.3: 0.015, 1.0: 0.03}  # By the time that the pile was hidden with no hand noticed.
+ONE_VISIT_S = 0.5  # A longer one may have hidden another.
+NO_HAND_NOTICED: Curve = {0: 0.01, 0.1: 0.05}  # By the time that the pile was hidden.
 UNWATCHED = 0.1  # Something was done while the table was not being watched.
-AND_ANOTHER: Curve = {0.1: 0.02, 0.3: 0.5, 0.6: 0.7}  # Where none was noticed, a second or third went unnoticed too.
-REPORTED_LATE: Curve = {0: 6, 0.6: 1}  # A hand may still be reported, by the time since the pile was seen.
+AND_ANOTHER: Curve = {0.1: 0.04, 0.3: 1, 0.6: 1.3}  # Where none was noticed, a second or third went unnoticed too.
+REPORTED_LATE: Curve = {0: 20, 0.3: 20, 0.6: 1}  # A hand may still be reported, by the time since the pile was seen.
 FROM_THE_SIDE = {"flip": {True: 0.8, False: 0.2}, "play": {True: 0.1, False: 0.9}}
 PICK_UP_MUDDLE = 0.2  # While piles are picked up, hands are seen to hold anything.
 
 # Ruling
 
-AGREED: Curve = {0: 0.97, 0.8: 0.93, 1.7: 0.8}  # The share of the weight that settles a look, by its age.
-PATIENCE_S = 1.7
-FOUL_AT_ONCE = 0.975
+AGREED: Curve = {0: 0.97, 1.2: 0.96, 2.2: 0.85}  # The share of the weight that settles a look, by its age.
+PATIENCE_S = 2.2
+COVERED_S = 0.7  # Each card that has since been laid on a pile counts as waiting so long.
+PATIENCE_WITH_A_FOUL_S = 3.0
+FOUL_AT_ONCE = 0.97
 FOUL = 0.95
-NO_FOUL = 0.75  # For `legal` or `sent_back`. Below it, the play is `unsure`.
+NO_FOUL = 0.55  # For `legal` or `sent_back`. Below it, the play is `unsure`.
 HIDDEN_FOUL = 0.05  # The most weight that may then be on a foul.
 NO_FOUL_AT_ONCE = 0.015
 HEARSAY = 0.95  # For a card that was not seen on the pile, from a hand that was not seen there either.

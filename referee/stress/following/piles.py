@@ -52,6 +52,7 @@ class Piles:
             one_card_to_flip=to_flip <= 1,
             ranks_in_rows=frozenset(stack[-1].rank for seat in SEATS for stack in self._rows.stacks(seat, look.after)),
             rows_changed_at=self._rows.changed_at(),
+            in_hand=self._visits.in_hand(look),
             hidden_since={seat: self._looks.hidden_since(seat) for seat in SEATS},
             unwatched=look.after <= self.resumed_at + odds.SETTLING_S,
         )
@@ -82,12 +83,19 @@ class Piles:
             look, vote = settled
             if vote.makes_sense is not None and not self._judge.gathering:
                 self._tally(surprised=not vote.makes_sense)
-            yield from self._teller.moves(vote, look.t, may_call_fouls=may_call_fouls and not self.lost)
+            yield from self._teller.moves(vote, look.t, may_call_fouls=may_call_fouls and self._understood)
             self._search.ruled_on(look)
             for act in vote.acts:
                 self._changed_at = max(self._changed_at, look.t)
-                if act.reach and act.card and act.kind != "take_back":
-                    self._hands.laid_a_card(act.reach)
+                own = [reach for reach in look.reaches if reach.seat == act.seat]
+                if (
+                    len(own) == 1
+                    and act.card
+                    and act.kind in ("play", "flip")
+                    and look.reading
+                    and act is vote.acts[-1]
+                ):
+                    self._hands.laid_a_card(own[0])
             if look.reading and all(later.pile != look.pile for later in self._search.waiting):
                 yield from self._teller.catch_up(look, self._search.beam)
         if not self._search.waiting:
@@ -95,12 +103,22 @@ class Piles:
                 self._give_up_on(absence)
                 yield from self._teller.lost(absence, seen)
 
+    @property
+    def _understood(self) -> bool:
+        """Until both rows have been found, what are taken for the piles may be a row."""
+        return not self.lost and (self._rows.found or not self._start.has_rows)
+
     def _settled(self, seen: float, hurry_to: float) -> tuple[Look, Vote] | None:
         """The first look that can be ruled on. A play on one pile need not wait for a doubt on the other."""
         beam, (first, *later) = self._weighed(), self._search.waiting
         vote = Vote(first, beam, self._search.waiting)
-        if vote.settled(seen - first.t) or any(look.after <= hurry_to for look in self._search.waiting):
+        covers = sum(look.pile == first.pile and look.new_card is not None for look in later)
+        if vote.settled(seen - first.t + covers * odds.COVERED_S) or any(
+            look.after <= hurry_to for look in self._search.waiting
+        ):
             return first, vote
+        if covers:
+            return None  # Their times would be run together, and with them a wrong card and a collision.
         if other := next((look for look in later if look.pile != first.pile), None):
             vote = Vote(other, beam, later)
             if vote.settled(0) and all(act.kind == "play" and act.verdict == "fits" for act in vote.acts):

@@ -14,12 +14,15 @@ class Reading:
         chances = {guess.card: min(max(guess.chance, 0), 1) for guess in guesses if guess.card != JOKER}
         listed = sum(chances.values())
         rest = slip + (1 - slip) * odds.at(odds.UNLISTED, 1 - listed)
-        scale = (1 - rest) / listed if listed else 0
-        self.cards = {card: chance * scale for card, chance in chances.items()}
+        sharper = {card: chance * chance for card, chance in chances.items()}  # The reader is too modest.
+        scale = (1 - rest) / sum(sharper.values()) if any(sharper.values()) else 0
+        self.cards = {card: chance * scale for card, chance in sharper.items()}
         self.best = max(self.cards, key=self.cards.__getitem__, default=None)
         self.confidence = self.cards[self.best] if self.best else 0
-        self._same_rank = rest * odds.ONLY_THE_SUIT / (len(SUITS) - 1)
-        self._other_rank = rest * (1 - odds.ONLY_THE_SUIT) / (len(DECK) - len(SUITS))
+        self.as_reported = chances[self.best] if self.best else 0
+        suit = odds.ONLY_THE_SUIT * (1 - slip) + slip * (len(SUITS) - 1) / len(DECK)
+        self._same_rank = rest * suit / (len(SUITS) - 1)
+        self._other_rank = rest * (1 - suit) / (len(DECK) - len(SUITS))
 
     @classmethod
     def of(cls, sighting: Sighting, slip: float) -> "Reading | None":

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from math import dist, inf
 
 from referee.cards import Card
-from referee.log import Seat, Sighting
+from referee.log import SEATS, Seat, Sighting
 from referee.stress.following import odds
 from referee.stress.following.readings import Reading
 from referee.stress.rules import ROW_PILES
@@ -127,7 +127,11 @@ class Rows:
         """Whether the top card was only a misreading of the one that shows now."""
         top = place.stack[-1]
         twice = now.card and now.card.rank == top.rank and place.read and _one_card_read_twice(place.read, now)
-        return bool(twice) or (len(place.stack) == 1 or now.card in self._readings[top].cards) and self._readings[top].confidence < odds.CLEAR_IN_A_ROW
+        return (
+            bool(twice)
+            or (len(place.stack) == 1 or now.card in self._readings[top].cards)
+            and self._readings[top].confidence < odds.CLEAR_IN_A_ROW
+        )
 
     def _lift(self, card: Card, t: float, to: _Place) -> Stack:
         """Take a card that shows in a row from wherever it was, with those that lay under it."""
@@ -190,7 +194,9 @@ class Rows:
     def may_be_back(self, absence: Absence) -> bool:
         """Whether a stack that left could be lying out of sight, in a free place or on another of its rank."""
         host = self._host(absence.stack, absence.seat)
-        return any(place.hidden_since is not None for place in self._of(absence.seat) if place is host or not place.stack)
+        return any(
+            place.hidden_since is not None for place in self._of(absence.seat) if place is host or not place.stack
+        )
 
     def _host(self, stack: Stack, seat: Seat) -> _Place | None:
         return next((place for place in self._of(seat) if place.stack and place.stack[0].rank == stack[0].rank), None)
@@ -216,6 +222,10 @@ class Rows:
     def stacks(self, seat: Seat, by: float = inf) -> list[Stack]:
         """Those that lay as they do now by that time."""
         return [place.stack for place in self._of(seat) if place.stack and place.changed_at <= by]
+
+    @property
+    def found(self) -> bool:
+        return all(self._of(seat) for seat in SEATS)
 
     def changed_at(self) -> float:
         return max((place.changed_at for place in self._places.values()), default=-inf)

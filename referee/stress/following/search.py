@@ -23,6 +23,7 @@ class Search:
 
     def take(self, look: Look, orders: Orders, scene: Scene) -> None:
         self.waiting[look] = orders, scene
+        self.beam = _each(self.beam, lambda state: steps.held_no_more(state, look))
         gathered = _each(self.beam, lambda state: steps.picked_up_unseen(state, look, scene))
         ends: list[Weighed] = []
         for chance, visits in orders:
@@ -87,16 +88,23 @@ def _still_to_come(visits: list[Visit], look: Look) -> float:
 def _visit(beam: list[Weighed], visit: Visit, look: Look, scene: Scene, to_come: float) -> list[Weighed]:
     """The likeliest states after a visit. They are chosen with an eye to the reading that they must end up showing."""
 
+    stale = odds.at(odds.SHOWS_THE_LAST_CARD, look.reading.as_reported) if look.reading and look.earlier else 0
+
     def promising(options: Iterable[Option], under: Act | None = None) -> list[tuple[float, float, Act]]:
         hopes = (
-            (weight * max(steps.shown(under if act.kind == "take_back" else act, look), to_come), weight, act)
+            (
+                weight
+                * max(steps.shown(under if act.kind == "take_back" else act, look, untouched=False), to_come, stale),
+                weight,
+                act,
+            )
             for weight, act in options
         )
         return sorted(hopes, key=itemgetter(0), reverse=True)
 
     choices: list[tuple[float, float, State, Act | None, Verdict]] = []
     for weight, state in beam:
-        hope = max(steps.may_yet_show(state, look), to_come)
+        hope = max(steps.may_yet_show(state, look, scene), to_come)
         late = steps.reported_late(state, visit.hands[0]) if visit.hands[0].act.reach else ()
         choices += [(weight * w * hope, weight * w, same, None, "fits") for w, same in ((visit.idle, state), *late)]
     floor = max(choices, key=itemgetter(0))[0] * odds.FAINTEST

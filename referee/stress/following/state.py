@@ -11,7 +11,7 @@ from referee.stress.rules import COVERED_MATCH_S
 from referee.stress.table import Stack
 
 Kind = Literal["play", "flip", "take_back", "pick_up"]
-Verdict = Literal["fits", "beaten", "wrong", "unknown"]
+Verdict = Literal["fits", "beaten", "wrong", "unknown", "unwatched"]
 OTHER: dict[Seat, Seat] = {"north": "south", "south": "north"}
 
 
@@ -48,7 +48,7 @@ class Act(NamedTuple):
     @property
     def gist(self) -> tuple[object, ...]:
         """What a ruling would say of it."""
-        return self.kind, self.pile, self.seat, self.cards, self.verdict
+        return self.kind, self.pile, self.kind == "play" and self.seat, self.cards, self.verdict
 
 
 class State(NamedTuple):
@@ -62,6 +62,7 @@ class State(NamedTuple):
     taken_back: Act | None = None
     landed_at: float = -inf
     match: tuple[float, float] = (inf, inf)  # When the top cards last had the same rank.
+    held_over: Look | None = None  # What it showed was only held over the pile.
 
     def top(self, pile: Seat) -> Act | None:
         return self.piles[pile][-1] if self.piles[pile] else None
@@ -72,6 +73,9 @@ class State(NamedTuple):
     @property
     def matching(self) -> bool:
         return self.match[0] < self.match[1] == inf
+
+    def untouched(self, look: Look) -> bool:
+        return not self.story or self.story[-1].look is not look
 
     def matched_at(self, t: float) -> bool:
         return self.match[0] <= t <= self.match[1] + COVERED_MATCH_S
@@ -92,7 +96,9 @@ class State(NamedTuple):
         landed_at = self.landed_at if act.kind == "pick_up" else max(self.landed_at, act.t)
         explained = self.explained.union(act.absences) if act.absences else self.explained
         story = (*self.story, act)
-        return State(piles, on_piles, explained, story, half, taken_back, landed_at, self._match(piles, act))
+        return State(
+            piles, on_piles, explained, story, half, taken_back, landed_at, self._match(piles, act), self.held_over
+        )
 
     def amended(self, old: Act, new: Act) -> "State":
         """With more known of a card that has been laid."""
@@ -113,4 +119,10 @@ class State(NamedTuple):
             tuple((act.kind, act.card, act.rank, act.seat, act.reach is None) for act in pile[-2:])
             for pile in self.piles.values()
         )
-        return *tops, self.explained, self.half_flip is None, tuple((act.look, act.gist) for act in self.story)
+        return (
+            *tops,
+            self.explained,
+            self.half_flip is None,
+            self.held_over,
+            tuple((act.look, act.gist) for act in self.story),
+        )

@@ -24,6 +24,7 @@ class Scene:
     one_card_to_flip: bool
     ranks_in_rows: frozenset[str]
     rows_changed_at: float
+    in_hand: float  # The weight of a hand having had the card that was read.
     hidden_since: dict[Seat, float]
     unwatched: bool  # Anything may have been played since the last look.
 
@@ -58,9 +59,23 @@ def _still_held(back: Act) -> bool:
 
 def likelihood(state: State, act: Act, scene: Scene) -> tuple[float, Verdict]:
     top = state.top(act.pile)
-    weight = odds.COVERED_UNSEEN if top and top.look is act.look and not scene.unwatched else 1
+    weight = 1.0
+    if top and top.look is act.look and not scene.unwatched:
+        together = top.reach and act.reach and act.kind == "play" and top.seat != act.seat and act.after <= top.t
+        weight = odds.COVERED_AT_ONCE if together else odds.COVERED_UNSEEN
     if act.kind == "take_back":
         return weight, "fits"
+    if (
+        top
+        and act.absences
+        and top.absences
+        and not act.reach
+        and top.reach
+        and top.look is act.look
+        and top.seat == act.seat
+        and act.t == top.t
+    ):
+        weight *= max(odds.at(odds.TWO_FROM_THE_ROW, top.reach.until - top.reach.since) / act.missed, 1)
     if not state.explained.isdisjoint(act.absences):
         return 0, "fits"
     if act.card in state.on_piles:
@@ -72,12 +87,14 @@ def likelihood(state: State, act: Act, scene: Scene) -> tuple[float, Verdict]:
     if half := state.half_flip:
         weight *= odds.PLAY_DURING_A_FLIP if half.pile == act.pile else scene.lone_flip
     fit, verdict = _fit(state, act, top, scene)
+    if verdict == "beaten" and top.look is act.look and act.reach and top.unnoticed:
+        weight *= odds.MISSED_IN_A_COLLISION
     return weight * fit, verdict
 
 
 def _fit(state: State, act: Act, top: Act, scene: Scene) -> tuple[float, Verdict]:
     if top.rank is None or scene.unwatched:
-        return 2 / len(RANKS), "unknown"
+        return 2 / len(RANKS), "unwatched" if scene.unwatched else "unknown"
     if act.rank in scene.rules.neighbours(top.rank):
         return 1, "fits"
     pile = state.piles[act.pile]
@@ -151,6 +168,18 @@ def _pick_up(state: State, look: Look, pile: Seat, scene: Scene, leaves: Card | 
     return (1 if due else odds.PICK_UP_UNCALLED_FOR) * unread, state.after(act)
 
 
+def held_no_more(state: State, look: Look) -> Iterator[Weighed]:
+    """A card that only seemed to lie on the pile has gone, once the pile shows anything else."""
+    held = state.held_over
+    if not held or held.pile != look.pile:
+        yield 1, state
+    elif look.reading and look.earlier:
+        now, before = (odds.at(odds.HELD_YET_CLEAR, each.as_reported) for each in (look.reading, look.earlier))
+        yield min(now / before, 1), state
+    else:
+        yield odds.at(odds.STILL_HELD, look.after - held.t), state._replace(held_over=None)
+
+
 def picked_up_unseen(state: State, look: Look, scene: Scene) -> Iterator[Weighed]:
     """Whatever was left on the piles went while they were hidden."""
     weight, piles = 1.0, [pile for pile in state.piles if not state.bare(pile)]
@@ -167,24 +196,29 @@ def picked_up_unseen(state: State, look: Look, scene: Scene) -> Iterator[Weighed
 # What the camera sees
 
 
-def shown(top: Act | None, look: Look) -> float:
+def shown(top: Act | None, look: Look, *, untouched: bool) -> float:
     """How well this top card explains the reading."""
     if not look.reading:
         return 1
     if top is None:
         return odds.SEEMS_A_CARD * look.reading.chance(None, None)
     chance = look.reading.chance(top.card, top.rank)
-    if look.earlier and top.look is not look:
-        better = look.reading.confidence > look.earlier.confidence
-        return chance / look.earlier.chance(top.card, top.rank) * look.earlier.confidence if better else 1
+    if look.earlier and untouched:
+        again = max(chance / look.reading.confidence, odds.MISREAD_AGAIN) if look.after < look.t else 1
+        return (
+            min(chance / look.earlier.chance(top.card, top.rank) * look.earlier.confidence, again)
+            if look.reading.confidence > look.earlier.confidence
+            else again
+        )
     return chance
 
 
-def may_yet_show(state: State, look: Look) -> float:
+def may_yet_show(state: State, look: Look, scene: Scene) -> float:
     """At best, how well the pile as it lies explains the reading."""
     top, card = state.top(look.pile), look.reading and look.reading.best
     excused = card in state.on_piles or (top is not None and not top.cards and top.look is not look)
-    return max(shown(top, look), odds.LEAVES_THE_BOTTOM_CARD * excused)
+    held = scene.in_hand * odds.ONLY_HELD if any(map(look.followed, look.reaches)) else 0
+    return max(shown(top, look, untouched=state.untouched(look)), odds.LEAVES_THE_BOTTOM_CARD * excused, held)
 
 
 def seen(state: State, look: Look, scene: Scene) -> Iterator[Weighed]:
@@ -193,11 +227,20 @@ def seen(state: State, look: Look, scene: Scene) -> Iterator[Weighed]:
         yield odds.SEEMS_EMPTY_AT_FIRST if scene.unwatched else odds.SEEMS_EMPTY, state
         yield _pick_up(state, look, look.pile, scene)
         return
-    yield shown(top, look), state
+    held = look.earlier and state.held_over and state.held_over.pile == look.pile and state.untouched(look)
+    yield 1 if held else shown(top, look, untouched=state.untouched(look)), state
+    if top and reading and reading.best != top.card and (holder := next(filter(look.followed, look.reaches), None)):
+        if not any(act.reach is holder for act in state.story):
+            yield odds.ONLY_HELD * scene.in_hand, state._replace(held_over=look)
     if not top or not reading or not (card := reading.best) or card == top.card:
         return
     if card in state.on_piles:
-        yield odds.SHOWS_A_BURIED_CARD_IN_A_PICK_UP if scene.gathering else odds.SHOWS_A_BURIED_CARD, state
+        beneath = [laid.cards for laid in state.piles[look.pile][-4:]]
+        usually = odds.SHOWS_A_BURIED_CARD if any(card in cards for cards in beneath) else odds.SHOWS_A_DEEPER_CARD
+        usually = (
+            odds.at(odds.SHOWS_THE_LAST_CARD, reading.as_reported) if look.earlier and top.look is look else usually
+        )
+        yield odds.SHOWS_A_BURIED_CARD_IN_A_PICK_UP if scene.gathering else usually, state
         if depth := next((n + 1 for n, laid in enumerate(state.piles[look.pile]) if card in laid.cards), 0):
             weight, gathered = _pick_up(state, look, look.pile, scene, card)
             yield weight * (odds.LEAVES_THE_BOTTOM_CARD if depth == 1 else odds.LEAVES_ANOTHER_CARD), gathered

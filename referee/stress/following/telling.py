@@ -90,17 +90,17 @@ class Teller:
         tops = [(weight, top) for weight, state in beam if (top := state.top(look.pile)) and top.card == card]
         if not card or (told and told.rank == card.rank) or sum(weight for weight, _ in tops) < odds.HEARSAY:
             return
-        act = tops[0][1]
-        if act.kind == "play":
-            lying = self._table.piles[pile]
-            if lying and lying[-1].played and act.look and lying[-1].t >= act.look.t:  # It was given as another card.
-                yield from self._take_back(act._replace(cards=(told,) if told else ()), look.t)
-            yield from self._recall((card,), look.t)
+        act, lying = tops[0][1], [laid.card for laid in self._table.piles[pile]]
+        if card in lying:  # What the judge has on top of it has gone, or was never there.
+            yield from self._recall([each for each in lying[lying.index(card) + 1 :] if each], look.t)
+        elif act.kind == "flip":
+            yield from self._flip(act, look.t)
+        elif act.kind == "play":
+            misread = told and act.look and self._table.piles[pile][-1].t >= act.look.t
+            yield from self._recall([card, told] if told and misread else [card], look.t)
             self._rows.played((card,), act.t, act.absences)
             player = self._players[act.seat] if act.seat else None
             yield m.Play(t=look.t, player=player, pile=pile, cards=(card,), after=act.after, sure=False)
-        elif act.kind == "flip":
-            yield from self._flip(act, look.t)
 
     def lost(self, absence: Absence, t: float) -> Iterator[m.Move]:
         """A stack that left a row and has turned up nowhere was played unseen."""

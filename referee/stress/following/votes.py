@@ -43,9 +43,11 @@ class Vote:
         return any(card and card.rank == act.rank for card in (*self._read, *in_flight))
 
     def settled(self, waited_s: float) -> bool:
-        if waited_s >= odds.PATIENCE_S:
+        undecided = odds.HIDDEN_FOUL < self._foul < odds.FOUL
+        if waited_s >= (odds.PATIENCE_WITH_A_FOUL_S if undecided else odds.PATIENCE_S):
             return True
-        if self._hearsay or self._share < odds.at(odds.AGREED, waited_s):
+        unnamed = any(act.kind in ("play", "flip") and not act.cards for act in self.acts)
+        if self._hearsay or unnamed or self._share < odds.at(odds.AGREED, waited_s):
             return False
         if _has_a_foul(self.acts):
             return all(self.is_foul(act, odds.FOUL_AT_ONCE) for act in self.acts if act.verdict == "wrong")
@@ -78,7 +80,10 @@ class Vote:
 
     def is_no_foul(self, act: Act, verdict: Verdict) -> bool:
         foul = self._behind(act, lambda each: each.verdict == "wrong")
-        return foul <= odds.HIDDEN_FOUL and self._behind(act, lambda each: each.verdict == verdict) >= odds.NO_FOUL
+        return (
+            foul <= odds.HIDDEN_FOUL
+            and self._behind(act, lambda each: each.verdict in (verdict, "unknown")) >= odds.NO_FOUL
+        )
 
     def knows_the_player(self, act: Act) -> bool:
         return self._behind(act, lambda each: each.seat == act.seat) >= odds.PLAYER_KNOWN * self._behind(act, bool)
