@@ -54,7 +54,7 @@ def test_a_live_match_shows_no_light_and_makes_no_sound_and_then_the_slower_play
     assert game.calls == [("legal", "north"), ("stress", "north")]
 
 
-def test_a_game_is_recorded_from_its_first_card_but_not_while_it_is_paused(evening):
+def test_a_game_is_recorded_from_before_its_first_flip_but_not_while_it_is_paused(evening):
     game = dealt(evening())
     for control in ("pause", "resume"):
         game.table.control(control)
@@ -62,10 +62,10 @@ def test_a_game_is_recorded_from_its_first_card_but_not_while_it_is_paused(eveni
     stored = game.archive.game(1)
     game.until(lambda: len(game.library.reels(stored)) == 2)
     before, after = game.library.reels(stored)
-    cards = [entry for entry in game.archive.log(1) if getattr(entry, "card", None)]
+    cards = [entry for entry in game.archive.log(1) if getattr(entry, "card", None) and entry.place is None]
     assert 0 < before.t <= cards[0].t
     assert after.t - (before.t + before.frames_s[-1]) == pytest.approx(1.5, abs=0.1)
-    pictured = {(each.t, each.seat) for each in cards if each.place is None}
+    pictured = {(each.t, each.seat) for each in cards}
     game.until(lambda: {(still.t, still.of) for still in game.library.stills(stored)} == pictured)
 
 

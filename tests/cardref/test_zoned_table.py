@@ -142,7 +142,7 @@ def test_a_new_game_starts_a_new_sheet_and_an_old_board_can_still_be_corrected(e
 @pytest.mark.parametrize(
     ("path", "body", "status", "cause"),
     [
-        ("/api/v1/games", {"game": "chess"}, 400, "stress, tecken, bridge"),
+        ("/api/v1/games", {"game": "chess"}, 400, "stress, speed, tecken, bridge"),
         ("/api/v1/games", {"game": "bridge", "board": 0}, 400, "board: should be greater"),
         ("/api/v1/moves", {"event": "call", "player": "E", "call": "1S"}, 409, "North is to call"),
         ("/api/v1/moves", {"event": "call", "player": "N", "call": "8S"}, 400, "call"),

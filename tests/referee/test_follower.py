@@ -3,7 +3,7 @@ from random import Random
 import pytest
 
 from referee.cards import DECK
-from referee.log import Doubt, Press, Guess, Progress, Reach, Reply, Sighting, Stop
+from referee.log import Doubt, Guess, Press, Progress, Reach, Reply, Sighting, Stop
 from referee.speed.moves import Start as SpeedStart
 from referee.stress.follower import Follower
 from referee.stress.moves import Start

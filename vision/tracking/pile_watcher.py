@@ -141,10 +141,11 @@ class PileWatcher:
         cards = [each for each in tracker.tracks if not each.under and _may_lie_face_up(each)]
         cards = [each for each in cards if self._rows or each in self._alone]
         cards = cards[-_MOST_CARDS:]
-        pair = likeliest_pair(np.array([each.centre for each in cards]), tracker.card_px, self._arms, rows=self._rows)
+        centres, a_row = np.array([each.centre for each in cards]), 1 if self._alone.issuperset(cards) else 2
+        pair = likeliest_pair(centres, tracker.card_px, self._arms, rows=self._rows, a_row=a_row)
         if not pair or not all(cards[n].laid for n in pair.numbers):
             return
-        if self._rows and sum(each.laid for each in cards) < len(SEATS) + 4:
+        if self._rows and sum(each.laid for each in cards) < len(SEATS) * (1 + a_row):
             return
         turned = north_along(pair.across, [self._north]) != self._north
         if self._rows and (places or turned) and pair.merit < _MOST_OF_TWO_ROWS:
@@ -215,7 +216,7 @@ class PileWatcher:
         if place.unreported:
             self._report(place, "card", self._before)
         self._report(place, "hidden", min(t, self._before))
-        place.put(track)
+        place.put(track, self._tracker.scene)
         if place.reaches:
             place.reaches.lay(track, t)
         if not place.reaches or t < self._t:

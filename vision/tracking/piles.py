@@ -13,7 +13,6 @@ from vision.tracking.scene import Scene, Vector, arms_in, ways_in
 # In card lengths.
 _APART, _BETWEEN_THE_ROWS, _ROW_REACHES = (0.62, 2.6), 0.7, 4.0
 _ASKEW = 0.62  # A tangent, against the picture's sides.
-_A_ROW = 2  # Cards. One alone may be the top of a packet in a hand.
 _ENOUGH_ARM, _MOST_ARM = 150, 30_000  # Cells of moving arm, summed over frames.
 _IN_LINE = 0.6  # A cosine. Arms come in at a slant.
 
@@ -54,8 +53,11 @@ def square_to(one: Vector, other: Vector) -> Vector:
     return np.asarray(way / np.hypot(*way))
 
 
-def likeliest_pair(centres: Pixels, card_px: float, arms: ArmAxis, *, rows: bool) -> Pair | None:
-    """Of the face-up cards on the table. With `rows` the two lie between those, and otherwise by themselves."""
+def likeliest_pair(centres: Pixels, card_px: float, arms: ArmAxis, *, rows: bool, a_row: int = 2) -> Pair | None:
+    """Of the face-up cards on the table. With `rows` the two lie between those, and otherwise by themselves.
+
+    It takes `a_row` cards to make one, since one alone may be the top of a packet in a hand.
+    """
     best = None
     for numbers in combinations(range(len(centres)), 2):
         one, other = centres[list(numbers)]
@@ -67,16 +69,16 @@ def likeliest_pair(centres: Pixels, card_px: float, arms: ArmAxis, *, rows: bool
             continue
         offsets = (np.delete(centres, numbers, axis=0) - (one + other) / 2) / card_px
         along = (offsets @ across)[np.abs(offsets @ (across[1], -across[0])) < _ROW_REACHES]
-        merit = _between_rows(along) if rows else 1 - float((np.abs(along) < _BETWEEN_THE_ROWS).sum())
+        merit = _between_rows(along, a_row) if rows else 1 - float((np.abs(along) < _BETWEEN_THE_ROWS).sum())
         if merit > (best.merit if best else 0):
             best = Pair(numbers, across, merit)
     return best
 
 
-def _between_rows(along: Pixels) -> float:
+def _between_rows(along: Pixels, a_row: int) -> float:
     """How many cards lie as rows would, less a good deal for each that lies in line with the pair."""
     sides = [side[side > _BETWEEN_THE_ROWS] for side in (along, -along)]
-    if min(map(len, sides)) < _A_ROW or not 0.4 < np.median(sides[0]) / np.median(sides[1]) < 2.5:
+    if min(map(len, sides)) < a_row or not 0.4 < np.median(sides[0]) / np.median(sides[1]) < 2.5:
         return 0
     in_rows = sum(min(int((np.abs(side - np.median(side)) < 0.8).sum()), 4) for side in sides)
     return float(in_rows - 7 * (np.abs(along) <= _BETWEEN_THE_ROWS).sum())

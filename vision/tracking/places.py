@@ -8,7 +8,7 @@ import numpy as np
 
 from referee.log import SEATS, Guess, Seat
 from referee.stress.rules import ROW_PILES
-from vision.geometry import Quad, enlarged
+from vision.geometry import Pixels, Quad, enlarged
 from vision.reader import Look
 from vision.tracking.channels import Channel
 from vision.tracking.layout import Layout, Side, Spot, bearings
@@ -25,6 +25,7 @@ _ONE_PLACE, _ON_A_PILE, _BESIDE_A_PILE, _ROW_REACHES = 0.45, 0.85, 1.4, 4.0
 _BEHIND_THE_ROW = 0.7
 _MOST_PLACES = 8
 _HIDES_A_PILE = 0.3  # A share of its top card.
+_ANOTHER_HUE, _A_DEEP_SHADOW = 0.3, 0.9  # Logarithms of ratios.
 
 
 class Place:
@@ -41,12 +42,15 @@ class Place:
         self.reaches: Reaches | None = None
         self.unreported: Track | None = None
         self._least_cover, self._bare_frames = 0.0, 0
+        self._table_round_it: Pixels = np.zeros((0, 3))
 
     @property
     def top(self) -> Track | None:
         return self.cards[-1] if self.cards else None
 
-    def put(self, track: Track) -> None:
+    def put(self, track: Track, scene: Scene) -> None:
+        if self.reaches:
+            self._table_round_it = scene.table_colours(scene.region(enlarged(track.corners_px, 3)))
         self.cards = [*(each for each in self.cards if each is not track), track]
         self.corners_px, self._least_cover, self.unreported = track.corners_px, track.cover, track
         self.centre = self.centre + (track.centre - self.centre) * (0.5 if self.number is None else 1)
@@ -68,8 +72,17 @@ class Place:
         shares = scene.under(region).sum(axis=0) / region.size
         if not self.reaches:
             return "empty" if self.shows == "empty" and shares[Channel.TABLE] > 0.3 else "hidden"
-        self._bare_frames = (self._bare_frames + 1) * bool(shares[Channel.FACE] < 0.1 and arms_in(shares) < 0.2)
+        bare = shares[Channel.FACE] < 0.1 and arms_in(shares) < 0.2 and self._is_the_table(scene.table_colours(region))
+        self._bare_frames = (self._bare_frames + 1) * bool(bare)
         return "empty" if self._bare_frames > 1 else "hidden"
+
+    def _is_the_table(self, colours: Pixels) -> bool:
+        """To the segmenter, a book on the pile or a cloth over the lens is table too."""
+        if not len(colours) or not len(self._table_round_it):
+            return True
+        apart = colours[:, None] - self._table_round_it
+        alike = (np.ptp(apart, axis=2) < _ANOTHER_HUE) & (np.abs(apart.mean(axis=2)) < _A_DEEP_SHADOW)
+        return bool(alike.any(axis=1).mean() > 0.4)
 
 
 class Places:

@@ -23,6 +23,7 @@ _CONTEXT, _RIM = 4, 2  # Cells that it is shown round a change, and of those the
 _MOVED, _DRIFTED = 9, 22  # A cell's mean change in colour levels: since the last frame, and since it was looked at.
 _LEAST_SCORE = 0.3
 _RELIEF_PX = 9
+_COLOURS = 60
 
 
 @dataclass(frozen=True)
@@ -117,6 +118,12 @@ class Scene:
         """The share that shows table. A blurred arm can pass for a patterned cloth, but it does not keep still."""
         table = self.cells[region.window][..., Channel.TABLE]
         return float(table[region.mask & (self.moved[region.window] == 0)].sum()) / region.size
+
+    def table_colours(self, region: Region) -> Pixels:
+        """Of a few of the cells that show table, as logarithms, in which a shadow moves all three alike."""
+        colours = self._looked_at[STRIDE // 2 :: STRIDE, STRIDE // 2 :: STRIDE][region.window]
+        colours = colours[region.mask & (self.cells[region.window][..., Channel.TABLE] > 0.9)]
+        return np.asarray(np.log(colours[:: len(colours) // _COLOURS + 1] + np.float32(12)))
 
     def stirs(self, region: Region) -> bool:
         return bool(self.stirred[region.window].any())

@@ -29,7 +29,7 @@ def quality(look: Look) -> float:
 class Track:
     """It is `laid` once a hand has let it go, and from then on it never moves: a card that does is a new track.
 
-    `look` is the sum of its readings. `under` is the card that has buried it. A `spurious` track was of no card of its own.
+    `look` sums its readings. `under` is the card that has buried it. A `spurious` track was of no card of its own.
     """
 
     def __init__(self, scene: Scene, corners_px: Quad, t: float) -> None:

@@ -29,7 +29,7 @@ _MOST_TRACKS = 150
 class Tracker:
     """After each frame, `tracks` are the cards in view or under something, and `laid` those just let go.
 
-    The reader is dear. Near the middles of the `piles` it reads cards in flight, and elsewhere only once they have stopped.
+    The reader is dear. Near the `piles` it reads cards in flight, and elsewhere only once they have stopped.
     """
 
     def __init__(self, eyes: Eyes, shape: tuple[int, ...], card_px: float | None = None) -> None:
