@@ -36,6 +36,7 @@ class Follower:
         self._slaps: list[Press] = []
         self._asked_at = dict.fromkeys(SEATS, -inf)
         self._judged_to = 0.0
+        self._times: set[float] = set()
 
     @property
     def doubt(self) -> Trouble | Literal["play"] | None:
@@ -93,12 +94,23 @@ class Follower:
         if isinstance(move, m.Flip | m.Play | m.PickUp):
             for row in self._piles.rows_before(move):
                 self._take(row.model_copy(update={"t": max(move.t - 3 * _STEP_S, 0)}))
+        if isinstance(move, m.Flip | m.Play):
+            move = move.model_copy(update={"t": self._landing_time(move)})
         t = round(max(m.taken_at(move), self._judged_to + _STEP_S), 6)
         if t != m.taken_at(move):
-            move = move.model_copy(update={"held_until" if isinstance(move, m.Slap) else "t": t})
+            move = move.model_copy(update={"held_until" if isinstance(move, m.Slap | m.Flip | m.Play) else "t": t})
         self._judged_to = t
+        self._times.add(move.t)
         self.moves.append(move)
         self.judge.take(move)
+
+    def _landing_time(self, move: m.Flip | m.Play) -> float:
+        """A correction names a card by its time, so each has its own, later than those of the cards beneath."""
+        lying = self.judge.table.piles[move.pile] if move.pile else []
+        t = round(max([move.t, *(laid.t + _STEP_S for laid in lying[-1:])]), 6)
+        while t in self._times:
+            t = round(t + _STEP_S, 6)
+        return t
 
     def _release_slaps(self, mark: Progress, *, before: float = inf, gathered_by: float = -inf) -> None:
         """Hand a slap to the judge once the camera has shown both piles since, or there is no point in waiting."""

@@ -59,6 +59,7 @@ class Flip(_Move):
     card: StressCard | None
     giver: Name | None = Field(default=None, alias="from")
     after: Seconds | None = None
+    held_until: Seconds | None = None
 
 
 class Play(_Move):
@@ -67,6 +68,7 @@ class Play(_Move):
     pile: Name | None
     cards: _Cards
     after: Seconds | None = None
+    held_until: Seconds | None = None
     sure: bool = True
 
 
@@ -130,8 +132,8 @@ _AT_ONE_TIME = ("take_back", "pick_up", "row", "flip", "play", "slap", "award", 
 
 
 def taken_at(move: Move) -> float:
-    """A slap waits for the camera to show what lay under the hands; any other move is taken when it happened."""
-    return max(move.t, move.held_until or 0) if isinstance(move, Slap) else move.t
+    """A slap waits for the camera to show what lay under the hands, and a card in doubt for what is seen next."""
+    return max(move.t, move.held_until or 0) if isinstance(move, Slap | Flip | Play) else move.t
 
 
 def earliest(move: Move) -> float:

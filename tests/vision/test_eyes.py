@@ -73,4 +73,4 @@ def test_real_photographs_are_read(eyes, shared):
 
 
 def test_the_models_are_small():
-    assert [path.stat().st_size < 4e6 for path in SHIPPED.glob("*.onnx")] == [True, True]
+    assert [path.stat().st_size < 4e6 for path in SHIPPED.glob("*.onnx")] == [True] * 3

@@ -127,10 +127,9 @@ class Rows:
         """Whether the top card was only a misreading of the one that shows now."""
         top = place.stack[-1]
         twice = now.card and now.card.rank == top.rank and place.read and _one_card_read_twice(place.read, now)
-        return (
-            bool(twice)
-            or ((len(place.stack) == 1 or now.card in self._readings[top].cards)
-            and self._readings[top].confidence < odds.CLEAR_IN_A_ROW)
+        return bool(twice) or (
+            (len(place.stack) == 1 or now.card in self._readings[top].cards)
+            and self._readings[top].confidence < odds.CLEAR_IN_A_ROW
         )
 
     def _lift(self, card: Card, t: float, to: _Place) -> Stack:

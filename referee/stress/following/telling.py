@@ -27,10 +27,11 @@ class Teller:
 
     def moves(self, vote: Vote, t: float, *, may_call_fouls: bool) -> Iterator[m.Move]:
         for act in vote.acts:
+            landed_at = act.t if act.reach else t  # Its hand may have left well before the pile showed.
             if act.kind == "play":
-                yield from self._play(act, t, vote, may_call_fouls=may_call_fouls)
+                yield from self._play(act, landed_at, vote, may_call_fouls=may_call_fouls)
             elif act.kind == "flip":
-                yield from self._flip(act, t)
+                yield from self._flip(act, landed_at)
             elif act.kind == "take_back":
                 yield from self._take_back(act, t)
             else:
