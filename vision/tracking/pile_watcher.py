@@ -225,8 +225,7 @@ class PileWatcher:
     def _readings(self, top: Track | None, place: Place) -> tuple[Guess, ...]:
         share = _STILL_TOUCHED if place.reaches and top not in self._alone else 1
         share *= _HAS_A_TWIN if top and twin_of(self._tracker, top) else 1
-        read = guesses(self._tracker, top)
-        return tuple(Guess(card=guess.card, chance=round(guess.chance * share, 3)) for guess in read)
+        return guesses(self._tracker, top, share)
 
     def _report(self, place: Place, shows: Shows, t: float) -> None:
         top = (place.unreported or place.top) if shows == "card" else None

@@ -1,28 +1,30 @@
 """What each player's hands bring to a centre pile, and take away."""
 
-from math import dist
+from math import dist, inf
 
 import numpy as np
 
 from referee.log import SEATS, Guess, Reach, Seat
 from vision.naming import CARDS
+from vision.tracking.passages import LEGIBLE, Passage
 from vision.tracking.scene import Vector
 from vision.tracking.track import Track
 from vision.tracking.tracker import Tracker
-from vision.tracking.visits import Visits
+from vision.tracking.visits import Visit, Visits
 
-_OVER, _AWAY, _FLOWN, _READ_IN_FLIGHT = 0.5, 0.8, 0.45, 0.15  # Card lengths.
-_LEGIBLE, _LEAST_CHANCE = 0.4, 0.02
+_OVER, _AWAY, _NEAR = 0.5, 0.8, 1.6  # Card lengths.
+_LEAST_CHANCE = 0.02
 _COVERS = 0.5  # An area, in squares of a card's length.
+_MOSTLY_IN_VIEW, _UNDER_FINGERS = 0.33, 0.8  # A share of a card, and how much of its reading counts if more is covered.
 _LOST_S, _AT_THE_SIDE_S, _SETTLED_S = 0.1, 0.12, 0.3
 
 
-def guesses(tracker: Tracker, track: Track | None) -> tuple[Guess, ...]:
+def guesses(tracker: Tracker, track: Track | None, share: float = 1) -> tuple[Guess, ...]:
     if not track or not track.look:
         return ()
     chances = tracker.namer.chances(track.look)[:-1]
     likeliest = (n for n in np.argsort(-chances)[:4] if chances[n] >= _LEAST_CHANCE)
-    return tuple(Guess(card=CARDS[n], chance=round(float(chances[n]), 3)) for n in likeliest)
+    return tuple(Guess(card=CARDS[n], chance=round(float(chances[n]) * share, 3)) for n in likeliest)
 
 
 class Reaches:
@@ -33,14 +35,14 @@ class Reaches:
 
     def __init__(self, tracker: Tracker, southwards: Vector, outwards: Vector) -> None:
         self._tracker, self._southwards, self._visits = tracker, southwards, Visits(southwards, outwards)
-        self._over: dict[Track, tuple[float, float]] = {}  # From and until when each card has been over the pile.
+        self._passages: dict[Track, Passage] = {}
         self._ended: list[Reach] = []
         self._unexplained: set[Seat] = set()  # Whose hands have come and gone since the pile was in view.
         self._centre: Vector = np.zeros(2)
 
     @property
     def card_over(self) -> bool:
-        return bool(self._over)
+        return any(each.over for each in self._passages.values())
 
     @property
     def hand_unexplained(self) -> bool:
@@ -50,23 +52,31 @@ class Reaches:
     def see(self, centre: Vector, other_pile: Vector, t: float, before: float) -> None:
         self._centre, tracker = centre, self._tracker
         self._visits.see(tracker.scene, centre, other_pile, t, before)
-        self._over = {track: span for track, span in self._over.items() if not track.spurious}
+        self._passages = {track: each for track, each in self._passages.items() if not track.spurious}
         for track in tracker.tracks:
-            if not (track.laid or track.gone) and track.seen_at == t and track.sureness > _LEGIBLE:
-                apart = dist(track.centre, centre)
-                if apart < min(_OVER * tracker.card_px, dist(track.centre, other_pile)):
-                    self._over[track] = self._over.get(track, (before,))[0], t
-                elif apart > _AWAY * tracker.card_px and track in self._over and track.legible_at == t:
-                    self._end(track, left_with_it=True)
-        for track in [track for track in self._over if track not in tracker.laid]:
-            visit = self._visits.latest(self._seat_of(track))
-            if track.laid:
-                self._end(track, left_with_it=True)
-            elif t - self._over[track][1] > _LOST_S and (not visit or visit.over):
-                self._end(track, left_with_it=None)
+            in_view = track.seen_at == t and not track.gone and (track in tracker.laid or not track.laid)
+            if in_view and (track in self._passages or dist(track.centre, centre) < _NEAR * tracker.card_px):
+                self._follow(track, dist(track.centre, centre) < dist(track.centre, other_pile), t, before)
+        for passage in [each for each in self._passages.values() if each.track not in tracker.laid]:
+            visit = self._visits.latest(passage.seat(self._southwards))
+            if passage.track.laid:
+                self._end(passage, left_with_it=True)
+            elif t - max(passage.until, -inf if passage.over else passage.seen_at) > _LOST_S and (not visit or visit.over):
+                self._end(passage, left_with_it=None)
 
-    def _flew(self, track: Track) -> bool:
-        return dist(track.origin, self._centre) > _FLOWN * self._tracker.card_px
+    def _from_the_pile(self, point_px: Vector) -> Vector:
+        return (point_px - self._centre) / self._tracker.card_px
+
+    def _follow(self, track: Track, nearest: bool, t: float, before: float) -> None:
+        if track not in self._passages:
+            self._passages[track] = Passage(track, self._from_the_pile(track.origin))
+        passage, read = self._passages[track], guesses(self._tracker, track) if track.sureness > LEGIBLE else ()
+        hands = self._unexplained | {visit.seat for visit in self._visits.all if visit.matters}
+        passage.see(self._from_the_pile(track.centre), read[0].card.rank if read else None, hands, t)
+        if read and nearest and passage.apart < _OVER:
+            passage.since, passage.until = min(passage.since, before), t
+        elif passage.over and passage.apart > _AWAY and track.legible_at == t:
+            self._end(passage, left_with_it=True)
 
     def _is_the_piles_own(self, track: Track) -> bool:
         near = _AWAY * self._tracker.card_px
@@ -75,35 +85,36 @@ class Reaches:
         own = (each for each in self._tracker.tracks if each.laid and dist(each.centre, self._centre) < near)
         return any(self._tracker.agreement(each.look, track.look) > 0.3 for each in own if each is not track)
 
-    def _seat_of(self, track: Track) -> Seat | None:
-        """By the arm that held it, and by where it came from."""
-        flight = float((track.origin - self._centre) @ self._southwards) / self._tracker.card_px
-        along = float(track.grip.way @ self._southwards) + min(max(flight, -1), 1) * 0.15
-        return None if abs(along) < 0.04 else SEATS[along > 0]
-
     def lay(self, track: Track, t: float) -> None:
         """It has been let go on the pile, and so on any card that was brought and has not been seen since."""
-        for lost in [each for each in self._over if each is not track and self._over[each][1] < t]:
+        for lost in [each for each in self._passages.values() if each.track is not track and each.seen_at < t]:
             self._end(lost, left_with_it=None)
-        self._over[track] = self._over.get(track, (max(track.since, track.still_since - _LOST_S),))[0], t
-        self._end(track, left_with_it=False)
+        passage = self._passages.setdefault(track, Passage(track, self._from_the_pile(track.origin)))
+        if not passage.over:
+            passage.since = max(track.since, track.still_since - _LOST_S)
+        passage.until = t
+        self._end(passage, left_with_it=False)
 
-    def _end(self, track: Track, *, left_with_it: bool | None) -> None:
-        (since, until), read, seat = self._over.pop(track), guesses(self._tracker, track), self._seat_of(track)
-        lifted, visits = self._is_the_piles_own(track), [each for each in self._visits.all if not each.explained]
-        rivals = (self._unexplained | {visit.seat for visit in visits if visit.matters}) - {seat}
-        read_in_flight = track.read_over_px > _READ_IN_FLIGHT * self._tracker.card_px
-        if not (read_in_flight or (lifted and left_with_it)):
-            # It showed from under a hand, which need not be the one that laid it.
-            brought = self._flew(track) or any(each.seat == seat and each.reach.came_with_a_card for each in visits)
-            if rivals or not (brought or not any(visit.matters for visit in visits)):
-                return
-        if seat is None or (lifted and not left_with_it):
+    def _end(self, passage: Passage, *, left_with_it: bool | None) -> None:
+        track, seat = self._passages.pop(passage.track).track, passage.seat(self._southwards)
+        since, until, legible = passage.since, passage.until, track.sureness > LEGIBLE or track.laid
+        if seat is None:
             return
-        if (visit := self._visits.latest(seat)) and visit.until >= since - _SETTLED_S:
+        visit = self._visits.latest(seat)
+        if not passage.over:  # It may have slid in under a hand or another card.
+            since, until = passage.seen_at - _LOST_S, passage.seen_at + _LOST_S / 2
+            if left_with_it or not passage.heading_in or not (legible or not visit or visit.until < since):
+                return
+        visit = visit if visit and visit.until >= since - _SETTLED_S else None
+        lifted = self._is_the_piles_own(track)
+        if not (left_with_it if lifted else not passage.over or self._was_brought(passage, seat, visit)):
+            return
+        if visit:
             since, visit.explained = since if visit.explained else min(since, visit.since), True
             if left_with_it is None:
                 until, left_with_it = max(until, visit.until), False if visit.reach.left_with_a_card is False else None
+        share = _UNDER_FINGERS if passage.least_cover > _MOSTLY_IN_VIEW and not track.laid else 1
+        read = guesses(self._tracker, track, share) if legible else ()
         self._ended.append(
             Reach(
                 seat=seat,
@@ -117,6 +128,16 @@ class Reaches:
                 from_the_side=self._from_the_side(track, seat),
             )
         )
+
+    def _was_brought(self, passage: Passage, seat: Seat, visit: Visit | None) -> bool:
+        """A card that shows from under a hand may have been laid by another, or uncovered by this one."""
+        if passage.read_in_flight:
+            return True
+        if passage.rivals - {seat}:
+            return False
+        if passage.flew or not visit or not visit.matters:
+            return True
+        return bool(visit.reach.came_with_a_card) and not (passage.track.laid and self._visits.carries(seat))
 
     def excuse(self, other_pile: "Reaches") -> None:
         """A hand that lays a card on the other pile reaches over part of this one."""

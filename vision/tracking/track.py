@@ -9,7 +9,7 @@ from vision.geometry import Pixels, Quad
 from vision.reader import Look, averaged
 from vision.tracking.channels import Channel
 from vision.tracking.grip import Grip
-from vision.tracking.scene import Scene, Vector, arms_in, held_in
+from vision.tracking.scene import Scene, arms_in, held_in
 from vision.tracking.template import Template
 
 _ALIKE, _UNMOVED = 0.78, 0.62  # Likenesses. A card on the table must also be told from another that is laid just there.
@@ -39,7 +39,6 @@ class Track:
         self.gone = self.spurious = False
         self.grip = Grip()
         self.look: Look | None = None
-        self._first_read: Vector | None = None
         self._weighed: list[tuple[Look, float]] = []
         self.looked_at = self.legible_at = self.unlike_since = -inf
         self.move_to(scene, corners_px, t)
@@ -94,11 +93,6 @@ class Track:
         return dist(self.origin, self.centre)
 
     @property
-    def read_over_px(self) -> float:
-        """How far it has come since it was first read. Before that, the track may have been of anything."""
-        return 0 if self._first_read is None else dist(self._first_read, self.centre)
-
-    @property
     def on_top(self) -> bool:
         """As far as the reader can tell, no other card lies over it."""
         return any(look.face_up > 0.25 for look in self.looks) or self.cover > CLEAR
@@ -143,11 +137,10 @@ class Track:
         self._keep(sorted([(look, weight), *self._weighed], key=lambda each: -each[1])[:_MOST_LOOKS])
         self.looked_at, self.looks_here = t, self.looks_here + 1
         if quality(look) > 0.5:
-            self.legible_at, self._first_read = t, self.centre if self._first_read is None else self._first_read
+            self.legible_at = t
 
     def forget(self) -> None:
         self._keep([])
-        self._first_read = None
 
     def _keep(self, weighed: list[tuple[Look, float]]) -> None:
         self._weighed, self.looks = weighed, [look for look, _ in weighed]

@@ -75,6 +75,9 @@ class Visits:
     def latest(self, seat: Seat | None) -> Visit | None:
         return next((visit for visit in reversed(self.all) if visit.seat == seat), None)
 
+    def carries(self, seat: Seat) -> bool:
+        return self._carried[seat][-1] > _A_CARD
+
     def see(self, scene: Scene, centre: Vector, other_pile: Vector, t: float, before: float) -> None:
         for seat, (on_it, carried, beside, hand) in zip(
             SEATS, self._areas(scene, centre, other_pile).tolist(), strict=True

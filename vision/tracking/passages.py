@@ -1,0 +1,66 @@
+"""One card's way to a centre pile: where it came from, and whether the hand that holds it now is the one that brought it."""
+
+from math import dist, inf
+
+from referee.log import SEATS, Seat
+from vision.tracking.scene import Vector
+from vision.tracking.track import Track
+
+LEGIBLE = 0.4
+
+# In card lengths.
+_FLOWN, _READ_IN_FLIGHT, _ACROSS_THE_TABLE = 0.45, 0.25, 0.35
+_A_STEP, _WITHIN_REACH, _ON_THE_PILE = 0.12, 1.05, 0.55
+
+
+class Passage:
+    """`since` and `until` are when the card was over the pile. Places are in card lengths from the pile's middle.
+
+    `rivals` are the seats whose hands had been on the pile by the time that the card was read as what it is.
+    """
+
+    def __init__(self, track: Track, origin: Vector) -> None:
+        self.track, self._origin = track, origin
+        self.since, self.until, self.seen_at = inf, -inf, -inf
+        self.rivals: set[Seat] = set()
+        self.least_cover = 1.0
+        self._here = self._before = self._read_at = origin
+        self._rank: str | None = None
+
+    def see(self, here: Vector, rank: str | None, hands: set[Seat], t: float) -> None:
+        self._before, self._here, self.seen_at = self._here, here, t
+        if rank != self._rank or rank is None:  # A track can slip from one card to another.
+            self._rank, self._read_at, self.rivals, self.least_cover = rank, here, hands, 1
+        self.least_cover = min(self.least_cover, self.track.cover)
+
+    @property
+    def over(self) -> bool:
+        return self.since < inf
+
+    @property
+    def apart(self) -> float:
+        return abs(complex(*self._here))
+
+    @property
+    def flew(self) -> bool:
+        return abs(complex(*self._origin)) > _FLOWN
+
+    @property
+    def read_in_flight(self) -> bool:
+        return dist(self._read_at, self._here) > _READ_IN_FLIGHT and abs(complex(*self._read_at)) > _READ_IN_FLIGHT
+
+    @property
+    def heading_in(self) -> bool:
+        """Two more steps like its last would bring it onto the pile."""
+        step = self._here - self._before
+        nearer = abs(complex(*self._before)) - self.apart > _A_STEP
+        on_it = any(abs(complex(*(self._here + step * steps))) < _ON_THE_PILE for steps in (1, 2))
+        return nearer and on_it and self.apart < _WITHIN_REACH
+
+    def seat(self, southwards: Vector) -> Seat | None:
+        """By where it came from, if it was read on the way. Otherwise mostly by the arm that held it."""
+        read_from = float(self._read_at @ southwards)
+        if abs(read_from) > _ACROSS_THE_TABLE and self.apart < abs(complex(*self._read_at)):
+            return SEATS[read_from > 0]
+        along = float(self.track.grip.way @ southwards) + min(max(float(self._origin @ southwards), -1), 1) * 0.15
+        return None if abs(along) < 0.04 else SEATS[along > 0]
