@@ -7,6 +7,7 @@ from vision.tracking.scene import Vector
 from vision.tracking.track import Track
 
 LEGIBLE = 0.4
+_JUST_SHOWN_S = 0.15
 
 # In card lengths.
 _FLOWN, _READ_IN_FLIGHT, _ACROSS_THE_TABLE = 0.45, 0.25, 0.35
@@ -23,15 +24,26 @@ class Passage:
         self.track, self._origin = track, origin
         self.since, self.until, self.seen_at = inf, -inf, -inf
         self.rivals: set[Seat] = set()
-        self.least_cover = 1.0
+        self.least_cover, self._read_since = 1.0, inf
         self._here = self._before = self._read_at = origin
         self._rank: str | None = None
+        self._way = track.grip.way
 
     def see(self, here: Vector, rank: str | None, hands: set[Seat], t: float) -> None:
         self._before, self._here, self.seen_at = self._here, here, t
         if rank != self._rank or rank is None:  # A track can slip from one card to another.
             self._rank, self._read_at, self.rivals, self.least_cover = rank, here, hands, 1
+            self._read_since = t
+        self._way = self.track.grip.way if self.just_shown else self._way  # Other hands come to it later.
         self.least_cover = min(self.least_cover, self.track.cover)
+
+    @property
+    def just_shown(self) -> bool:
+        return self.seen_at - self._read_since < _JUST_SHOWN_S
+
+    @property
+    def first_read_apart(self) -> float:
+        return abs(complex(*self._read_at))
 
     @property
     def over(self) -> bool:
@@ -47,7 +59,7 @@ class Passage:
 
     @property
     def read_in_flight(self) -> bool:
-        return dist(self._read_at, self._here) > _READ_IN_FLIGHT and abs(complex(*self._read_at)) > _READ_IN_FLIGHT
+        return dist(self._read_at, self._here) > _READ_IN_FLIGHT and self.first_read_apart > _READ_IN_FLIGHT
 
     @property
     def heading_in(self) -> bool:
@@ -60,7 +72,7 @@ class Passage:
     def seat(self, southwards: Vector) -> Seat | None:
         """By where it came from, if it was read on the way. Otherwise mostly by the arm that held it."""
         read_from = float(self._read_at @ southwards)
-        if abs(read_from) > _ACROSS_THE_TABLE and self.apart < abs(complex(*self._read_at)):
+        if abs(read_from) > _ACROSS_THE_TABLE and self.apart < self.first_read_apart:
             return SEATS[read_from > 0]
-        along = float(self.track.grip.way @ southwards) + min(max(float(self._origin @ southwards), -1), 1) * 0.15
+        along = float(self._way @ southwards) + min(max(float(self._origin @ southwards), -1), 1) * 0.15
         return None if abs(along) < 0.04 else SEATS[along > 0]

@@ -75,12 +75,12 @@ class Reaches:
         passage.see(self._from_the_pile(track.centre), read[0].card.rank if read else None, hands, t)
         if read and nearest and passage.apart < _OVER:
             passage.since, passage.until = min(passage.since, before), t
-        elif passage.over and passage.apart > _AWAY and track.legible_at == t:
+        elif passage.over and passage.apart > _AWAY:
             self._end(passage, left_with_it=True)
 
-    def _is_the_piles_own(self, track: Track) -> bool:
-        near = _AWAY * self._tracker.card_px
-        if dist(track.origin, self._centre) > near:
+    def _is_the_piles_own(self, passage: Passage) -> bool:
+        track, near = passage.track, _AWAY * self._tracker.card_px
+        if passage.first_read_apart > _AWAY:
             return False
         own = (each for each in self._tracker.tracks if each.laid and dist(each.centre, self._centre) < near)
         return any(self._tracker.agreement(each.look, track.look) > 0.3 for each in own if each is not track)
@@ -106,7 +106,7 @@ class Reaches:
             if left_with_it or not passage.heading_in or not (legible or not visit or visit.until < since):
                 return
         visit = visit if visit and visit.until >= since - _SETTLED_S else None
-        lifted = self._is_the_piles_own(track)
+        lifted = self._is_the_piles_own(passage)
         if not (left_with_it if lifted else not passage.over or self._was_brought(passage, seat, visit)):
             return
         if visit:
@@ -124,7 +124,7 @@ class Reaches:
                 came_with_a_card=not lifted,
                 left_with_a_card=left_with_it,
                 brought=() if lifted else read,
-                took=read if left_with_it else (),
+                took=read if left_with_it and (track.laid or track.legible_at > passage.until) else (),
                 from_the_side=self._from_the_side(track, seat),
             )
         )
@@ -137,7 +137,7 @@ class Reaches:
             return False
         if passage.flew or not visit or not visit.matters:
             return True
-        return bool(visit.reach.came_with_a_card) and not (passage.track.laid and self._visits.carries(seat))
+        return bool(visit.reach.came_with_a_card) and not (passage.track.laid and passage.just_shown and self._visits.carries(seat))
 
     def excuse(self, other_pile: "Reaches") -> None:
         """A hand that lays a card on the other pile reaches over part of this one."""

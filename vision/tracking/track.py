@@ -9,7 +9,7 @@ from vision.geometry import Pixels, Quad
 from vision.reader import Look, averaged
 from vision.tracking.channels import Channel
 from vision.tracking.grip import Grip
-from vision.tracking.scene import Scene, arms_in, held_in
+from vision.tracking.scene import Scene, Vector, arms_in, held_in
 from vision.tracking.template import Template
 
 _ALIKE, _UNMOVED = 0.78, 0.62  # Likenesses. A card on the table must also be told from another that is laid just there.
@@ -34,6 +34,7 @@ class Track:
 
     def __init__(self, scene: Scene, corners_px: Quad, t: float) -> None:
         self.since, self.origin = t, corners_px.mean(axis=0)
+        self.centre: Vector = self.origin
         self.laid_at = inf
         self.under: Track | None = None
         self.gone = self.spurious = False
@@ -53,6 +54,10 @@ class Track:
         return self.likeness is not None and self.likeness >= (_ALIKE if self.laid else _UNMOVED)
 
     @property
+    def looks_as_it_did(self) -> bool:
+        return (self.template.likeness() or 0) >= _UNMOVED
+
+    @property
     def face_up(self) -> bool:
         """The reader knows better, but may not have looked since the card was turned."""
         if self.look and (self.looks_here or self.sureness > 0.5):
@@ -60,6 +65,7 @@ class Track:
         return bool(self.shares[Channel.FACE] >= self.shares[Channel.BACK])
 
     def move_to(self, scene: Scene, corners_px: Quad, t: float) -> None:
+        self.step_px: Vector = corners_px.mean(axis=0) - self.centre
         self.still_since, self.still_frames, self.looks_here = t, 0, 0
         self._held, self.released_at = 0.0, inf
         self.tossed = False  # It is sliding to a stop, with no hand near.

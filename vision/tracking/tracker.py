@@ -22,6 +22,8 @@ _ON_A_PILE, _NEAR_A_PILE = 0.6, 1.15
 _UNSEEN_S, _CHANGED_S = 0.5, 0.6  # Until a card in a hand is forgotten, and one on the table that looks different.
 _BARE, _HIDDEN, _BURIES = 0.45, 0.35, 0.3  # Shares of a card.
 _SURE_UNDER_A_HAND, _THE_SAME, _ANOTHER = 0.85, 0.3, 0.02
+_A_HINT, _BLURRED = 0.25, 0.8  # Readings. A card on the move is often misread below the second.
+_A_FRAME_OR_TWO_S = 0.08
 _CARDS_ACROSS, _WRONG_SIZE, _SIZES = 11, 1.18, 1.5
 _MOST_TRACKS = 150
 
@@ -140,12 +142,14 @@ class Tracker:
         if track is None:
             self.tracks.append(track := Track(scene, corners, self._t))
         elif look and _shift(track.corners_px, corners) < _UNMOVED * scene.card_px * (2 if track.laid else 1):
-            if track.laid and (track.cover > CLEAR or look.face_up < 0.4):
+            if track.laid and (track.cover > CLEAR or look.face_up < (0.4 if track.looks_as_it_did else 0.8)):
                 return  # Its index may only be sticking out from under a new card.
             track.outline(scene, corners, self._t)
             self._stays(track)
         else:
             slid = look and track.free and dist(track.centre, detection.centre) < _A_SLIDE * scene.card_px
+            if look and quality(look) > max(track.sureness, 0.5) and self.agreement(look, track.look) < 0.15:
+                track.forget()
             track.move_to(scene, corners, self._t)
             track.tossed = bool(slid and track.free)
         if look:
@@ -158,16 +162,17 @@ class Tracker:
             apart = dist(centre, track.centre) / card_px
             if track.under or track.gone or apart > _A_FLIGHT or (track.seen_at == self._t and apart > _SAME_BOX):
                 continue
-            known = look and min(quality(look), track.sureness) > 0.5
-            agrees = self.agreement(look, track.look) if known else None
+            sure = min(quality(look), track.sureness) if look else 0
+            agrees, unseen_s = self.agreement(look, track.look) if sure > _A_HINT else 0, self._t - track.seen_at
             if track.laid:
-                if agrees and agrees > _THE_SAME and _shift(track.corners_px, corners_px) < 2 * _UNMOVED * card_px:
+                if sure > 0.5 and agrees > _THE_SAME and _shift(track.corners_px, corners_px) < 2 * _UNMOVED * card_px:
                     return track
-            elif agrees is not None:
-                cost = apart / _A_FLIGHT / 4 if agrees > 0.15 else inf
-                best, least = (track, cost) if cost < least else (best, least)
-            elif not track.rests:
-                cost = 0.25 + apart / _A_HOP * 0.75 + (self._t - track.seen_at) * 3 + (track.face_up > face_up)
+            elif agrees > 0.15 and apart < (_A_FLIGHT if sure > 0.5 else _A_HOP * 2):
+                best, least = (track, cost) if (cost := apart / _A_FLIGHT / 4) < least else (best, least)
+            elif not track.rests and (sure <= 0.5 or (sure < _BLURRED and not track.still_frames)):
+                expected = track.centre + track.step_px * (unseen_s < _A_FRAME_OR_TWO_S)
+                off = min(apart, dist(centre, expected) / card_px)
+                cost = 0.25 + off / _A_HOP * 0.75 + unseen_s * 3 + (track.face_up > face_up)
                 best, least = (track, cost) if cost < least else (best, least)
         return best
 

@@ -11,6 +11,7 @@ import numpy as np
 
 from referee.log import Lying, Shown
 from referee.zoned.zones import Zone
+from vision.crops import Kind
 from vision.eyes import Eyes
 from vision.geometry import Pixels, Quad, enlarged, rectangle, sides, turned_rectangle
 from vision.markup import Mark
@@ -98,9 +99,9 @@ class ZoneWatcher:
         )
         if t - since < (_TIME_TO_READ_S if being_read else _STILL_S):
             return None
-        cards = [track for track in cards if track.laid and track.in_place]
+        cards = [track for track in cards if track.in_place and (track.laid or _partly_covered(track))]
         lying = [_lying(track.corners_px, self._reading(track)) for track in cards]
-        lying += map(_lying, _other_paper(tracker, region))
+        lying += map(_lying, _other_paper(tracker, region, cards))
         return Shown(t=t, since=since, zone=name, cards=tuple(sorted(lying, key=lambda each: min(each.corners_px))))
 
     def _refine_the_plan(self, tracker: Tracker) -> None:
@@ -123,11 +124,15 @@ class ZoneWatcher:
         return news
 
 
-def _other_paper(tracker: Tracker, region: Region) -> list[Quad]:
+def _partly_covered(track: Track) -> bool:
+    return bool(track.look and track.look.kinds[Kind.COVERED] > 0.5 and track.sureness > SURE)
+
+
+def _other_paper(tracker: Tracker, region: Region, listed: Sequence[Track]) -> list[Quad]:
     """Face-up cards that have no track, because others cover too much of them or the reader could not make them out."""
     scene, (rows, columns) = tracker.scene, region.window
     paper = np.asarray(scene.cells[..., Channel.FACE] > 0.6, np.uint8)
-    for track in (track for track in tracker.lying if track.in_place):
+    for track in (track for track in (*tracker.lying, *listed) if track.in_place):
         cv2.fillConvexPoly(paper, (scene.in_cells(enlarged(track.corners_px, 1.05)) - 0.5).round().astype(np.int32), 0)
     inside = paper[region.window] & region.mask
     blobs = cv2.findContours(inside, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE, offset=(columns.start, rows.start))[0]

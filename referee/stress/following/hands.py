@@ -6,10 +6,11 @@ from referee.log import SEATS, Reach, Seat
 from referee.stress.following import odds
 
 _INDEX = {True: 0, False: 1, None: 2}
+_READ = 3
 
 
 def _seen(reach: Reach) -> tuple[int, int]:
-    return _INDEX[reach.came_with_a_card], _INDEX[reach.left_with_a_card]
+    return _READ if reach.brought else _INDEX[reach.came_with_a_card], _INDEX[reach.left_with_a_card]
 
 
 class Hands:

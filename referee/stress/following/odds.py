@@ -106,14 +106,16 @@ SEEMS_A_CARD = 0.01
 COVERED_AT_ONCE = 0.4  # The same, if the next hand came before the first had left.
 COVERED_UNSEEN = 0.08  # A card is laid, and covered or taken away before it is read.
 
-# Hands. The rows are for a hand that came with a card, without one, and unseen; the columns likewise for its leaving.
+# Hands. The rows are for a hand that came with a card, without one, unseen, and with a card that was read.
+# The columns are for its leaving with one, without, and unseen.
 
 HANDS = {
-    "lays": ((0.002, 0.6, 0.1), (0.005, 0.05, 0.02), (0.04, 0.13, 0.05)),
-    "takes": ((0.02, 0.03, 0.02), (0.35, 0.06, 0.04), (0.3, 0.1, 0.08)),
-    "idles": ((0.38, 0.012, 0.22), (0.03, 0.04, 0.05), (0.06, 0.05, 0.15)),
+    "lays": ((0.03, 0.06, 0.04), (0.006, 0.015, 0.015), (0.04, 0.09, 0.05), (0.003, 0.6, 0.05)),
+    "takes": ((0.06, 0.02, 0.02), (0.3, 0.04, 0.08), (0.3, 0.06, 0.12), (0.01, 0.03, 0.02)),
+    "idles": ((0.26, 0.04, 0.16), (0.03, 0.02, 0.02), (0.09, 0.04, 0.09), (0.15, 0.012, 0.15)),
 }
 HANDS_TRUSTED_FOR = 4  # A player's own plays count for as much as the first of those tables once there are so many.
+CARRIED_OFF = 0.03  # That it laid its card, if that was read again as it left.
 HANDS_REMEMBERED = 0.95  # What is left of each play's count after the next.
 BRIEF_VISIT: Curve = {0.03: 0.01, 0.1: 1}  # That a hand laid a card, by how long it stayed.
 OUT_OF_TURN: Curve = {0: 1, 0.08: 0.2, 0.2: 0.02, 0.5: 0.002}  # The later hand laid first, by the time between them.

@@ -128,7 +128,9 @@ class Visits:
         lays = self._hands.chance(reach, "lays") * odds.at(odds.BRIEF_VISIT, reach.until - reach.since)
         if not followed and any(_overlap(each, reach) for each in look.already):
             lays *= odds.SAME_VISIT
-        if brought and not reach.took and reach is not look.reaches[-1]:
+        if brought and reach.took:
+            lays *= odds.CARRIED_OFF
+        elif brought and not reach.left_with_a_card and reach is not look.reaches[-1]:
             lays = max(lays, odds.LOST_FROM_SIGHT)
         takes = odds.UNCOVERED if followed else self._hands.chance(reach, "takes")
         own = Hand(act, lays, takes, self._unknown_card(act), brought, _read(reach.took), followed)

@@ -158,7 +158,9 @@ def test_a_mirrored_picture_is_named_as_such(eyes, table):
 
 def test_a_deck_that_it_cannot_read_is_named_as_such(eyes, photo):
     odd = Style(seed=7, souvenir=True, odd_indices=tuple("Z&#%?$@XNMWYU"))
-    assert watch(eyes, [photo(*ROWS, *PILES, style=odd, size=(1280, 720))], frames_each=60)[0]["doubt"] == "deck"
+    others = ["3H", "6S", "TD", "2H", "9S", "4D", "7C", "5S", "8H", "6D"]
+    deals = [ROWS + PILES, [], [(card, *spot[1:]) for card, spot in zip(others, ROWS + PILES, strict=True)]]
+    assert watch(eyes, [photo(*cards, style=odd, size=(1280, 720)) for cards in deals])[-1]["doubt"] == "deck"
 
 
 def test_cards_that_keep_being_laid_with_no_piles_to_be_found_bring_a_doubt(eyes, table):

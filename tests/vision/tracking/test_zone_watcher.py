@@ -90,7 +90,7 @@ def test_thirteen_cards_that_lay_there_from_the_start_are_read_and_leave_an_empt
     for n, card in enumerate(hand):
         table.stage.put(card, (-200 + n // 3 * 72, (n % 3 - 1) * 98))
     table.zones = [Zone("all", "", box((-3, 3), (-2, 2)))]
-    assert table.run(0.6) == {"all": sorted(hand)}
+    assert table.run(1) == {"all": sorted(hand)}
     table.stage.cards.clear()
     assert table.run(1) == {"all": []}
 
@@ -107,8 +107,10 @@ def test_no_network_runs_while_only_the_light_changes(eyes, monkeypatch):
 def test_a_bumped_camera_changes_no_card(eyes):
     table = Filmed(eyes, seed=0, fps=3)
     table.stage.put(QUEEN, (90, 0))
-    assert table.run(table.stage.lens.bumped_at + 2) == {"left": [], "right": [QUEEN]}
-    assert all(shown.hidden or shown.cards for shown in table.log if shown.zone == "right")
+    table.run(table.stage.lens.bumped_at + 2)
+    seen = [shown for shown in table.log if shown.zone == "right" and not shown.hidden]
+    assert {tuple(each.card for each in shown.cards) for shown in seen} == {(QUEEN,)}
+    assert seen[-1].t > table.stage.lens.bumped_at
 
 
 @pytest.mark.parametrize("zoom", [0.65, 1.4])
