@@ -83,7 +83,7 @@ class PileWatcher:
         self._arms.see(tracker.scene)
         self._note_a_knock()
         if alone := self._newly_alone():
-            self._find_the_piles()
+            self._find_the_piles(alone)
         if places := self._places:
             self._watch(places)
         for track in alone:
@@ -136,8 +136,11 @@ class PileWatcher:
 
     # The layout
 
-    def _find_the_piles(self) -> None:
+    def _find_the_piles(self, new: list[Track]) -> None:
         tracker, places = self._tracker, self._places
+        if places and not self._rows and any(places.pile_at(each.centre) for each in new):
+            self._elsewhere = 0  # Without rows, cards are laid face up on nothing but the piles.
+            return
         cards = [each for each in tracker.tracks if not each.under and _may_lie_face_up(each)]
         cards = [each for each in cards if self._rows or each in self._alone]
         cards = cards[-_MOST_CARDS:]

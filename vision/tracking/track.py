@@ -142,8 +142,6 @@ class Track:
         weight *= (1 if look.settled else 0.3) * (1 if self.still_frames else 0.3)
         self._keep(sorted([(look, weight), *self._weighed], key=lambda each: -each[1])[:_MOST_LOOKS])
         self.looked_at, self.looks_here = t, self.looks_here + 1
-        if quality(look) > 0.5:
-            self.legible_at = t
 
     def forget(self) -> None:
         self._keep([])

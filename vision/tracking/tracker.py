@@ -21,7 +21,7 @@ _UNMOVED, _A_SLIDE, _SAME_BOX, _A_HOP, _A_FLIGHT = 0.04, 0.15, 0.3, 0.7, 3.5
 _ON_A_PILE, _NEAR_A_PILE = 0.6, 1.15
 _UNSEEN_S, _CHANGED_S = 0.5, 0.6  # Until a card in a hand is forgotten, and one on the table that looks different.
 _BARE, _HIDDEN, _BURIES = 0.45, 0.35, 0.3  # Shares of a card.
-_SURE_UNDER_A_HAND, _THE_SAME, _ANOTHER = 0.85, 0.3, 0.02
+_SURE_UNDER_A_HAND, _THE_SAME, _MAY_BE_THE_SAME, _ANOTHER = 0.85, 0.3, 0.15, 0.02
 _A_HINT, _BLURRED = 0.25, 0.8  # Readings. A card on the move is often misread below the second.
 _A_FRAME_OR_TWO_S = 0.08
 _CARDS_ACROSS, _WRONG_SIZE, _SIZES = 11, 1.18, 1.5
@@ -142,18 +142,24 @@ class Tracker:
         if track is None:
             self.tracks.append(track := Track(scene, corners, self._t))
         elif look and _shift(track.corners_px, corners) < _UNMOVED * scene.card_px * (2 if track.laid else 1):
-            if track.laid and (track.cover > CLEAR or look.face_up < (0.4 if track.looks_as_it_did else 0.8)):
+            if track.laid and (track.cover > CLEAR or look.face_up < 0.4):
                 return  # Its index may only be sticking out from under a new card.
             track.outline(scene, corners, self._t)
             self._stays(track)
         else:
             slid = look and track.free and dist(track.centre, detection.centre) < _A_SLIDE * scene.card_px
-            if look and quality(look) > max(track.sureness, 0.5) and self.agreement(look, track.look) < 0.15:
+            if look and quality(look) > max(track.sureness, 0.5) and self.agreement(look, track.look) < _MAY_BE_THE_SAME:
                 track.forget()
             track.move_to(scene, corners, self._t)
             track.tossed = bool(slid and track.free)
         if look:
-            track.add(look, self._t)
+            self._add(track, look)
+
+    def _add(self, track: Track, look: Look) -> None:
+        """A reading that its earlier ones outweigh shows only that it has to be read again."""
+        track.add(look, self._t)
+        if quality(look) > 0.5 and self.agreement(look, track.look) > _MAY_BE_THE_SAME:
+            track.legible_at = self._t
 
     def _same_card(self, corners_px: Quad, look: Look | None, *, face_up: bool) -> Track | None:
         """Hands move a card's length between frames, so what a card reads as counts for more than where it is."""
@@ -165,9 +171,10 @@ class Tracker:
             sure = min(quality(look), track.sureness) if look else 0
             agrees, unseen_s = self.agreement(look, track.look) if sure > _A_HINT else 0, self._t - track.seen_at
             if track.laid:
-                if sure > 0.5 and agrees > _THE_SAME and _shift(track.corners_px, corners_px) < 2 * _UNMOVED * card_px:
+                there = _shift(track.corners_px, corners_px) < 2 * _UNMOVED * card_px
+                if look and sure > 0.5 and agrees > _THE_SAME and there and _shows_again(track, look):
                     return track
-            elif agrees > 0.15 and apart < (_A_FLIGHT if sure > 0.5 else _A_HOP * 2):
+            elif agrees > _MAY_BE_THE_SAME and apart < (_A_FLIGHT if sure > 0.5 else _A_HOP * 2):
                 best, least = (track, cost) if (cost := apart / _A_FLIGHT / 4) < least else (best, least)
             elif not track.rests and (sure <= 0.5 or (sure < _BLURRED and not track.still_frames)):
                 expected = track.centre + track.step_px * (unseen_s < _A_FRAME_OR_TWO_S)
@@ -201,7 +208,7 @@ class Tracker:
             if quality(look) * look.face_up > SURE and not track.on_top:
                 track.forget()  # They were of a card beneath.
             track.outline(self.scene, look.corners_px, self._t)
-        track.add(look, self._t)
+        self._add(track, look)
         if track.sureness > SURE and track.cover < CLEAR and look.face_up > SURE and track.looks_here <= 2:
             self._size.note(sides(look.corners_px)[1])
         return track
@@ -244,6 +251,11 @@ class Tracker:
                 other.gone = other.spurious = True
         track.laid_at, track.unlike_since = self._t, inf
         self.laid.append(track)
+
+
+def _shows_again(track: Track, look: Look) -> bool:
+    """A new card can leave an index of the last one showing, and that reads faintly as the whole of it."""
+    return track.cover > CLEAR or quality(look) * look.face_up > SURE or track.looks_as_it_did
 
 
 def _may_read_better(detection: Detection, track: Track) -> bool:
