@@ -11,7 +11,8 @@ _JUST_SHOWN_S = 0.15
 
 # In card lengths.
 _FLOWN, _READ_IN_FLIGHT, _ACROSS_THE_TABLE = 0.45, 0.25, 0.35
-_A_STEP, _WITHIN_REACH, _ON_THE_PILE = 0.12, 1.05, 0.55
+_A_STEP, _WITHIN_REACH, _ON_THE_PILE = 0.12, 1.05, 0.75
+_FIRMLY = 1.0  # Of the way to the arm, which grows with each frame in its hand.
 
 
 class Passage:
@@ -34,7 +35,9 @@ class Passage:
         if rank != self._rank or rank is None:  # A track can slip from one card to another.
             self._rank, self._read_at, self.rivals, self.least_cover = rank, here, hands, 1
             self._read_since = t
-        self._way = self.track.grip.way if self.just_shown else self._way  # Other hands come to it later.
+        self._way = (
+            self.track.grip.way if t - self._read_since < _JUST_SHOWN_S / 2 else self._way
+        )  # Other hands come to it later.
         self.least_cover = min(self.least_cover, self.track.cover)
 
     @property
@@ -66,8 +69,13 @@ class Passage:
         """Two more steps like its last would bring it onto the pile."""
         step = self._here - self._before
         nearer = abs(complex(*self._before)) - self.apart > _A_STEP
-        on_it = any(abs(complex(*(self._here + step * steps))) < _ON_THE_PILE for steps in (1, 2))
+        on_it = any(abs(complex(*(self._here + step * steps))) < _ON_THE_PILE for steps in (0, 1, 2))
         return nearer and on_it and self.apart < _WITHIN_REACH
+
+    def plainly_carried(self, southwards: Vector) -> bool:
+        """It came all the way from one player's side in that player's hand."""
+        came_from, arm = float(self._origin @ southwards), float(self._way @ southwards)
+        return abs(came_from) > _WITHIN_REACH and abs(arm) > _FIRMLY and came_from * arm > 0
 
     def seat(self, southwards: Vector) -> Seat | None:
         """By where it came from, if it was read on the way. Otherwise mostly by the arm that held it."""

@@ -72,7 +72,11 @@ class Place:
         shares = scene.under(region).sum(axis=0) / region.size
         if not self.reaches:
             return "empty" if self.shows == "empty" and shares[Channel.TABLE] > 0.3 else "hidden"
-        bare = shares[Channel.FACE] + shares[Channel.BACK] < 0.1 and arms_in(shares) < 0.2 and self._is_the_table(scene.table_colours(region))
+        bare = (
+            shares[Channel.FACE] + shares[Channel.BACK] < 0.1
+            and arms_in(shares) < 0.2
+            and self._is_the_table(scene.table_colours(region))
+        )
         self._bare_frames = (self._bare_frames + 1) * bool(bare)
         return "empty" if self._bare_frames > 1 else "hidden"
 

@@ -36,6 +36,7 @@ class Reaches:
     def __init__(self, tracker: Tracker, southwards: Vector, outwards: Vector) -> None:
         self._tracker, self._southwards, self._visits = tracker, southwards, Visits(southwards, outwards)
         self._passages: dict[Track, Passage] = {}
+        self._covered: set[Track] = set()  # Reported as brought, and then lost from sight on the pile.
         self._ended: list[Reach] = []
         self._unexplained: set[Seat] = set()  # Whose hands have come and gone since the pile was in view.
         self._centre: Vector = np.zeros(2)
@@ -53,6 +54,7 @@ class Reaches:
         self._centre, tracker = centre, self._tracker
         self._visits.see(tracker.scene, centre, other_pile, t, before)
         self._passages = {track: each for track, each in self._passages.items() if not track.spurious}
+        self._covered = {each for each in self._covered if not each.gone and self._on_it(each)}
         for track in tracker.tracks:
             in_view = track.seen_at == t and not track.gone and (track in tracker.laid or not track.laid)
             if in_view and (track in self._passages or dist(track.centre, centre) < _NEAR * tracker.card_px):
@@ -61,8 +63,13 @@ class Reaches:
             visit = self._visits.latest(passage.seat(self._southwards))
             if passage.track.laid:
                 self._end(passage, left_with_it=True)
-            elif t - max(passage.until, -inf if passage.over else passage.seen_at) > _LOST_S and (not visit or visit.over):
+            elif t - max(passage.until, -inf if passage.over else passage.seen_at) > _LOST_S and (
+                not visit or visit.over
+            ):
                 self._end(passage, left_with_it=None)
+
+    def _on_it(self, track: Track) -> bool:
+        return dist(track.centre, self._centre) < _AWAY * self._tracker.card_px
 
     def _from_the_pile(self, point_px: Vector) -> Vector:
         return (point_px - self._centre) / self._tracker.card_px
@@ -98,7 +105,7 @@ class Reaches:
     def _end(self, passage: Passage, *, left_with_it: bool | None) -> None:
         track, seat = self._passages.pop(passage.track).track, passage.seat(self._southwards)
         since, until, legible = passage.since, passage.until, track.sureness > LEGIBLE or track.laid
-        if seat is None:
+        if seat is None or (track in self._covered and not left_with_it):
             return
         visit = self._visits.latest(seat)
         if not passage.over:  # It may have slid in under a hand or another card.
@@ -113,6 +120,7 @@ class Reaches:
             since, visit.explained = since if visit.explained else min(since, visit.since), True
             if left_with_it is None:
                 until, left_with_it = max(until, visit.until), False if visit.reach.left_with_a_card is False else None
+        self._covered |= {track} if passage.over and not left_with_it and not track.laid else set()
         share = _UNDER_FINGERS if passage.least_cover > _MOSTLY_IN_VIEW and not track.laid else 1
         read = guesses(self._tracker, track, share) if legible else ()
         self._ended.append(
@@ -131,13 +139,15 @@ class Reaches:
 
     def _was_brought(self, passage: Passage, seat: Seat, visit: Visit | None) -> bool:
         """A card that shows from under a hand may have been laid by another, or uncovered by this one."""
-        if passage.read_in_flight:
+        if passage.read_in_flight or passage.plainly_carried(self._southwards):
             return True
         if passage.rivals - {seat}:
             return False
         if passage.flew or not visit or not visit.matters:
             return True
-        return bool(visit.reach.came_with_a_card) and not (passage.track.laid and passage.just_shown and self._visits.carries(seat))
+        return bool(visit.reach.came_with_a_card) and not (
+            passage.track.laid and passage.just_shown and self._visits.carries(seat)
+        )
 
     def excuse(self, other_pile: "Reaches") -> None:
         """A hand that lays a card on the other pile reaches over part of this one."""

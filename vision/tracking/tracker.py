@@ -148,7 +148,11 @@ class Tracker:
             self._stays(track)
         else:
             slid = look and track.free and dist(track.centre, detection.centre) < _A_SLIDE * scene.card_px
-            if look and quality(look) > max(track.sureness, 0.5) and self.agreement(look, track.look) < _MAY_BE_THE_SAME:
+            if (
+                look
+                and quality(look) > max(track.sureness, 0.5)
+                and self.agreement(look, track.look) < _MAY_BE_THE_SAME
+            ):
                 track.forget()
             track.move_to(scene, corners, self._t)
             track.tossed = bool(slid and track.free)

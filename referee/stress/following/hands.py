@@ -26,7 +26,8 @@ class Hands:
         if deed != "lays":
             return usual
         plays = self._plays[reach.seat]
-        return (usual * odds.HANDS_TRUSTED_FOR + plays[came, left]) / (odds.HANDS_TRUSTED_FOR + sum(plays.values()))
+        learnt = (usual * odds.HANDS_TRUSTED_FOR + plays[came, left]) / (odds.HANDS_TRUSTED_FOR + sum(plays.values()))
+        return max(learnt, usual * odds.HANDS_AT_LEAST)
 
     def laid_a_card(self, reach: Reach) -> None:
         plays = self._plays[reach.seat]
