@@ -47,9 +47,10 @@ DOUBTS: dict[About, Notice] = {
         phrase("The referee has lost track of the game"),
         phrase(
             "The cards that it sees keep not fitting. No foul is called meanwhile. Show it both piles for a moment,"
-            " and check that the right game and house rules are chosen."
+            " and check that the right game and house rules are chosen. An unusual deck may need to be taught."
         ),
         fault=True,
+        offers_teaching=True,
     ),
 }
 

@@ -5,26 +5,28 @@ import pytest
 
 from dashboard.doubts import DOUBTS, doubts_in
 from referee.log import Doubt, Stop, Trouble
+from referee.stress.follower import Follower
 
 FOLLOWING = ["/", "/table", "/screen"]
 
 
 @pytest.mark.parametrize("about", [*get_args(Trouble), "play"])
-def test_every_screen_says_what_is_doubted_until_it_no_longer_is(client, table, about):
-    table.follower.doubt = about
+def test_every_screen_says_what_is_doubted_until_it_no_longer_is(client, table, about, monkeypatch):
+    monkeypatch.setattr(Follower, "doubt", about)
     for path in FOLLOWING:
         page = client.get(path).text
         assert DOUBTS[about].title in page and "No foul is called meanwhile" in page
-        assert ("/setup?step=deck" in page) == (about == "deck")
+        assert ("/setup?step=deck" in page) == (about in ("deck", "play"))
     state = client.get("/api/v1/table").json
     assert (state["doubt"], state["referee"], state["notices"][0]["title"]) == (about, "unsure", DOUBTS[about].title)
-    table.follower.doubt = None
+    monkeypatch.undo()
     state = client.get("/api/v1/table").json
     assert (state["doubt"], state["referee"], state["notices"]) == (None, "watching", [])
 
 
 def test_a_game_that_is_not_being_judged_has_no_doubts(client, table):
-    table.follower.doubt, table.rig = "deck", replace(table.rig, state="abandoned")
+    table.follower.add(Doubt(t=1, about="deck"))
+    table.rig = replace(table.rig, state="abandoned")
     assert client.get("/api/v1/table").json["notices"] == []
 
 

@@ -2,13 +2,15 @@
 
 from collections import deque
 
+from referee.cards import Card
 from referee.log import Trouble
 from vision.geometry import overlap
 from vision.naming import SURE
 from vision.tracking.track import Track
 from vision.tracking.tracker import Tracker
 
-_REMEMBERED, _TOO_MANY, _FEW_ENOUGH = 12, 5, 2  # Cards, and their marks for being misread.
+_REMEMBERED, _TOO_MANY, _A_TWIN = 12, 5, 3  # Cards. A twin counts as several that were only read faintly.
+_TO_BE_TRUSTED_AGAIN = 30  # Cards in a row with no twin.
 _LAID_ELSEWHERE = {True: 24, False: 6}  # With rows and without: more cards than a deal lays before a flip.
 
 
@@ -23,20 +25,26 @@ def twin_of(tracker: Tracker, track: Track) -> Track | None:
 class Doubts:
     def __init__(self, tracker: Tracker, *, rows: bool) -> None:
         self._tracker, self._rows = tracker, rows
-        self._misread: deque[int] = deque(maxlen=_REMEMBERED)
-        self._deck, self._elsewhere = False, 0
+        self._twins: deque[Card | None] = deque(maxlen=_REMEMBERED)
+        self._faint: deque[bool] = deque(maxlen=_REMEMBERED)
+        self._deck_doubted_for = self._elsewhere = 0
 
     def note(self, track: Track, *, on_a_pile: bool) -> None:
         """Of each card that is laid."""
         self._elsewhere = 0 if on_a_pile else self._elsewhere + 1
-        self._misread.append(3 if twin_of(self._tracker, track) else int(track.sureness < SURE))
-        self._deck = sum(self._misread) > (_FEW_ENOUGH if self._deck else _TOO_MANY)
+        twin = twin_of(self._tracker, track)
+        self._twins.append(twin and twin.look and self._tracker.namer.name(twin.look).card)
+        self._faint.append(track.sureness < SURE)
+        if sum(self._faint) + _A_TWIN * len(set(self._twins) - {None}) > _TOO_MANY or (twin and self._deck_doubted_for):
+            self._deck_doubted_for = _TO_BE_TRUSTED_AGAIN
+        else:
+            self._deck_doubted_for = max(self._deck_doubted_for - 1, 0)
 
     def trouble(self, *, sides_fit: bool) -> Trouble | None:
         found: dict[Trouble, bool] = {
             "mirrored": self._tracker.mirrored,
             "sides": not sides_fit,
-            "deck": self._deck,
+            "deck": self._deck_doubted_for > 0,
             "piles": self._elsewhere > _LAID_ELSEWHERE[self._rows],
         }
         return next((trouble for trouble, present in found.items() if present), None)

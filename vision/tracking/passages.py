@@ -82,5 +82,6 @@ class Passage:
         read_from = float(self._read_at @ southwards)
         if abs(read_from) > _ACROSS_THE_TABLE and self.apart < self.first_read_apart:
             return SEATS[read_from > 0]
-        along = float(self._way @ southwards) + min(max(float(self._origin @ southwards), -1), 1) * 0.15
+        came_from = min(max(float(self._origin @ southwards), -1), 1) * self.flew
+        along = float(self._way @ southwards) + came_from * 0.15
         return None if abs(along) < 0.04 else SEATS[along > 0]

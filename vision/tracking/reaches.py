@@ -110,7 +110,10 @@ class Reaches:
         visit = self._visits.latest(seat)
         if not passage.over:  # It may have slid in under a hand or another card.
             since, until = passage.seen_at - _LOST_S, passage.seen_at + _LOST_S / 2
-            if left_with_it or not passage.heading_in or not (legible or not visit or visit.until < since):
+            noticed = (visit and visit.until >= since) or any(
+                each.over and each.seat(self._southwards) == seat for each in self._passages.values()
+            )
+            if left_with_it or not passage.heading_in or (noticed and not legible):
                 return
         visit = visit if visit and visit.until >= since - _SETTLED_S else None
         lifted = self._is_the_piles_own(passage)
@@ -144,7 +147,7 @@ class Reaches:
         if passage.rivals - {seat}:
             return False
         if passage.flew or not visit or not visit.matters:
-            return True
+            return passage.flew or visit is not None
         return bool(visit.reach.came_with_a_card) and not (
             passage.track.laid and passage.just_shown and self._visits.carries(seat)
         )
@@ -165,7 +168,8 @@ class Reaches:
     def take(self, t: float, *, in_view: bool, changed: bool) -> tuple[Reach, ...]:
         """Those that are due. While the pile is hidden a visit waits a moment, since a card may yet explain it."""
         due, self._ended = self._ended, []
-        for visit in self._visits.all:
+        holding = {each.seat(self._southwards) for each in self._passages.values() if each.until > t - _LOST_S}
+        for visit in (visit for visit in self._visits.all if changed or visit.seat not in holding):
             if visit.matters and (changed or (visit.over and (in_view or t - visit.until > _SETTLED_S))):
                 due.append(visit.reach)
                 visit.explained = True

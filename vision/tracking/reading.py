@@ -39,8 +39,10 @@ class Looks:
 
     def wanted(self, track: Track, *, on_a_pile: bool, stirred: bool) -> bool:
         """For a track that has been seen in this frame."""
-        if self.left <= 0 or track.looked_at == self._t or not track.face_up:
+        if self.left <= 0 or track.looked_at == self._t:
             return False
+        if not track.face_up:  # To the segmenter, a face that is all picture looks like a back.
+            return not track.looks_here and track.rests and track.cover < CLEAR
         if track.legible_at < track.released_at <= self._t and not track.laid and track.looks_here < MOST_TRIES:
             return True  # It may have been changed for another since it was read.
         if track.let_go and track.cover < CLEAR * (0.5 if track.laid else 1) and track.first_cover > CLEAR:

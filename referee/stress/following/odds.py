@@ -18,7 +18,7 @@ def at(curve: Curve, seconds: float) -> float:
 
 # What players do
 
-IDLE = 0.3  # A hand comes to a pile and changes nothing.
+IDLE = 0.2  # A hand comes to a pile and changes nothing.
 WRONG_CARD = 0.012
 BEATEN_CARD = 0.3  # It fitted until the other player's card got there, a moment earlier.
 BEATEN_FOR: Curve = {
@@ -104,15 +104,15 @@ HELD_YET_CLEAR: Curve = {0.86: 1, 0.9: 0.25}  # By the confidence, which is lowe
 STILL_HELD: Curve = {0.4: 1, 0.8: 0.2, 1.3: 0.01}  # By how long it has seemed to lie there.
 SEEMS_A_CARD = 0.01
 COVERED_AT_ONCE = 0.4  # The same, if the next hand came before the first had left.
-COVERED_UNSEEN = 0.05  # A card is laid, and covered or taken away before it is read.
+COVERED_UNSEEN = 0.08  # A card is laid, and covered or taken away before it is read.
 
 # Hands. The rows are for a hand that came with a card, without one, unseen, and with a card that was read.
 # The columns are for its leaving with one, without, and unseen.
 
 HANDS = {
-    "lays": ((0.03, 0.06, 0.04), (0.006, 0.015, 0.015), (0.04, 0.09, 0.05), (0.003, 0.6, 0.05)),
-    "takes": ((0.06, 0.02, 0.02), (0.3, 0.04, 0.08), (0.3, 0.06, 0.12), (0.01, 0.03, 0.02)),
-    "idles": ((0.26, 0.04, 0.16), (0.03, 0.02, 0.02), (0.09, 0.04, 0.09), (0.15, 0.012, 0.15)),
+    "lays": ((0.002, 0.6, 0.1), (0.005, 0.05, 0.02), (0.04, 0.13, 0.05), (0.002, 0.6, 0.05)),
+    "takes": ((0.04, 0.03, 0.02), (0.35, 0.06, 0.04), (0.3, 0.1, 0.08), (0.01, 0.03, 0.02)),
+    "idles": ((0.38, 0.012, 0.22), (0.03, 0.04, 0.05), (0.06, 0.05, 0.15), (0.15, 0.012, 0.15)),
 }
 HANDS_TRUSTED_FOR = 4  # A player's own plays count for as much as the first of those tables once there are so many.
 HANDS_AT_LEAST = 0.5  # Of that table. The plays that are learnt from are those that were seen best.
@@ -144,7 +144,7 @@ PICK_UP_MUDDLE = 0.2  # While piles are picked up, hands are seen to hold anythi
 
 # Ruling
 
-AGREED: Curve = {0: 0.95, 1.2: 0.94, 2.2: 0.85}  # The share of the weight that settles a look, by its age.
+AGREED: Curve = {0: 0.97, 1.2: 0.96, 2.2: 0.85}  # The share of the weight that settles a look, by its age.
 PATIENCE_S = 2.2
 COVERED_S = 0.7  # Each card that has since been laid on a pile counts as waiting so long.
 PATIENCE_WITH_A_FOUL_S = 3.0

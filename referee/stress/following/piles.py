@@ -163,7 +163,8 @@ class Piles:
     def seems_out_since(self, seat: Seat) -> float | None:
         """When a player's row emptied or, where there are no rows, when play stopped with their count nearly out."""
         if self._start.has_rows:
-            return self._rows.empty_since(seat)
+            since = self._rows.empty_since(seat)
+            return self._changed_at if since == -inf else since
         table = self._judge.table
         nearly = table.cards_left[self._players[seat]] <= odds.COUNT_OUT_BY
         return self._changed_at + odds.PLAY_HAS_STOPPED_S if nearly else None

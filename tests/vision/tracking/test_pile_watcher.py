@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 import pytest
 
-from referee.cards import Card
+from referee.cards import DECK, Card
 from referee.log import Doubt, Sighting
 from vision.geometry import turned_rectangle
 from vision.landings import landings
@@ -158,9 +158,9 @@ def test_a_mirrored_picture_is_named_as_such(eyes, table):
 
 def test_a_deck_that_it_cannot_read_is_named_as_such(eyes, photo):
     odd = Style(seed=7, souvenir=True, odd_indices=tuple("Z&#%?$@XNMWYU"))
-    others = ["3H", "6S", "TD", "2H", "9S", "4D", "7C", "5S", "8H", "6D"]
-    deals = [ROWS + PILES, [], [(card, *spot[1:]) for card, spot in zip(others, ROWS + PILES, strict=True)]]
-    assert watch(eyes, [photo(*cards, style=odd, size=(1280, 720)) for cards in deals])[-1]["doubt"] == "deck"
+    deals = [[(card, *spot[1:]) for card, spot in zip(DECK[n::5], ROWS + PILES, strict=False)] for n in range(4)]
+    scenes = [photo(*cards, style=odd, size=(1280, 720)) for deal in deals for cards in ([], deal)]
+    assert watch(eyes, scenes, frames_each=20)[-1]["doubt"] == "deck"
 
 
 def test_cards_that_keep_being_laid_with_no_piles_to_be_found_bring_a_doubt(eyes, table):
