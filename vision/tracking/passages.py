@@ -12,6 +12,7 @@ _JUST_SHOWN_S = 0.15
 # In card lengths.
 _FLOWN, _READ_IN_FLIGHT, _ACROSS_THE_TABLE = 0.45, 0.25, 0.35
 _A_STEP, _WITHIN_REACH, _ON_THE_PILE = 0.12, 1.05, 0.75
+_MORE_HAND_THAN_CARD = 0.55
 _FIRMLY = 1.0  # Of the way to the arm, which grows with each frame in its hand.
 
 
@@ -71,6 +72,10 @@ class Passage:
         nearer = abs(complex(*self._before)) - self.apart > _A_STEP
         on_it = any(abs(complex(*(self._here + step * steps))) < _ON_THE_PILE for steps in (0, 1, 2))
         return nearer and on_it and self.apart < _WITHIN_REACH
+
+    @property
+    def heading_out(self) -> bool:
+        return self.apart - abs(complex(*self._before)) > _A_STEP and self.track.cover < _MORE_HAND_THAN_CARD
 
     def plainly_carried(self, southwards: Vector) -> bool:
         """It came all the way from one player's side in that player's hand."""

@@ -13,6 +13,7 @@ from vision.tracking.scene import Scene, Vector, arms_in, ways_in
 # In card lengths.
 _APART, _BETWEEN_THE_ROWS, _ROW_REACHES = (0.62, 2.6), 0.7, 4.0
 _ASKEW = 0.62  # A tangent, against the picture's sides.
+_OUT_OF_LINE = 0.7  # Card lengths by which one pile may lie nearer to a row than the other.
 _ENOUGH_ARM, _MOST_ARM = 150, 30_000  # Cells of moving arm, summed over frames.
 _IN_LINE = 0.6  # A cosine. Arms come in at a slant.
 
@@ -68,11 +69,29 @@ def likeliest_pair(centres: Pixels, card_px: float, arms: ArmAxis, *, rows: bool
         ):
             continue
         offsets = (np.delete(centres, numbers, axis=0) - (one + other) / 2) / card_px
-        along = (offsets @ across)[np.abs(offsets @ (across[1], -across[0])) < _ROW_REACHES]
+        offsets = offsets[np.abs(offsets @ (across[1], -across[0])) < _ROW_REACHES]
+        along = offsets @ across
+        if rows and abs((other - one) @ _square_to_the_rows(offsets, across)) > _OUT_OF_LINE * card_px:
+            continue  # One of the two lies in a row.
         merit = _between_rows(along, a_row) if rows else 1 - float((np.abs(along) < _BETWEEN_THE_ROWS).sum())
         if merit > (best.merit if best else 0):
             best = Pair(numbers, across, merit)
     return best
+
+
+def _square_to_the_rows(offsets: Pixels, across: Vector) -> Vector:
+    """Most steps from one card to another on its side go along a row. Without any, a row may lie at any angle."""
+    along, sideways = offsets @ across, np.array([across[1], -across[0]])
+    steps = (
+        offsets[one] - offsets[other]
+        for one, other in combinations(range(len(offsets)), 2)
+        if along[one] * along[other] > 0
+    )
+    slopes = [step @ across / (step @ sideways) for step in steps if abs(step @ sideways) > abs(step @ across)]
+    if not slopes:
+        return np.zeros(2)
+    way = across - sideways * np.median(slopes)
+    return np.asarray(way / np.hypot(*way))
 
 
 def _between_rows(along: Pixels, a_row: int) -> float:

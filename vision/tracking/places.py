@@ -1,5 +1,6 @@
 """The two centre piles and the places in each row, and what each one shows."""
 
+from collections import deque
 from math import dist
 from statistics import median
 from typing import Literal
@@ -24,6 +25,7 @@ Shows = Literal["card", "empty", "hidden"]
 _ONE_PLACE, _ON_A_PILE, _BESIDE_A_PILE, _ROW_REACHES = 0.45, 0.85, 1.4, 4.0
 _BEHIND_THE_ROW = 0.7
 _MOST_PLACES = 8
+_STEADIED_BY = 5  # Cards, so that a stray one does not pull a pile after it.
 _HIDES_A_PILE = 0.3  # A share of its top card.
 _ANOTHER_HUE, _A_DEEP_SHADOW = 0.3, 0.9  # Logarithms of ratios.
 
@@ -34,6 +36,7 @@ class Place:
     def __init__(self, seat: Seat, number: int | None, corners_px: Quad) -> None:
         self.seat, self.number, self.corners_px = seat, number, corners_px
         self.centre: Vector = np.asarray(corners_px.mean(axis=0))
+        self._lately = deque([self.centre], _STEADIED_BY if number is None else 1)
         self.cards: list[Track] = []
         self.shows: Shows = "hidden"
         self.read: tuple[Guess, ...] = ()
@@ -53,7 +56,8 @@ class Place:
             self._table_round_it = scene.table_colours(scene.region(enlarged(track.corners_px, 3)))
         self.cards = [*(each for each in self.cards if each is not track), track]
         self.corners_px, self._least_cover, self.unreported = track.corners_px, track.cover, track
-        self.centre = self.centre + (track.centre - self.centre) * (0.5 if self.number is None else 1)
+        self._lately.append(track.centre)
+        self.centre = np.median(self._lately, axis=0)
 
     def look(self, scene: Scene) -> Shows:
         self.cards = [track for track in self.cards if not track.gone and (track.laid or track.rests)]

@@ -80,6 +80,8 @@ class Reaches:
         passage, read = self._passages[track], guesses(self._tracker, track) if track.sureness > LEGIBLE else ()
         hands = self._unexplained | {visit.seat for visit in self._visits.all if visit.matters}
         passage.see(self._from_the_pile(track.centre), read[0].card.rank if read else None, hands, t)
+        if passage.heading_out and (visit := self._visits.latest(passage.seat(self._southwards))):
+            visit.card_went |= track.since >= visit.since and t - visit.until < _LOST_S
         if read and nearest and passage.apart < _OVER:
             passage.since, passage.until = min(passage.since, before), t
         elif passage.over and passage.apart > _AWAY:

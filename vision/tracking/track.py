@@ -118,7 +118,7 @@ class Track:
         if grip.gone:
             return max(self.held, self._held) < 0.5 or a_while
         beside = grip.slight and self.cover < CLEAR / 5 and self.held < 0.4 and a_while
-        return beside or grip.loosened(0.7 if self.held < 0.5 else 0.5)
+        return beside or grip.loosened(0.35 if a_while else 0.7 if self.held < 0.5 else 0.5)
 
     @property
     def rests(self) -> bool:

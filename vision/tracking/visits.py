@@ -24,7 +24,7 @@ _CELLS = CARD_PX / STRIDE
 @dataclass
 class Visit:
     """`came` and `left` are the most of a card that moved with the hand. It is `explained` once a card's track has
-    told what the hand did."""
+    told what the hand did. A `card_went` if one was followed away from the pile."""
 
     seat: Seat
     since: float
@@ -37,6 +37,7 @@ class Visit:
     hand: float = 0
     two_hands: bool = False
     explained: bool = False
+    card_went: bool = False
 
     @property
     def over(self) -> bool:
@@ -54,8 +55,13 @@ class Visit:
             until=self.until,
             two_hands=self.two_hands,
             came_with_a_card=_is_a_card(self.came),
-            left_with_a_card=_is_a_card(self.left) if self.over else None,
+            left_with_a_card=self._left_with_a_card() if self.over else None,
         )
+
+    def _left_with_a_card(self) -> bool | None:
+        """A fan in the other hand, or a row that the arm uncovers, stirs as much as a card that is carried off."""
+        left = _is_a_card(self.left)
+        return None if left and not self.card_went else left
 
 
 def _is_a_card(area: float) -> bool | None:
