@@ -82,6 +82,8 @@ class Reaches:
         passage.see(self._from_the_pile(track.centre), read[0].card.rank if read else None, hands, t)
         if passage.heading_out and (visit := self._visits.latest(passage.seat(self._southwards))):
             visit.card_went |= track.since >= visit.since and t - visit.until < _LOST_S
+        if passage.heading_in and (seat := passage.seat(self._southwards)):
+            self._visits.card_comes(seat, t)
         if read and nearest and passage.apart < _OVER:
             passage.since, passage.until = min(passage.since, before), t
         elif passage.over and passage.apart > _AWAY:
@@ -150,7 +152,7 @@ class Reaches:
             return False
         if passage.flew or not visit or not visit.matters:
             return passage.flew or visit is not None
-        return bool(visit.reach.came_with_a_card) and not (
+        return visit.seemed_to_bring_a_card and not (
             passage.track.laid and passage.just_shown and self._visits.carries(seat)
         )
 

@@ -17,14 +17,14 @@ _ON_THE_PILE, _ROUND_IT, _BESIDE = 0.5, 1.9, 1.1
 _TOUCHES, _COULD_HIDE_A_CARD, _A_CARD, _NO_CARD = 0.06, 0.25, 0.06, 0.012
 _A_SIDE = 0.25  # A cosine. An arm that is nearly square to the players' line is a bystander's.
 _TWO_HANDS = 1.4  # Times the area of one.
-_COMING_FRAMES, _GOING_FRAMES = 4, 2
+_COMING_FRAMES, _GOING_FRAMES, _COMING_S = 4, 2, 0.15
 _CELLS = CARD_PX / STRIDE
 
 
 @dataclass
 class Visit:
     """`came` and `left` are the most of a card that moved with the hand. It is `explained` once a card's track has
-    told what the hand did. A `card_went` if one was followed away from the pile."""
+    told what the hand did. A `card_came` or `card_went` if a track was seen to go with it."""
 
     seat: Seat
     since: float
@@ -37,11 +37,16 @@ class Visit:
     hand: float = 0
     two_hands: bool = False
     explained: bool = False
+    card_came: bool = False
     card_went: bool = False
 
     @property
     def over(self) -> bool:
         return self.frames_gone >= _GOING_FRAMES
+
+    @property
+    def seemed_to_bring_a_card(self) -> bool:
+        return self.came > _A_CARD
 
     @property
     def matters(self) -> bool:
@@ -54,18 +59,14 @@ class Visit:
             since=self.since,
             until=self.until,
             two_hands=self.two_hands,
-            came_with_a_card=_is_a_card(self.came),
-            left_with_a_card=self._left_with_a_card() if self.over else None,
+            came_with_a_card=_held_a_card(self.came, followed=self.card_came),
+            left_with_a_card=_held_a_card(self.left, followed=self.card_went) if self.over else None,
         )
 
-    def _left_with_a_card(self) -> bool | None:
-        """A fan in the other hand, or a row that the arm uncovers, stirs as much as a card that is carried off."""
-        left = _is_a_card(self.left)
-        return None if left and not self.card_went else left
 
-
-def _is_a_card(area: float) -> bool | None:
-    return True if area > _A_CARD else False if area < _NO_CARD else None
+def _held_a_card(area: float, *, followed: bool) -> bool | None:
+    """A fan in the other hand, or a row that the arm uncovers, stirs as much as a card that is carried."""
+    return True if area > _A_CARD and followed else False if area < _NO_CARD else None
 
 
 class Visits:
@@ -75,11 +76,17 @@ class Visits:
         self._southwards, self._outwards = southwards, outwards
         self._carried = {seat: deque([0.0], _COMING_FRAMES) for seat in SEATS}
         self._hands = {seat: deque[float](maxlen=15) for seat in SEATS}  # How large each player's has looked.
+        self._card_came_at = dict.fromkeys(SEATS, -np.inf)
         self.all: list[Visit] = []
         self.beside = dict.fromkeys(SEATS, (np.inf, -np.inf))
 
     def latest(self, seat: Seat | None) -> Visit | None:
         return next((visit for visit in reversed(self.all) if visit.seat == seat), None)
+
+    def card_comes(self, seat: Seat, t: float) -> None:
+        self._card_came_at[seat] = t
+        if (visit := self.latest(seat)) and not visit.over and visit.frames <= _COMING_FRAMES:
+            visit.card_came = True
 
     def carries(self, seat: Seat) -> bool:
         return self._carried[seat][-1] > _A_CARD
@@ -93,6 +100,7 @@ class Visits:
             if on_it > _TOUCHES:
                 if not visit or visit.over:
                     self.all.append(visit := Visit(seat, before, t, max(self._carried[seat])))
+                    visit.card_came = t - self._card_came_at[seat] < _COMING_S
                 visit.until, visit.most, visit.frames_gone = t, max(visit.most, on_it), 0
                 visit.frames, visit.hand = visit.frames + 1, max(visit.hand, hand)
                 visit.two_hands = len(self._hands[seat]) > 2 and visit.hand > _TWO_HANDS * median(self._hands[seat])

@@ -1,5 +1,7 @@
 """Gathers a centre pile's sightings into looks: what it shows now, and the hands that came since it was last seen."""
 
+from collections import deque
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from math import inf
 
@@ -42,6 +44,7 @@ class _Pile:
     reaches: list[Reach] = field(default_factory=list)
     reading: Reading | None = None
     last: Look | None = None
+    plain: deque[Card] = field(default_factory=lambda: deque(maxlen=odds.PLAIN_CARDS))
 
 
 def _joined(reaches: list[Reach]) -> tuple[Reach, ...]:
@@ -79,6 +82,8 @@ class Looks:
         if not reading and sighting.shows != "empty":
             pile.hidden_since = sighting.t if pile.hidden_since is None else pile.hidden_since
             return None
+        if reading and reading.best and reading.as_reported > odds.PLAIN and reading.best not in [*pile.plain][-1:]:
+            pile.plain.append(reading.best)
         same = reading is not None and pile.reading is not None and reading.best == pile.reading.best
         earlier = pile.reading if same else None
         brief = pile.hidden_since is None or sighting.t - pile.hidden_since < odds.PASSING_OVER_S
@@ -109,11 +114,15 @@ class Looks:
         pile.reaches, pile.seen_at = [], t
         return pile.last
 
-    def settle(self) -> None:
+    def settle(self, tops: Mapping[Seat, Card | None]) -> None:
         """The players have said what lies on the piles, so a better look at the same cards adds nothing."""
-        for pile in self._piles.values():
+        for seat, pile in self._piles.items():
+            pile.plain.extend(filter(None, [tops[seat]]))
             if pile.reading:
                 pile.reading.confidence = 1
+
+    def plainly_seen(self, seat: Seat) -> set[str]:
+        return {card.rank for card in self._piles[seat].plain}
 
     def hidden_since(self, seat: Seat) -> float:
         """Infinity for a pile that is in view."""

@@ -111,7 +111,7 @@ class Piles:
     def _settled(self, seen: float, hurry_to: float) -> tuple[Look, Vote] | None:
         """The first look that can be ruled on. A play on one pile need not wait for a doubt on the other."""
         beam, (first, *later) = self._weighed(), self._search.waiting
-        vote = Vote(first, beam, self._search.waiting)
+        vote = Vote(first, beam, self._search.waiting, self._looks.plainly_seen(first.pile))
         covers = sum(look.pile == first.pile and look.new_card is not None for look in later)
         if vote.settled(seen - first.t + covers * odds.COVERED_S) or any(
             look.after <= hurry_to for look in self._search.waiting
@@ -120,7 +120,7 @@ class Piles:
         if covers:
             return None  # Their times would be run together, and with them a wrong card and a collision.
         if other := next((look for look in later if look.pile != first.pile), None):
-            vote = Vote(other, beam, later)
+            vote = Vote(other, beam, later, self._looks.plainly_seen(other.pile))
             if vote.settled(0) and all(act.kind == "play" and act.verdict == "fits" for act in vote.acts):
                 return other, vote
         return None
@@ -137,7 +137,7 @@ class Piles:
 
     def go_by_the_judge(self) -> None:
         """The players have corrected the game, and their word outweighs the camera's."""
-        self._looks.settle()
+        self._looks.settle({seat: self._judge.table.top(player) for seat, player in self._players.items()})
         self._search.start_from(self._teller.as_the_judge_has_it())
 
     def unruled_since(self) -> float:

@@ -1,7 +1,7 @@
 """How far the states agree on what a look showed, and so whether it can be ruled on."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 
 from referee.stress.following import odds
 from referee.stress.following.looks import Look
@@ -25,8 +25,9 @@ def _likeliest(accounts: Sequence[Account]) -> Account:
 class Vote:
     """`acts` is the account with the most weight behind it, less whatever in it is only a guess."""
 
-    def __init__(self, look: Look, beam: Sequence[Weighed], waiting: Iterable[Look]) -> None:
-        self._look = look
+    def __init__(self, look: Look, beam: Sequence[Weighed], waiting: Iterable[Look], plain: Collection[str]) -> None:
+        """`plain` has the ranks that have lately been seen on the pile, well read and with no finger on them."""
+        self._look, self._plain = look, plain
         self._read = [each.reading.best for each in waiting if each.pile == look.pile and each.reading]
         self._accounts = [(weight, [act for act in state.story if act.look is look]) for weight, state in beam]
         self._share, acts = _likeliest(self._accounts)
@@ -74,9 +75,9 @@ class Vote:
         )
 
     def is_foul(self, act: Act, certainty: float | None = None) -> bool:
-        """However likely, it is none unless the camera has read the card."""
+        """However likely, it is none unless the camera has plainly seen the card, and the one that it does not fit."""
         behind = self._behind(act, lambda each: (each.verdict, each.seat, each.on) == ("wrong", act.seat, act.on))
-        return behind >= (certainty or odds.FOUL) and self._was_read(act)
+        return behind >= (certainty or odds.FOUL) and act.rank in self._plain and act.on in self._plain
 
     def is_no_foul(self, act: Act, verdict: Verdict) -> bool:
         foul = self._behind(act, lambda each: each.verdict == "wrong")
