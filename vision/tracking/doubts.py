@@ -33,7 +33,7 @@ class Doubts:
         """Of each card that is laid."""
         self._elsewhere = 0 if on_a_pile else self._elsewhere + 1
         twin = twin_of(self._tracker, track)
-        self._twins.append(twin and twin.look and self._tracker.namer.name(twin.look).card)
+        self._twins.append(self._tracker.namer.name(twin.look).card if twin and twin.look else None)
         self._faint.append(track.sureness < SURE)
         if sum(self._faint) + _A_TWIN * len(set(self._twins) - {None}) > _TOO_MANY or (twin and self._deck_doubted_for):
             self._deck_doubted_for = _TO_BE_TRUSTED_AGAIN

@@ -1,4 +1,4 @@
-"""One card's way to a centre pile: where it came from, and whether the hand that holds it now is the one that brought it."""
+"""One card's way to a centre pile: where it came from, and whose hand brought it."""
 
 from math import dist, inf
 

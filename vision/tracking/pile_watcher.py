@@ -233,14 +233,15 @@ class PileWatcher:
     def _report(self, place: Place, shows: Shows, t: float) -> None:
         top = (place.unreported or place.top) if shows == "card" else None
         changed, place.unreported = top is not None and top is place.unreported, None
-        basis = (top and top.look, top in self._alone)
+        basis = (top.look if top else None, top in self._alone)
         if shows == place.shows and not place.reaches and not changed and place.basis[0] is basis[0]:
             return
         same = place.read and place.basis[0] is basis[0] and place.basis[1] == basis[1]
         read, place.basis = place.read if same else self._readings(top, place), basis
         if top and not read:
             shows, top = "hidden", None
-        reaches = place.reaches.take(t, in_view=shows != "hidden", changed=changed) if place.reaches else ()
+        laid_at = top.laid_at if top and changed else -inf
+        reaches = place.reaches.take(t, in_view=shows != "hidden", laid_at=laid_at) if place.reaches else ()
         read_better = bool(read and place.read) and (
             read[0].card != place.read[0].card or read[0].chance > place.read[0].chance + 0.1
         )

@@ -4,7 +4,7 @@ from math import dist, inf
 
 import numpy as np
 
-from referee.log import SEATS, Guess, Reach, Seat
+from referee.log import Guess, Reach, Seat
 from vision.naming import CARDS
 from vision.tracking.passages import LEGIBLE, Passage
 from vision.tracking.scene import Vector
@@ -13,10 +13,10 @@ from vision.tracking.tracker import Tracker
 from vision.tracking.visits import Visit, Visits
 
 _OVER, _AWAY, _NEAR = 0.5, 0.8, 1.6  # Card lengths.
-_LEAST_CHANCE = 0.02
+_LEAST_CHANCE, _THE_SAME = 0.02, 0.3
 _COVERS = 0.5  # An area, in squares of a card's length.
 _MOSTLY_IN_VIEW, _UNDER_FINGERS = 0.33, 0.8  # A share of a card, and how much of its reading counts if more is covered.
-_LOST_S, _AT_THE_SIDE_S, _SETTLED_S = 0.1, 0.12, 0.3
+_LOST_S, _AT_THE_SIDE_S, _SETTLED_S, _JUST_COME_S = 0.1, 0.12, 0.3, 0.05
 
 
 def guesses(tracker: Tracker, track: Track | None, share: float = 1) -> tuple[Guess, ...]:
@@ -53,7 +53,14 @@ class Reaches:
     def see(self, centre: Vector, other_pile: Vector, t: float, before: float) -> None:
         self._centre, tracker = centre, self._tracker
         self._visits.see(tracker.scene, centre, other_pile, t, before)
-        self._passages = {track: each for track, each in self._passages.items() if not track.spurious}
+        for twin in [self._passages.pop(track) for track in list(self._passages) if track.spurious]:
+            for track in (each for each in tracker.laid if tracker.agreement(each.look, twin.track.look) > _THE_SAME):
+                if (
+                    twin.over
+                    and self._on_it(track)
+                    and (track not in self._passages or twin.since < self._passages[track].since)
+                ):
+                    twin.track, self._passages[track] = track, twin
         self._covered = {each for each in self._covered if not each.gone and self._on_it(each)}
         for track in tracker.tracks:
             in_view = track.seen_at == t and not track.gone and (track in tracker.laid or not track.laid)
@@ -72,7 +79,7 @@ class Reaches:
         return dist(track.centre, self._centre) < _AWAY * self._tracker.card_px
 
     def _from_the_pile(self, point_px: Vector) -> Vector:
-        return (point_px - self._centre) / self._tracker.card_px
+        return np.asarray((point_px - self._centre) / self._tracker.card_px)
 
     def _follow(self, track: Track, nearest: bool, t: float, before: float) -> None:
         if track not in self._passages:
@@ -94,7 +101,7 @@ class Reaches:
         if passage.first_read_apart > _AWAY:
             return False
         own = (each for each in self._tracker.tracks if each.laid and dist(each.centre, self._centre) < near)
-        return any(self._tracker.agreement(each.look, track.look) > 0.3 for each in own if each is not track)
+        return any(self._tracker.agreement(each.look, track.look) > _THE_SAME for each in own if each is not track)
 
     def lay(self, track: Track, t: float) -> None:
         """It has been let go on the pile, and so on any card that was brought and has not been seen since."""
@@ -150,11 +157,9 @@ class Reaches:
             return True
         if passage.rivals - {seat}:
             return False
-        if passage.flew or not visit or not visit.matters:
+        if passage.flew or not visit or not visit.matters or not passage.just_shown:
             return passage.flew or visit is not None
-        return visit.seemed_to_bring_a_card and not (
-            passage.track.laid and passage.just_shown and self._visits.carries(seat)
-        )
+        return visit.seemed_to_bring_a_card and not (passage.track.laid and self._visits.carries(seat))
 
     def excuse(self, other_pile: "Reaches") -> None:
         """A hand that lays a card on the other pile reaches over part of this one."""
@@ -169,12 +174,16 @@ class Reaches:
         since, until = self._visits.beside[seat]
         return True if track.since - since >= _AT_THE_SIDE_S and track.since - until < 0.4 else None
 
-    def take(self, t: float, *, in_view: bool, changed: bool) -> tuple[Reach, ...]:
-        """Those that are due. While the pile is hidden a visit waits a moment, since a card may yet explain it."""
+    def take(self, t: float, *, in_view: bool, laid_at: float) -> tuple[Reach, ...]:
+        """Those that are due, and any that may have brought a new card which was laid at that time.
+
+        While the pile is hidden a visit waits a moment, since a card may yet explain it.
+        """
         due, self._ended = self._ended, []
         holding = {each.seat(self._southwards) for each in self._passages.values() if each.until > t - _LOST_S}
-        for visit in (visit for visit in self._visits.all if changed or visit.seat not in holding):
-            if visit.matters and (changed or (visit.over and (in_view or t - visit.until > _SETTLED_S))):
+        for visit in self._visits.all:
+            done = visit.over and visit.seat not in holding and (in_view or t - visit.until > _SETTLED_S)
+            if visit.matters and (done or visit.since < laid_at - _JUST_COME_S):
                 due.append(visit.reach)
                 visit.explained = True
                 self._unexplained.add(visit.seat)

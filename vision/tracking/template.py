@@ -1,5 +1,7 @@
 """Tells without the reader whether a card still lies where it was, even with an arm over part of it."""
 
+from math import sqrt
+
 import cv2
 import numpy as np
 
@@ -45,4 +47,4 @@ class Template:
         energy = float(np.vdot(then, then))
         if energy <= _ENOUGH_PRINT * self._energy:
             return None
-        return float(np.vdot(then, now)) / (energy * float(np.vdot(now, now)) + 1) ** 0.5
+        return float(np.vdot(then, now)) / sqrt(energy * float(np.vdot(now, now)) + 1)

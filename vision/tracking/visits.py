@@ -140,4 +140,4 @@ class Visits:
             ]
         )
         along = ways_in(cells) @ self._southwards
-        return np.array([areas[:, own].sum(axis=1) for own in (along < -_A_SIDE, along > _A_SIDE)]) / _CELLS**2
+        return np.array([areas[:, own].sum(axis=1) / _CELLS**2 for own in (along < -_A_SIDE, along > _A_SIDE)])

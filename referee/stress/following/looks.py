@@ -109,7 +109,7 @@ class Looks:
         after = min(max(first if pile.hidden_since is None else pile.hidden_since, pile.seen_at), t)
         lasts = [each.last for each in self._piles.values() if each.last]
         already = tuple(reach for last in lasts for reach in last.reaches if last.pile == seat or last.followed(reach))
-        covered = pile.reading and pile.reading.best
+        covered = pile.reading.best if pile.reading else None
         pile.last = Look(seat, after, t, _joined(pile.reaches), reading, empty, earlier, covered, already)
         pile.reaches, pile.seen_at = [], t
         return pile.last

@@ -110,9 +110,9 @@ COVERED_UNSEEN = 0.08  # A card is laid, and covered or taken away before it is 
 # The columns are for its leaving with one, without, and unseen.
 
 HANDS = {
-    "lays": ((0.002, 0.6, 0.1), (0.005, 0.05, 0.02), (0.04, 0.13, 0.05), (0.002, 0.6, 0.05)),
+    "lays": ((0.002, 0.6, 0.1), (0.005, 0.05, 0.02), (0.025, 0.13, 0.07), (0.002, 0.6, 0.08)),
     "takes": ((0.04, 0.03, 0.02), (0.35, 0.06, 0.04), (0.3, 0.1, 0.08), (0.01, 0.03, 0.02)),
-    "idles": ((0.38, 0.012, 0.22), (0.03, 0.04, 0.05), (0.06, 0.05, 0.15), (0.15, 0.012, 0.15)),
+    "idles": ((0.38, 0.012, 0.22), (0.03, 0.04, 0.05), (0.1, 0.06, 0.22), (0.15, 0.015, 0.15)),
 }
 HANDS_TRUSTED_FOR = 4  # A player's own plays count for as much as the first of those tables once there are so many.
 HANDS_AT_LEAST = 0.5  # Of that table. The plays that are learnt from are those that were seen best.
@@ -150,7 +150,10 @@ COVERED_S = 0.7  # Each card that has since been laid on a pile counts as waitin
 PATIENCE_WITH_A_FOUL_S = 3.0
 FOUL_AT_ONCE = 0.97
 FOUL = 0.95
-PLAIN, PLAIN_CARDS = 0.86, 5  # Both cards of a foul are among the last few read so surely, which none with a finger on is.
+PLAIN, PLAIN_CARDS = (
+    0.86,
+    5,
+)  # Both cards of a foul are among the last few read so surely, which none with a finger on is.
 NO_FOUL = 0.55  # For `legal` or `sent_back`. Below it, the play is `unsure`.
 HIDDEN_FOUL = 0.05  # The most weight that may then be on a foul.
 NO_FOUL_AT_ONCE = 0.015

@@ -229,9 +229,9 @@ def seen(state: State, look: Look, scene: Scene) -> Iterator[Weighed]:
         return
     held = look.earlier and state.held_over and state.held_over.pile == look.pile and state.untouched(look)
     yield 1 if held else shown(top, look, untouched=state.untouched(look)), state
-    if top and reading and reading.best != top.card and (holder := next(filter(look.followed, look.reaches), None)):
-        if not any(act.reach is holder for act in state.story):
-            yield odds.ONLY_HELD * scene.in_hand, state._replace(held_over=look)
+    holder = next(filter(look.followed, look.reaches), None)
+    if top and reading and reading.best != top.card and holder and all(act.reach is not holder for act in state.story):
+        yield odds.ONLY_HELD * scene.in_hand, state._replace(held_over=look)
     if not top or not reading or not (card := reading.best) or card == top.card:
         return
     if card in state.on_piles:
