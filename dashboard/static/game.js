@@ -121,8 +121,8 @@ async function load(t) {
   for (const [id, html] of Object.entries(film.parts)) put(id, html);
   tracks = film.tracks;
   Object.assign(byId("slider"), { min: film.begins, max: film.ends });
-  player.load(film, t ?? player.now);
+  player.load(film, t ?? film.reels[0]?.t ?? 0);
 }
 
-document.addEventListener("corrected", () => load());
-load(Number(new URLSearchParams(location.search).get("t")) || 0);
+document.addEventListener("corrected", () => load(player.now));
+load(Number(new URLSearchParams(location.search).get("t")) || undefined);

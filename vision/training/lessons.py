@@ -2,6 +2,7 @@
 
 import warnings
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from pathlib import Path
 from random import Random
 from typing import Any
@@ -196,4 +197,8 @@ class SegmenterLesson(Lesson):
         _write_onnx(_Exported(net, _as_chances), example, path, ["cells"], {0: "pictures", 1: "rows", 2: "columns"})
 
 
-LESSONS = {"finder": FinderLesson, "reader": ReaderLesson, "segmenter": SegmenterLesson}
+LESSONS: dict[str, Callable[[Props], Lesson]] = {
+    "finder": FinderLesson,
+    "reader": ReaderLesson,
+    "segmenter": SegmenterLesson,
+}
