@@ -393,6 +393,21 @@ def test_a_card_that_seemed_to_be_let_go_but_was_only_held_over_the_pile_is_no_f
     assert calls(held + "6.7 N=QH") == [("illegal", "south", "QH")]
 
 
+@pytest.mark.parametrize("touched", ["", "7H", "QH"])
+def test_a_foul_rests_on_two_cards_that_were_both_seen_clear_of_fingers(touched):
+    script = DEALT + "6 s2=?, 6.2 s2=-, 6.3 N=?, 6.6 N=QH/s6.35:Co<QH"
+    script = script.replace("N=7H", "N=7H" + "~" * (touched == "7H")) + "~" * (touched == "QH")
+    assert calls(script) == [("unsure" if touched else "illegal", "south", "QH")]
+
+
+def test_a_card_that_is_ruled_on_after_a_later_one_keeps_the_time_at_which_it_landed():
+    script = DEALT + "6 s2=?, 6.2 s2=-, 6.3 N=?, 6.6 N=QH~, 6.7 s3=?, 6.8 s3=- S=?, 7.1 S=AS/s6.85:Co<AS, 7.5 N=QH"
+    follower = follow(script)
+    assert [(*ruling.cards, ruling.t) for ruling in follower.judge.rulings] == [("AS", 7.05), ("QH", 6.6)]
+    lines = [format_line(move) for move in (follower.judge.start, *follower.moves)]
+    assert judge_transcript(lines) == follower.judge.rulings
+
+
 def test_a_hand_that_is_reported_after_the_card_that_it_overlapped_may_have_laid_one_beneath():
     script = (
         DEALT + "5.6 n1=?, 5.7 n1=-, 5.9 n1=? s1=?, 6.3 N=?, 6.6 N=9C/s6.35:Co s1=-, 6.8 N=9C/n6.3:Co<8D, 6.9 n1=JD"

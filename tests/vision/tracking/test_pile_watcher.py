@@ -64,6 +64,14 @@ def test_the_piles_are_told_apart_though_both_lie_to_one_side_of_the_rows(eyes, 
     assert (zones["north", None], zones["south", None]) == ("7H", "2C")
 
 
+def test_a_rows_card_is_not_taken_for_a_pile_while_only_one_has_been_flipped(eyes, table):
+    rows = [(card, x, 150 + 140 * n, ACROSS) for x, row in ((470, NORTH), (830, SOUTH)) for n, card in enumerate(row)]
+    rows = [rows[0], (NORTH[1], 500, 290, ACROSS), *rows[4:]]
+    scenes = [table(*rows, PILES[0]), table(*rows, *PILES)]
+    first, both = watch(eyes, scenes)
+    assert (first, both["north", None], both["south", None]) == ({}, "7H", "2C")
+
+
 def test_both_rows_are_found_though_a_tilted_camera_shows_one_larger(eyes, table):
     frame, leaning = (
         np.float32([[0, 0], [1280, 0], [1280, 720], [0, 720]]),
@@ -133,6 +141,13 @@ def test_a_card_held_over_a_pile_is_not_played_until_it_is_let_go(eyes, table, n
     ]
     ((reach,),) = (each.reaches for each in laid if each.reaches)
     assert (laid[-1].card, reach.seat, reach.came_with_a_card, reach.left_with_a_card) == ("8D", "north", True, False)
+
+
+def test_a_card_that_slides_onto_a_pile_with_no_hand_on_it_is_the_players_from_whose_side_it_came(eyes, table):
+    sliding = [table(*ROWS, *PILES, ("8D", x, 475, ACROSS)) for x in (900, 820, 750, 700, 670, 655, *[650] * 8)]
+    tops = on_norths_pile(seen(eyes, [*[table(*ROWS, *PILES)] * 15, *sliding])[15:])
+    assert [(reach.seat, reach.brought[0].card) for each in tops for reach in each.reaches] == [("south", "8D")]
+    assert tops[-1].card == "8D"
 
 
 def test_two_piles_are_found_with_no_rows(eyes, table):
