@@ -76,7 +76,7 @@ def test_a_hard_game_with_a_bump_comes_out_right_and_is_kept(cardref, tmp_path, 
 
 @pytest.mark.skipif(not find_spec("ultralytics"), reason="needs the train extra")
 def test_the_speed_benchmark_times_the_referee_and_the_yardstick(cardref):
-    figures = json.loads(cardref("bench", "speed", "--seed", 12, "--seconds", 7).stdout.splitlines()[-1])
+    figures = json.loads(cardref("bench", "speed", "--seed", 12, "--seconds", 10).stdout.splitlines()[-1])
     assert figures["rulings"] > 0
     assert min(figures[key] for key in ("frame_ms_mean", "frame_ms_p99", "yardstick_ms", "recording_ms")) > 0
 
