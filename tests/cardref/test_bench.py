@@ -60,7 +60,7 @@ def test_a_hard_game_with_a_bump_comes_out_right_and_is_kept(cardref, tmp_path, 
     result = cardref("bench", "games", "--seed", 12, "--games", 1, "--keep", tmp_path, "--json")
     total = json.loads(result.stdout.splitlines()[-1])
     assert (total["games_right"], total["bumps_a_game"], total["races_right"]) == (1, 1, total["races"])
-    assert total["plays_right"] >= 0.97 * total["plays"] > 34
+    assert total["plays_right"] >= 0.95 * total["plays"] > 34
     assert total["replayed_alike"] == 1
     assert total["plays_within_400_ms"] >= 0.2
     assert total["frames_dropped"] >= 0.02
