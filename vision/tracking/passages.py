@@ -36,9 +36,8 @@ class Passage:
         if rank != self._rank or rank is None:  # A track can slip from one card to another.
             self._rank, self._read_at, self.rivals, self.least_cover = rank, here, hands, 1
             self._read_since = t
-        self._way = (
-            self.track.grip.way if t - self._read_since < _JUST_SHOWN_S / 2 else self._way
-        )  # Other hands come to it later.
+        if t - self._read_since < _JUST_SHOWN_S / 2:  # Other hands come to it later.
+            self._way = self.track.grip.way
         self.least_cover = min(self.least_cover, self.track.cover)
 
     @property

@@ -1,6 +1,6 @@
 """What each player's hands bring to a centre pile, and take away."""
 
-from math import dist, inf
+from math import dist
 
 import numpy as np
 
@@ -9,11 +9,11 @@ from vision.naming import CARDS
 from vision.tracking.passages import LEGIBLE, Passage
 from vision.tracking.scene import Vector
 from vision.tracking.track import Track
-from vision.tracking.tracker import Tracker
+from vision.tracking.tracker import THE_SAME, Tracker
 from vision.tracking.visits import Visit, Visits
 
 _OVER, _AWAY, _NEAR = 0.5, 0.8, 1.6  # Card lengths.
-_LEAST_CHANCE, _THE_SAME = 0.02, 0.3
+_LEAST_CHANCE = 0.02
 _COVERS = 0.5  # An area, in squares of a card's length.
 _MOSTLY_IN_VIEW, _UNDER_FINGERS = 0.33, 0.8  # A share of a card, and how much of its reading counts if more is covered.
 _LOST_S, _AT_THE_SIDE_S, _SETTLED_S, _JUST_COME_S = 0.1, 0.12, 0.3, 0.05
@@ -54,7 +54,7 @@ class Reaches:
         self._centre, tracker = centre, self._tracker
         self._visits.see(tracker.scene, centre, other_pile, t, before)
         for twin in [self._passages.pop(track) for track in list(self._passages) if track.spurious]:
-            for track in (each for each in tracker.laid if tracker.agreement(each.look, twin.track.look) > _THE_SAME):
+            for track in (each for each in tracker.laid if tracker.agreement(each.look, twin.track.look) > THE_SAME):
                 if (
                     twin.over
                     and self._on_it(track)
@@ -70,9 +70,7 @@ class Reaches:
             visit = self._visits.latest(passage.seat(self._southwards))
             if passage.track.laid:
                 self._end(passage, left_with_it=True)
-            elif t - max(passage.until, -inf if passage.over else passage.seen_at) > _LOST_S and (
-                not visit or visit.over
-            ):
+            elif t - (passage.until if passage.over else passage.seen_at) > _LOST_S and (not visit or visit.over):
                 self._end(passage, left_with_it=None)
 
     def _on_it(self, track: Track) -> bool:
@@ -97,11 +95,11 @@ class Reaches:
             self._end(passage, left_with_it=True)
 
     def _is_the_piles_own(self, passage: Passage) -> bool:
-        track, near = passage.track, _AWAY * self._tracker.card_px
+        track = passage.track
         if passage.first_read_apart > _AWAY:
             return False
-        own = (each for each in self._tracker.tracks if each.laid and dist(each.centre, self._centre) < near)
-        return any(self._tracker.agreement(each.look, track.look) > _THE_SAME for each in own if each is not track)
+        own = (each for each in self._tracker.tracks if each.laid and self._on_it(each))
+        return any(self._tracker.agreement(each.look, track.look) > THE_SAME for each in own if each is not track)
 
     def lay(self, track: Track, t: float) -> None:
         """It has been let go on the pile, and so on any card that was brought and has not been seen since."""
@@ -134,7 +132,8 @@ class Reaches:
             since, visit.explained = since if visit.explained else min(since, visit.since), True
             if left_with_it is None:
                 until, left_with_it = max(until, visit.until), False if visit.reach.left_with_a_card is False else None
-        self._covered |= {track} if passage.over and not left_with_it and not track.laid else set()
+        if passage.over and not left_with_it and not track.laid:
+            self._covered.add(track)
         share = _UNDER_FINGERS if passage.least_cover > _MOSTLY_IN_VIEW and not track.laid else 1
         read = guesses(self._tracker, track, share) if legible else ()
         self._ended.append(

@@ -21,11 +21,14 @@ _UNMOVED, _A_SLIDE, _SAME_BOX, _A_HOP, _A_FLIGHT = 0.04, 0.15, 0.3, 0.7, 3.5
 _ON_A_PILE, _NEAR_A_PILE = 0.6, 1.15
 _UNSEEN_S, _CHANGED_S = 0.5, 0.6  # Until a card in a hand is forgotten, and one on the table that looks different.
 _BARE, _HIDDEN, _BURIES = 0.45, 0.35, 0.3  # Shares of a card.
-_SURE_UNDER_A_HAND, _THE_SAME, _MAY_BE_THE_SAME, _ANOTHER = 0.85, 0.3, 0.15, 0.02
+_SURE_UNDER_A_HAND, _MAY_BE_THE_SAME, _ANOTHER = 0.85, 0.15, 0.02
 _A_HINT, _BLURRED = 0.25, 0.8  # Readings. A card on the move is often misread below the second.
 _A_FRAME_OR_TWO_S = 0.08
 _CARDS_ACROSS, _WRONG_SIZE, _SIZES = 11, 1.18, 1.5
 _MOST_TRACKS = 150
+
+THE_SAME = 0.3
+"""Two looks that agree more than this are of one card."""
 
 
 class Tracker:
@@ -176,7 +179,7 @@ class Tracker:
             agrees, unseen_s = self.agreement(look, track.look) if sure > _A_HINT else 0, self._t - track.seen_at
             if track.laid:
                 there = _shift(track.corners_px, corners_px) < 2 * _UNMOVED * card_px
-                if look and sure > 0.5 and agrees > _THE_SAME and there and _shows_again(track, look):
+                if look and sure > 0.5 and agrees > THE_SAME and there and _shows_again(track, look):
                     return track
             elif agrees > _MAY_BE_THE_SAME and apart < (_A_FLIGHT if sure > 0.5 else _A_HOP * 2):
                 best, least = (track, cost) if (cost := apart / _A_FLIGHT / 4) < least else (best, least)
@@ -237,7 +240,7 @@ class Tracker:
         """Both indices of a buried card can show beside the cards on it, so reading them proves little."""
         plainly_on_top = track.cover < CLEAR and any(look.face_up > 0.8 for look in track.looks)
         for other in (each for each in self.tracks if each.laid and overlap(each.corners_px, track.corners_px) > 0.5):
-            same = self.agreement(track.look, other.look) > _THE_SAME
+            same = self.agreement(track.look, other.look) > THE_SAME
             if other.under and same and not plainly_on_top:
                 return True
             if not other.under and other.in_place and other.cover < 0.5 and not same and track.sureness < PLAIN:
@@ -249,7 +252,7 @@ class Tracker:
             shared = share_inside(other.corners_px, track.corners_px)
             if other.laid:
                 other.under = track if shared > (2 * _BURIES if other.in_place else _BURIES) else None
-            elif self.agreement(track.look, other.look) > _THE_SAME:
+            elif self.agreement(track.look, other.look) > THE_SAME:
                 track.absorb(other)
             elif shared > _BURIES and other.sureness < 0.5 and (other.seen_at == self._t or other.face_up):
                 other.gone = other.spurious = True

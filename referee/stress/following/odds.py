@@ -150,10 +150,8 @@ COVERED_S = 0.7  # Each card that has since been laid on a pile counts as waitin
 PATIENCE_WITH_A_FOUL_S = 3.0
 FOUL_AT_ONCE = 0.97
 FOUL = 0.95
-PLAIN, PLAIN_CARDS = (
-    0.86,
-    5,
-)  # Both cards of a foul are among the last few read so surely, which none with a finger on is.
+PLAIN = 0.86  # No card with a finger on it is read so surely.
+PLAIN_CARDS = 5  # Both cards of a foul must be among the last so many on their pile that were.
 NO_FOUL = 0.55  # For `legal` or `sent_back`. Below it, the play is `unsure`.
 HIDDEN_FOUL = 0.05  # The most weight that may then be on a foul.
 NO_FOUL_AT_ONCE = 0.015
