@@ -2,15 +2,12 @@
 
 from collections.abc import Iterable
 from math import ceil
-from typing import Literal
 
 from dashboard.table import Notice
-from referee.log import Corrected, Doubt, Entry, Trouble
+from referee.log import Corrected, Doubt, Doubted, Entry, Trouble
 from referee.phrases import phrase
 
-About = Trouble | Literal["play"]
-
-DOUBTS: dict[About, Notice] = {
+DOUBTS: dict[Doubted, Notice] = {
     "piles": Notice(
         phrase("The centre piles cannot be found"),
         phrase(
@@ -48,6 +45,15 @@ DOUBTS: dict[About, Notice] = {
         phrase(
             "The cards that it sees keep not fitting. No foul is called meanwhile. Show it both piles for a moment,"
             " and check that the right game and house rules are chosen. An unusual deck may need to be taught."
+        ),
+        fault=True,
+        offers_teaching=True,
+    ),
+    "unread": Notice(
+        phrase("Several cards were not read"),
+        phrase(
+            "No foul is called until you have said which they were. Lay each card in its own place, clear of the"
+            " others. An unusual deck may need to be taught."
         ),
         fault=True,
         offers_teaching=True,

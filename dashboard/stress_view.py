@@ -3,9 +3,9 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-from dashboard.doubts import DOUBTS, About
+from dashboard.doubts import DOUBTS
 from dashboard.table import Notice, RigView, View
-from referee.log import SEATS, Seat
+from referee.log import SEATS, Doubted, Seat
 from referee.stress.follower import Follower
 from referee.stress.match import Match
 from referee.stress.review import Call, calls_of
@@ -40,7 +40,7 @@ class StressView(View):
     best_of: int
     winner: str | None
     match_winner: str | None
-    doubt: About | None
+    doubt: Doubted | None
 
     @property
     def doubt_notice(self) -> Notice | None:

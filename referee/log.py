@@ -58,6 +58,8 @@ class Sighting(Record):
 
 
 Trouble = Literal["piles", "sides", "deck", "mirrored"]
+Doubted = Trouble | Literal["play", "unread"]
+"""What the camera doubts, or what a follower does: cards that keep not fitting, or too many that were not read."""
 
 
 class Doubt(Record):
@@ -162,6 +164,6 @@ class Stop(Record):
 
 
 StressEntry = Sighting | Doubt | Press | Reply | Progress | Corrected | Resume | Stop
-ZonedEntry = Shown | Pushed | Entered | Progress | Resume | Stop
+ZonedEntry = Shown | Doubt | Pushed | Entered | Progress | Resume | Stop
 Entry = StressEntry | ZonedEntry
 ENTRY: TypeAdapter[Entry] = TypeAdapter(Annotated[Entry, Field(discriminator="kind")])

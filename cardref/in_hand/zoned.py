@@ -12,6 +12,7 @@ from cardref.minutes import Minutes
 from cardref.recording.recording import Recording
 from cardref.recording.stills import crop_to
 from cardref.recovery import Interrupted
+from dashboard.doubts import DOUBTS
 from dashboard.table import Control, RigView
 from dashboard.zoned.view import Label, ZonedView
 from hardware.frame import Frame
@@ -84,7 +85,7 @@ class ZonedInHand:
             entries.append(self.minutes.progress(t, seen=t))
         return self._record(entries)
 
-    def _see(self, frame: Frame) -> list[log.Shown]:
+    def _see(self, frame: Frame) -> list[log.Shown | log.Doubt]:
         t, lost = max(self.minutes.t(frame.t), 0), []
         if self._watcher and frame.pixels.shape != self._shape:  # Another camera was plugged in.
             lost, self._watcher = self._go_blind(t), None
@@ -93,10 +94,10 @@ class ZonedInHand:
         if self.minutes.recording:
             self.minutes.recording.see(Frame(frame.pixels, t))
         shown = self._watcher.see(frame.pixels, t, self.follower.zones)
-        self._shown |= {each.zone: each for each in shown}
+        self._shown |= {each.zone: each for each in shown if isinstance(each, log.Shown)}
         return [*lost, *shown]
 
-    def _go_blind(self, t: float) -> list[log.Shown]:
+    def _go_blind(self, t: float) -> list[log.Shown | log.Doubt]:
         self.minutes.cut()
         self._shown = {}
         return self._watcher.blind(t) if self._watcher else []
@@ -159,8 +160,12 @@ class ZonedInHand:
         shown = [self._shown[zone.name] for zone in zones if zone.read and zone.name in self._shown]
         hidden_since = min((each.t for each in shown if each.hidden), default=inf)
         in_use = frozenset(each.zone for each in shown if each.hidden or each.cards)
+        doubt = self.follower.doubt if rig.state == "playing" and rig.has_picture else None
+        notices = (DOUBTS[doubt], *rig.notices) if doubt else rig.notices
         return ZonedView(
-            rig=replace(rig, blocked=self.under_way and self.minutes.t(now) - hidden_since > _BLOCKED_S),
+            rig=replace(
+                rig, notices=notices, blocked=self.under_way and self.minutes.t(now) - hidden_since > _BLOCKED_S
+            ),
             key=self.minutes.key,
             game=game,
             start=self.start,

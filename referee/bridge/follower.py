@@ -15,7 +15,7 @@ from referee.bridge.showing import LAID_OUT_AFTER_S, hand_in
 from referee.bridge.zones import MIDDLE, PLACES, showing_area
 from referee.cards import Card
 from referee.game import ImpossibleMoveError
-from referee.log import Shown
+from referee.log import Doubted, Shown
 from referee.zoned import follower
 from referee.zoned.book import Book
 from referee.zoned.zones import Zone
@@ -42,6 +42,11 @@ class Follower(follower.Follower[Judge]):
         if board.play and board.showing:
             return (showing_area(board.showing, board.play.declarer.clockwise(2)),)
         return (MIDDLE,) if board.play else (MIDDLE, *_UNREAD_PLACES)
+
+    @property
+    def doubt(self) -> Doubted | None:
+        play = self.book.judge.board.play
+        return super().doubt or ("unread" if play and play.lost else None)
 
     @property
     def waiting(self) -> bool:

@@ -22,6 +22,9 @@ class Kind(StrEnum):
     # These rest on the rightful leader's having led to a trick whose order was not seen.
     POSSIBLE_REVOKE = auto()
     POSSIBLE_LEAD_OUT_OF_TURN = auto()
+    # With several cards unread, the others may have been counted in the wrong tricks.
+    DOUBTFUL_REVOKE = auto()
+    DOUBTFUL_LEAD_OUT_OF_TURN = auto()
 
 
 WORDING = {
@@ -42,6 +45,10 @@ WORDING = {
     Kind.POSSIBLE_REVOKE: phrase(
         "Who led to trick %(trick)s was not seen. If %(lead)s was the lead, %(player)s revoked by playing %(card)s "
         "while holding %(held)s"
+    ),
+    Kind.DOUBTFUL_REVOKE: phrase("%(player)s may have revoked in trick %(trick)s, but several cards were not read"),
+    Kind.DOUBTFUL_LEAD_OUT_OF_TURN: phrase(
+        "%(player)s may have led to trick %(trick)s out of turn, but several cards were not read"
     ),
 }
 

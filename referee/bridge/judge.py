@@ -127,9 +127,9 @@ class Judge:
 
     def _withdraw_revokes(self, proven_before: list[Irregularity]) -> None:
         """The card that proved one may have been misread."""
-        proven = {each.gist for each in self.board.contracted().irregularities}
+        proven = {(each.player, each.trick) for each in self.board.contracted().irregularities if each.held}
         for each in proven_before:
-            if each.held and each.gist not in proven:
+            if each.held and (each.player, each.trick) not in proven:
                 self._rule(Reason.REVOKE_NOT_PROVEN, each.player, trick=each.trick)
 
     def _name_winners(self, named: list[Seat | None]) -> None:

@@ -14,6 +14,13 @@ from referee.game import ImpossibleMoveError
 from referee.phrases import nphrase, phrase
 
 TRICKS = CARDS_EACH
+_LOSE_THE_COUNT = 3  # Unread cards.
+_DOUBTFUL = {
+    Kind.REVOKE: Kind.DOUBTFUL_REVOKE,
+    Kind.POSSIBLE_REVOKE: Kind.DOUBTFUL_REVOKE,
+    Kind.LEAD_OUT_OF_TURN: Kind.DOUBTFUL_LEAD_OUT_OF_TURN,
+    Kind.POSSIBLE_LEAD_OUT_OF_TURN: Kind.DOUBTFUL_LEAD_OUT_OF_TURN,
+}
 
 
 def within_13(tricks: int) -> int:
@@ -54,6 +61,11 @@ class Play:
     def unread(self) -> list[tuple[int, Seat]]:
         """Each card that was played but not read, by its trick and its player."""
         return [(trick.number, seat) for trick in self.tricks for seat, card in trick.cards.items() if not card]
+
+    @property
+    def lost(self) -> bool:
+        """Whether so many cards are unread that nothing more is called a foul, until the players have named some."""
+        return len(self.unread) >= _LOSE_THE_COUNT
 
     def tricks_won(self, side: Side) -> int:
         return sum(winner.side == side for winner in self.winners if winner)
@@ -124,7 +136,11 @@ class Play:
 
     def _news(self) -> list[Irregularity]:
         known = {each.gist for each in self.irregularities}
-        self.irregularities = [each for trick in self.tricks for each in self._irregularities_in(trick)]
+        self.irregularities = [
+            replace(each, kind=_DOUBTFUL[each.kind]) if self.lost and each.gist not in known else each
+            for trick in self.tricks
+            for each in self._irregularities_in(trick)
+        ]
         return [each for each in self.irregularities if each.gist not in known]
 
     def _irregularities_in(self, trick: Trick) -> Iterator[Irregularity]:

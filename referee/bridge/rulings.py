@@ -54,6 +54,8 @@ _IRREGULARITIES = {
     Kind.REVOKE: _Style("revoke", phrase("Revoke"), "foul"),
     Kind.POSSIBLE_REVOKE: _UNSURE,
     Kind.POSSIBLE_LEAD_OUT_OF_TURN: _UNSURE,
+    Kind.DOUBTFUL_REVOKE: _UNSURE,
+    Kind.DOUBTFUL_LEAD_OUT_OF_TURN: _UNSURE,
 }
 _WORDING: dict[Reason | Kind, tuple[_Style, Phrase]] = {
     **{kind: (_IRREGULARITIES.get(kind, _IRREGULAR_CALL), sentence) for kind, sentence in WORDING.items()},

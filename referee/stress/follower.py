@@ -2,9 +2,22 @@
 
 from collections.abc import Iterable
 from math import inf
-from typing import Literal
 
-from referee.log import SEATS, Corrected, Doubt, Entry, Press, Progress, Reply, Resume, Seat, Sighting, Stop, Trouble
+from referee.log import (
+    SEATS,
+    Corrected,
+    Doubt,
+    Doubted,
+    Entry,
+    Press,
+    Progress,
+    Reply,
+    Resume,
+    Seat,
+    Sighting,
+    Stop,
+    Trouble,
+)
 from referee.stress import moves as m
 from referee.stress.corrections import Correction
 from referee.stress.following import odds
@@ -39,7 +52,7 @@ class Follower:
         self._times: set[float] = set()
 
     @property
-    def doubt(self) -> Trouble | Literal["play"] | None:
+    def doubt(self) -> Doubted | None:
         """What the camera doubts, or `play` if the cards keep contradicting the game. Meanwhile no foul is called."""
         return self._trouble or ("play" if self._piles.lost else None)
 

@@ -7,7 +7,7 @@ from typing import Any, Generic
 from pydantic import TypeAdapter
 
 from referee.game import ImpossibleMoveError
-from referee.log import Entered, Progress, Pushed, Shown, ZonedEntry
+from referee.log import Doubt, Doubted, Entered, Progress, Pushed, Shown, Trouble, ZonedEntry
 from referee.phrases import phrase
 from referee.zoned.book import Book, J
 from referee.zoned.moves import Correction, Move
@@ -27,10 +27,16 @@ class Follower(ABC, Generic[J]):
 
     def __init__(self, book: Book[J], line: TypeAdapter[Any]) -> None:
         self.book, self._line = book, line
+        self._trouble: Trouble | None = None
 
     @property
     def moves(self) -> Sequence[Move]:
         return self.book.moves
+
+    @property
+    def doubt(self) -> Doubted | None:
+        """What the camera doubts. Meanwhile every card counts as unread, so the players are asked for it."""
+        return self._trouble
 
     def add(self, entry: ZonedEntry) -> None:
         """Only what was entered can be refused. That raises as `entered_move` does, and changes nothing."""
@@ -39,6 +45,11 @@ class Follower(ABC, Generic[J]):
                 move = entered_move(self._line, entry.move, entry.t)
                 (self.book.take if isinstance(move, Correction) else self.enter)(move)
                 self.tick(entry.t)
+            case Doubt():
+                self._trouble = entry.about
+            case Shown() if self._trouble:
+                unread = tuple(each.model_copy(update={"card": None}) for each in entry.cards)
+                self.see(entry.model_copy(update={"cards": unread}))
             case Shown():
                 self.see(entry)
             case Pushed():

@@ -9,6 +9,7 @@ import numpy as np
 from vision.finder import resized
 from vision.geometry import Pixels, Quad, turned_rectangle
 from vision.onnx_model import OnnxModel
+from vision.tracking.changes import changed, lit_like
 from vision.tracking.channels import CARD_PX, STRIDE, Channel
 
 Window = tuple[slice, slice]
@@ -44,7 +45,10 @@ class Detection:
 
 
 class Scene:
-    """`cells` has each `Channel`. `moved` marks those that differ from the last frame, and `stirred` those renewed."""
+    """`cells` has each `Channel`. `moved` marks those that differ from the last frame, and `stirred` those renewed.
+
+    `small` is the frame as the segmenter gets it.
+    """
 
     def __init__(self, model: OnnxModel, shape: tuple[int, ...], card_px: float) -> None:
         self._model, self.card_px = model, card_px
@@ -54,7 +58,7 @@ class Scene:
         self.stirred = np.ones((rows, columns), np.uint8)
         self.moved = np.zeros_like(self.stirred)
         self.relief: Pixels = np.zeros((0, 0), np.uint8)
-        self._last: Pixels | None = None
+        self.small: Pixels | None = None
         self._looked_at = np.zeros((rows * STRIDE, columns * STRIDE, 3), np.uint8)
         self._due = np.ones((rows, columns), np.uint8)
 
@@ -65,10 +69,10 @@ class Scene:
         grey = cv2.extractChannel(detailed, 1)  # In green, red pips are as dark as black ones.
         self.relief = cv2.divide(grey, cv2.blur(grey, (_RELIEF_PX, _RELIEF_PX)), scale=128)
         small = cv2.resize(detailed, None, fx=1 / DETAIL, fy=1 / DETAIL, interpolation=cv2.INTER_AREA)
-        if self._last is not None:
-            self.moved = _changed(small, self._last, _MOVED)
-            self._due |= self.moved | _changed(small, self._looked_at, _DRIFTED)
-        self._last, self.stirred = small, np.zeros_like(self._due)
+        if self.small is not None:
+            self.moved = changed(lit_like(small, self.small), self.small, _MOVED)
+            self._due |= self.moved | changed(lit_like(small, self._looked_at), self._looked_at, _DRIFTED)
+        self.small, self.stirred = small, np.zeros_like(self._due)
         in_focus = np.s_[:, :] if focus is None else self.region(focus).window
         self.stirred[in_focus] = self._due[in_focus]
         self._due[in_focus] = 0
@@ -151,17 +155,6 @@ def held_in(cells: Pixels) -> Pixels:
 
 def ways_in(cells: Pixels) -> Pixels:
     return cells[..., Channel.ARM_X : Channel.CENTRE]
-
-
-def _changed(now: Pixels, before: Pixels, levels: int) -> Pixels:
-    """By cell, leaving aside what the camera's exposure and white balance have done to the whole picture."""
-    ratios = (before[6::12, 6::12].reshape(-1, 3) + np.float32(4)) / (now[6::12, 6::12].reshape(-1, 3) + np.float32(4))
-    gain = np.partition(ratios, len(ratios) // 2, axis=0)[len(ratios) // 2]
-    difference = cv2.absdiff(cv2.transform(now, np.diag(gain)), before)
-    for _ in range(2):  # Halving is many times faster than other ratios.
-        difference = cv2.resize(difference, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
-    blue, green, red = cv2.split(difference)
-    return np.asarray(cv2.max(cv2.max(blue, green), red) > levels, np.uint8)
 
 
 def _windows(stirred: Pixels) -> list[Window]:

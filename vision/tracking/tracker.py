@@ -10,6 +10,7 @@ from vision.eyes import Eyes, whole_in
 from vision.geometry import Pixels, Quad, overlap, share_inside, sides
 from vision.naming import SURE
 from vision.reader import Look
+from vision.tracking.background import Background
 from vision.tracking.channels import Channel
 from vision.tracking.reading import MOST_TRIES, PLAIN, Looks, defeats_the_reader
 from vision.tracking.scene import Detection, Scene, Vector
@@ -37,7 +38,11 @@ class Tracker:
     The reader is dear. Near the `piles` it reads cards in flight, and elsewhere only once they have stopped.
     """
 
-    def __init__(self, eyes: Eyes, shape: tuple[int, ...], card_px: float | None = None) -> None:
+    def __init__(
+        self, eyes: Eyes, shape: tuple[int, ...], card_px: float | None = None, *, learns_the_table: bool = False
+    ) -> None:
+        self.background: Background | None = None
+        self._learns_the_table = learns_the_table
         self._looks = Looks(eyes)
         self.namer, self.agreement = self._looks.namer, self._looks.agreement
         self.tracks: list[Track] = []
@@ -67,6 +72,10 @@ class Tracker:
             return
         self._mind_the_scale()
         self.scene.update(pixels, focus)
+        if self._learns_the_table:
+            if not self.background or self.background.scene is not self.scene:
+                self.background = Background(self.scene, t)
+            self.background.correct(t)
         self._looks.begin(pixels, t, self.card_px)
         for track in sorted(self.tracks, key=lambda track: -track.laid_at):
             self._compare(track)

@@ -9,7 +9,7 @@ from statistics import median
 import cv2
 import numpy as np
 
-from referee.log import Lying, Shown
+from referee.log import Doubt, Lying, Shown, Trouble
 from referee.zoned.zones import Zone
 from vision.crops import Kind
 from vision.eyes import Eyes
@@ -27,6 +27,7 @@ _STIRS, _HIDES, _PART_OF_A_CARD = 0.05, 0.12, 0.2
 _A_SQUARE = (CARD_PX / STRIDE) ** 2  # In cells.
 _STILL_S, _TIME_TO_READ_S = 0.09, 1.5
 _COVERED_COUNTS = 0.85  # White on white, the reader can take a card that touches another for covered.
+_PLAINLY, _MOSTLY = 0.9, 0.6
 _CARDS_MEASURED, _WRONG_SIZE = 15, 1.12
 _TILT = 0.06  # How much a tilted camera may change a card's length, for each such length from the middle.
 
@@ -37,6 +38,7 @@ class ZoneWatcher:
     def __init__(self, eyes: Eyes, plan: Plan) -> None:
         self.plan, self._eyes = plan, eyes
         self._tracker: Tracker | None = None
+        self._trouble: Trouble | None = None
         self._shown: dict[str, Shown] = {}
         self._still_since: dict[str, float] = {}
         self._outlines: dict[str, Pixels] = {}
@@ -52,16 +54,16 @@ class ZoneWatcher:
             if (reading := self._reading(track))
         ]
 
-    def blind(self, t: float) -> list[Shown]:
+    def blind(self, t: float) -> list[Shown | Doubt]:
         """No frames will come for a while."""
         news = self._news([Shown(t=t, since=min(t, self._t), zone=name, hidden=True) for name in self._shown])
         self._shown, self._still_since = {}, {}
-        return news
+        return [*news, *self._doubt(None, t)]
 
-    def see(self, pixels: Pixels, t: float, zones: Sequence[Zone]) -> list[Shown]:
+    def see(self, pixels: Pixels, t: float, zones: Sequence[Zone]) -> list[Shown | Doubt]:
         """Zones that have become hidden come first."""
         if self._tracker is None or self._tracker.shape != pixels.shape:
-            self._tracker = Tracker(self._eyes, pixels.shape, self.plan.card_px)
+            self._tracker = Tracker(self._eyes, pixels.shape, self.plan.card_px, learns_the_table=True)
         before, self._t, tracker = min(self._t, t), t, self._tracker
         self._outlines = {zone.name: self.plan.outline_px(zone) for zone in zones if zone.read}
         self._shown = {name: shown for name, shown in self._shown.items() if name in self._outlines}
@@ -73,7 +75,12 @@ class ZoneWatcher:
         tracker.see(pixels, t, rectangle(across + 2 * margin, down + 2 * margin, left - margin, top - margin))
         seen = [self._look_at(tracker, name, outline, before) for name, outline in self._outlines.items()]
         self._refine_the_plan(tracker)
-        return self._news(sorted(filter(None, seen), key=lambda shown: not shown.hidden))
+        news = self._news(sorted(filter(None, seen), key=lambda shown: not shown.hidden))
+        return [*self._doubt("mirrored" if tracker.mirrored else None, t), *news]
+
+    def _doubt(self, trouble: Trouble | None, t: float) -> list[Doubt]:
+        before, self._trouble = self._trouble, trouble
+        return [Doubt(t=t, about=trouble)] if trouble != before else []
 
     def _cards_in(self, outline_px: Pixels) -> list[Track]:
         """A card belongs to the zone that holds its centre."""
@@ -102,6 +109,7 @@ class ZoneWatcher:
         cards = [track for track in cards if track.in_place and (track.laid or _partly_covered(track))]
         lying = [_lying(track.corners_px, self._reading(track)) for track in cards]
         lying += map(_lying, _other_paper(tracker, region, cards))
+        lying = _once_each([each for each in lying if not _is_bare_table(tracker, each)])
         return Shown(t=t, since=since, zone=name, cards=tuple(sorted(lying, key=lambda each: min(each.corners_px))))
 
     def _refine_the_plan(self, tracker: Tracker) -> None:
@@ -126,6 +134,18 @@ class ZoneWatcher:
 
 def _partly_covered(track: Track) -> bool:
     return bool(track.look and track.look.kinds[Kind.COVERED] > 0.5 and track.sureness > SURE)
+
+
+def _is_bare_table(tracker: Tracker, lying: Lying) -> bool:
+    """A patch of patterned table can pass for a card, and beside a real one be read faintly as that."""
+    region = tracker.scene.region(np.array(lying.corners_px, np.float32))
+    return bool(tracker.background and lying.confidence < _PLAINLY and tracker.background.share_of(region) > _MOSTLY)
+
+
+def _once_each(lying: list[Lying]) -> list[Lying]:
+    """The deck has each card once, so of two that read the same the fainter counts as unread."""
+    surest = {each.card: each for each in sorted(lying, key=lambda each: each.confidence)}
+    return [each if surest[each.card] is each else each.model_copy(update={"card": None}) for each in lying]
 
 
 def _other_paper(tracker: Tracker, region: Region, listed: Sequence[Track]) -> list[Quad]:

@@ -100,3 +100,23 @@ def test_every_revoke_and_no_other_is_found_as_early_as_can_be_whether_or_not_th
         shown = [each for seat in Seat for each in hidden.show(seat, held[seat])]
         assert {(each.player, each.trick, each.held.suit) for each in shown} == unproven, seed
         assert hidden.winners == known.winners
+
+
+def test_with_three_cards_unread_a_revoke_is_only_doubted_until_one_of_them_is_named():
+    play = by_south()
+    trick(play, "AH 2H 2C 3H")
+    play.play(WEST, Card("KS"))
+    for seat in (NORTH, EAST, SOUTH):
+        play.play(seat, None)
+    found = play.play(WEST, Card("KH")) + play.play(NORTH, Card("4H")) + play.play(EAST, Card("5H"))
+    assert play.lost
+    assert [each.text for each in found] == ["East may have revoked in trick 1, but several cards were not read"]
+    assert [each.kind for each in play.read(2, NORTH, Card("2S"))] == ["revoke"]
+
+
+def test_a_revoke_that_was_proven_stands_when_cards_are_missed_later():
+    play = by_south()
+    trick(play, "AH 2H 2C 3H")
+    trick(play, "KH 4H 5H 6H")
+    assert [each for seat in Seat for each in play.play(seat, None, in_order=False)] == []
+    assert [each.kind for each in play.irregularities] == ["revoke"]

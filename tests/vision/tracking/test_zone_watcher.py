@@ -2,11 +2,14 @@ from dataclasses import replace
 from itertools import count
 
 import cv2
+import numpy as np
 import pytest
 
 from cardref.sim.conditions import HARD, RELAXED
 from cardref.sim.painter import plain_deck
 from cardref.sim.stage import Stage
+from cardref.sim.variety import conditions_for
+from referee.bridge.zones import PLACES
 from referee.cards import DECK, JOKER, Card
 from referee.zoned.zones import Zone, box
 from vision.tracking.plan import Plan
@@ -130,3 +133,14 @@ def test_a_zone_is_reported_afresh_after_a_blind_spell_or_on_coming_back_into_us
     assert table.run(0.5) == {}
     table.zones = [LEFT, RIGHT]
     assert table.run(0.5) == {"left": []}
+
+
+def test_marble_that_the_segmenter_takes_for_arms_hides_no_zone_for_long(eyes):
+    conditions = conditions_for("unseen", 5303, "bridge")
+    stage, shown = Stage(5303, conditions, plain_deck()), {}
+    watcher = ZoneWatcher(eyes, Plan.of(np.zeros(conditions.size[::-1]), conditions.north, None))
+    for t in np.arange(0, 3, 0.2):
+        stage.run_to(t)
+        if (pixels := stage.picture()) is not None:
+            shown |= {each.zone: each.hidden for each in watcher.see(pixels, t, list(PLACES.values()))}
+    assert shown == dict.fromkeys(("north", "east", "south", "west"), False)
