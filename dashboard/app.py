@@ -10,30 +10,22 @@ from flask import Flask, Response
 from flask_limiter import Limiter
 from flask_limiter.util import get_remote_address
 
-from dashboard import (
-    actions,
-    api,
-    archive_page,
-    changes,
-    evidence_page,
-    files,
-    game_page,
-    live_page,
-    players_page,
-    rules_page,
-    upload_page,
-)
 from dashboard.access.guard import Access, guard
 from dashboard.access.pages import devices_blueprint, pairing_blueprint
-from dashboard.bridge import hand_page
-from dashboard.errors import explain_errors
+from dashboard.api import actions, reading
+from dashboard.games.families import own_blueprints, templates_for
 from dashboard.language.choice import speak_the_readers_language
-from dashboard.library import SEALED, Library
-from dashboard.streams import MAX_STREAMS, Streams
-from dashboard.table import Table
+from dashboard.live import pages as live_page
+from dashboard.live import rules_page
+from dashboard.live.streams import MAX_STREAMS, Streams
+from dashboard.live.table import Table
+from dashboard.players import pages as players_page
+from dashboard.review import archive_page, changes, evidence_page, files, game_page, upload_page
+from dashboard.review.library import SEALED, Library
+from dashboard.web.errors import explain_errors
 from referee.cards import RANKS
 from referee.fields import MAX_NAME_LENGTH
-from referee.games import GAMES
+from referee.games import GAMES, OWN_BUTTONS
 from referee.log import SEATS
 from referee.phrases import phrase
 
@@ -50,12 +42,19 @@ def create_app(table: Table, library: Library, access: Access, closing: Event | 
     app.config["MAX_CONTENT_LENGTH"] = _MAX_REQUEST_BYTES
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
     app.jinja_env.globals.update(
-        ranks=RANKS, seats=SEATS, longest_name=MAX_NAME_LENGTH, kinds=GAMES, sealed_text=SEALED
+        ranks=RANKS,
+        seats=SEATS,
+        longest_name=MAX_NAME_LENGTH,
+        kinds=GAMES,
+        own_buttons=OWN_BUTTONS,
+        templates_for=templates_for,
+        sealed_text=SEALED,
     )
     speak_the_readers_language(app)
     streams = Streams(table, closing or Event())
+    own_pages, own_costly = own_blueprints(library)
     limited = [
-        (api.blueprint(table, library, streams), _PAGES_A_MINUTE),
+        (reading.blueprint(table, library, streams), _PAGES_A_MINUTE),
         (rules_page.blueprint(table), _PAGES_A_MINUTE),
         (actions.blueprint(table), _ACTIONS_A_MINUTE),
         (actions.quick_blueprint(table), _QUICK_ACTIONS_A_MINUTE),
@@ -71,8 +70,8 @@ def create_app(table: Table, library: Library, access: Access, closing: Event | 
         (files.videos_blueprint(library), _VIDEOS_A_MINUTE),
         (upload_page.blueprint(library), _FILES_A_MINUTE),
         (upload_page.sending_blueprint(library), _ACTIONS_A_MINUTE),
-        (hand_page.blueprint(), _PAGES_A_MINUTE),
-        (hand_page.photo_blueprint(library), _VIDEOS_A_MINUTE),
+        *((pages, _PAGES_A_MINUTE) for pages in own_pages),
+        *((costly, _VIDEOS_A_MINUTE) for costly in own_costly),
     ]
     limiter = app.extensions["rate"] = Limiter(get_remote_address, app=app, storage_uri="memory://")
     for blueprint, most in limited:

@@ -7,8 +7,8 @@ from contextlib import contextmanager
 
 from gpiozero.pins.mock import MockFactory, MockPin
 
-from hardware.debounce import Edge
-from hardware.edge_queue import QUEUE_LENGTH
+from hardware.buttons.debounce import Edge
+from hardware.buttons.edge_queue import QUEUE_LENGTH
 
 _LONGEST_BOUNCE_S = 0.004
 

@@ -1,6 +1,7 @@
 """What the typed and stored formats have in common."""
 
 import unicodedata
+from collections.abc import Mapping
 from typing import Annotated
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, GetPydanticSchema, ValidationError
@@ -10,6 +11,8 @@ from referee.cards import JOKER, Card
 from referee.phrases import phrase
 
 MAX_NAME_LENGTH = 30
+
+Json = Mapping[str, object]
 # The mistakes that a form can make. Pydantic's own words serve for those that only a script can.
 _CAUSES = {
     "missing": phrase("is missing"),
@@ -53,6 +56,15 @@ def _not_yes_or_no(value: object) -> object:
 Number = BeforeValidator(_not_yes_or_no)
 Name = Annotated[str, AfterValidator(_name)]
 Seconds = Annotated[float, Field(ge=0, le=1e10, allow_inf_nan=False), Number]
+
+
+def _has_a_winner(games: int) -> int:
+    if games % 2 == 0:
+        raise ValueError(phrase("should be an odd number, not %(games)s", games=games))
+    return games
+
+
+MatchLength = Annotated[int, Field(ge=1, le=99), Number, AfterValidator(_has_a_winner)]
 CardField = Annotated[
     Card, GetPydanticSchema(lambda *_: core_schema.no_info_after_validator_function(Card, core_schema.str_schema()))
 ]
@@ -64,7 +76,7 @@ def _no_joker(card: Card) -> Card:
     return card
 
 
-StressCard = Annotated[CardField, AfterValidator(_no_joker)]
+PlainCard = Annotated[CardField, AfterValidator(_no_joker)]
 
 
 def first_problem(error: ValidationError, *, skip: int = 0) -> str:

@@ -1,15 +1,18 @@
 """The game log: what the camera, the buttons and the players reported. Moves and rulings follow from it alone."""
 
-from typing import Annotated, Literal
+from collections.abc import Sequence
+from typing import Annotated, Literal, Self
 
-from pydantic import Field, JsonValue, TypeAdapter
+from pydantic import Field, TypeAdapter
 
+from referee.cards import Card
 from referee.fields import CardField, Record, Seconds
-from referee.stress.corrections import Correction
 
 Seat = Literal["north", "south"]
 SEATS: tuple[Seat, Seat] = ("north", "south")
 TABLE = "table"  # The button that is nobody's.
+Shows = Literal["card", "empty", "hidden"]
+Corners = tuple[tuple[int, int], ...]
 
 
 class Guess(Record):
@@ -38,23 +41,66 @@ class Reach(Record):
     from_the_side: bool | None = None
 
 
-class Sighting(Record):
-    """From the frame at `t`, a zone shows a card that has been let go, is seen to be empty, or is hidden.
+class Lying(Record):
+    """A face-up card. `card` is None if it could not be read for sure, and `others` are the next likeliest readings."""
 
-    A zone is a seat's centre pile or, with `place`, a place in its row. `others` are the next likeliest readings.
-    A pile's `reaches` are those that have ended since its last sighting, and the one that has just let go of this card.
+    card: CardField | None = None
+    confidence: float = 1
+    others: tuple[Guess, ...] = ()
+    corners_px: Corners = ()
+
+
+class Sighting(Record):
+    """From the frame at `t`, a zone shows these face-up cards, which have been let go. If `hidden`, nothing is known.
+
+    A zone that is marked out on the table has been so since `since`. A *spot* holds one card or pile, and moves with
+    it to `outline_px`: it is named after a seat, and is that seat's centre pile or, with `place`, a place in its row.
+    A pile's `reaches` are those that have ended since its last sighting, and the one that has just let go of its card.
     """
 
     kind: Literal["sighting"] = "sighting"
     t: Seconds
-    seat: Seat
+    zone: str
     place: int | None = None
-    shows: Literal["card", "empty", "hidden"]
-    card: CardField | None = None
-    confidence: float = 1
-    others: tuple[Guess, ...] = ()
+    since: Seconds = 0
+    hidden: bool = False
+    cards: tuple[Lying, ...] = ()
     reaches: tuple[Reach, ...] = ()
-    corners_px: tuple[tuple[int, int], ...] | None = None
+    outline_px: Corners | None = None
+
+    @classmethod
+    def of_a_spot(
+        cls,
+        t: float,
+        seat: Seat,
+        shows: Shows,
+        place: int | None = None,
+        card: str | None = None,
+        confidence: float = 1,
+        others: Sequence[Guess] = (),
+        reaches: Sequence[Reach] = (),
+        corners_px: Corners | None = None,
+    ) -> Self:
+        cards = [{"card": card, "confidence": confidence, "others": others}] * (shows == "card")
+        fields = {"t": t, "zone": seat, "place": place, "hidden": shows == "hidden", "cards": cards}
+        return cls.model_validate(fields | {"reaches": reaches, "outline_px": corners_px})
+
+    @property
+    def shows(self) -> Shows:
+        return "hidden" if self.hidden else "card" if self.cards else "empty"
+
+    @property
+    def seat(self) -> Seat:
+        """Of a spot, as are the next two."""
+        return SEATS[SEATS.index(self.zone)]
+
+    @property
+    def card(self) -> Card | None:
+        return self.cards[0].card if self.cards else None
+
+    @property
+    def confidence(self) -> float:
+        return self.cards[0].confidence if self.cards else 1
 
 
 Trouble = Literal["piles", "sides", "deck", "mirrored"]
@@ -70,64 +116,23 @@ class Doubt(Record):
     about: Trouble | None = None
 
 
-class Lying(Record):
-    """A face-up card. `card` is None if it could not be read for sure."""
+class Press(Record):
+    """`edges` are the raw (t, pressed) changes that made it up."""
 
-    card: CardField | None = None
-    confidence: float
-    corners_px: tuple[tuple[int, int], ...]
-
-
-class Shown(Record):
-    """At `t`, one of a game's own zones has these face-up cards lying still in it, and has had since `since`.
-
-    If `hidden`, something has been moving in it or covering it since then, and nothing is known of its cards.
-    """
-
-    kind: Literal["shown"] = "shown"
+    kind: Literal["press"] = "press"
     t: Seconds
-    since: Seconds
-    zone: str
-    cards: tuple[Lying, ...] = ()
-    hidden: bool = False
-
-
-class _ButtonDown(Record):
-    """`edges` are the raw (t, pressed) changes that made up the press."""
-
-    t: Seconds
+    button: str
     edges: tuple[tuple[float, bool], ...] = ()
     exact: bool = True
     doubtful: bool = False  # Edges may have been lost, on this button or another.
 
 
-class Press(_ButtonDown):
-    kind: Literal["press"] = "press"
-    seat: Seat
-
-
-class Pushed(_ButtonDown):
-    """One of a game's own buttons, or the table button."""
-
-    kind: Literal["pushed"] = "pushed"
-    button: str
-
-
 class Entered(Record):
-    """A line of the game's transcript, without its `t`, was entered on the dashboard."""
+    """The players gave a move, a correction or an answer. It has a `t` of its own only if it was given afterwards."""
 
     kind: Literal["entered"] = "entered"
     t: Seconds
-    move: dict[str, JsonValue]
-
-
-class Reply(Record):
-    """A player's answer to "out of cards?"."""
-
-    kind: Literal["reply"] = "reply"
-    t: Seconds
-    seat: Seat
-    out_of_cards: bool
+    move: dict[str, object]
 
 
 class Progress(Record):
@@ -137,12 +142,6 @@ class Progress(Record):
     t: Seconds
     seen: Seconds
     pressed: Seconds
-
-
-class Corrected(Record):
-    kind: Literal["correction"] = "correction"
-    t: Seconds
-    correction: Annotated[Correction, Field(discriminator="event")]
 
 
 class Resume(Record):
@@ -163,7 +162,5 @@ class Stop(Record):
     t: Seconds
 
 
-StressEntry = Sighting | Doubt | Press | Reply | Progress | Corrected | Resume | Stop
-ZonedEntry = Shown | Doubt | Pushed | Entered | Progress | Resume | Stop
-Entry = StressEntry | ZonedEntry
+Entry = Sighting | Doubt | Press | Entered | Progress | Resume | Stop
 ENTRY: TypeAdapter[Entry] = TypeAdapter(Annotated[Entry, Field(discriminator="kind")])

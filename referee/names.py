@@ -1,13 +1,10 @@
 """When two names are one person, and how a move reads under other names."""
 
 import unicodedata
-from collections.abc import Mapping
-from typing import TypeVar
+from collections.abc import Collection, Mapping
 
-from referee.fields import Record
-from referee.log import SEATS
-
-R = TypeVar("R", bound=Record)
+from referee.fields import Json
+from referee.moves import Move
 
 
 def folded(name: str) -> str:
@@ -15,12 +12,16 @@ def folded(name: str) -> str:
     return unicodedata.normalize("NFC", " ".join(name.split())).casefold()
 
 
-def is_nobody(name: str) -> bool:
-    """Players who give no names are called after the seats."""
-    return folded(name) in SEATS
+def renamed_fields(fields: Json, names: Mapping[str, str], keys: Collection[str]) -> dict[str, object]:
+    """With each of `names` replaced under those keys, also in a move that a correction holds."""
+
+    def replaced(key: str, value: object) -> object:
+        if isinstance(value, Mapping):
+            return renamed_fields(value, names, keys)
+        return names.get(value, value) if key in keys and isinstance(value, str) else value
+
+    return {key: replaced(key, value) for key, value in fields.items()}
 
 
-def renamed(move: R, names: Mapping[str, str]) -> R:
-    """A move or a correction with each of `names` replaced. A pile is named after its player."""
-    named = {key: getattr(move, key, "") for key in ("player", "pile", "giver")}
-    return move.model_copy(update={key: names[name] for key, name in named.items() if name in names})
+def renamed(move: Move, names: Mapping[str, str], keys: Collection[str]) -> Move:
+    return move.model_copy(update=renamed_fields(dict(move), names, keys))

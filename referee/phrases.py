@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from functools import reduce
-from typing import Self
+from typing import Protocol, Self, runtime_checkable
 
 
 class Phrase(str):
@@ -20,12 +20,28 @@ class Phrase(str):
         return _made(self.template, self.template, values)
 
 
+@runtime_checkable
+class _Unfilled(Protocol):
+    template: str
+    values: Mapping[str, object]
+
+
 def _made(english: str, template: str, values: Mapping[str, object]) -> Phrase:
     # An error would keep its whole traceback alive.
-    values = {name: str(value) if isinstance(value, Exception) else value for name, value in values.items()}
+    values = {name: worded(value) if _has_words(value) else value for name, value in values.items()}
     made = Phrase(english % values if values else english)
     made.template, made.values = template, values
     return made
+
+
+def _has_words(value: object) -> bool:
+    return isinstance(value, Exception | _Unfilled) and not isinstance(value, Phrase)
+
+
+def worded(cause: object) -> str:
+    """What an error or a message says, as a phrase if it has a template. Hardware's do, but are no phrases."""
+    said = cause.args[0] if isinstance(cause, Exception) and len(cause.args) == 1 else cause
+    return phrase(said.template, **said.values) if _has_words(said) and isinstance(said, _Unfilled) else str(cause)
 
 
 def phrase(template: str, /, **values: object) -> Phrase:

@@ -4,17 +4,17 @@ import csv
 import io
 from collections.abc import Iterable
 
-from referee.game import Call, Ruling
+from referee.rulings import Call
 
 _COLUMNS = ("seconds", "ruling", "player", "pile", "cards", "top", "margin_ms", "text", "announced")
 
 
-def _inert(text: str | None) -> str:
+def _inert(text: object) -> str:
     """A spreadsheet runs a cell that begins like a formula, and players choose their own names."""
-    return f"'{text}" if text and text[0] in "=+-@" else text or ""
+    return f"'{text}" if str(text).startswith(("=", "+", "-", "@")) else str(text or "")
 
 
-def rulings_csv(calls: Iterable[Call[Ruling]]) -> bytes:
+def rulings_csv(calls: Iterable[Call]) -> bytes:
     """With a byte-order mark, without which Excel garbles Å, and text quoted, for those that split at semicolons."""
     sheet = io.StringIO()
     writer = csv.writer(sheet, quoting=csv.QUOTE_NONNUMERIC)
@@ -27,7 +27,7 @@ def rulings_csv(calls: Iterable[Call[Ruling]]) -> bytes:
             ruling.ruling if stands else "withdrawn",
             ruling.player,
             details.get("pile"),
-            " ".join(filter(None, details.get("cards") or [details.get("card")])),
+            " ".join(cards) if isinstance(cards := details.get("cards"), list) else details.get("card"),
             details.get("top"),
             details.get("margin_ms"),
             ruling.text if stands else "",

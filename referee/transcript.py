@@ -4,19 +4,18 @@ import json
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from itertools import dropwhile
-from typing import Any
 
 from pydantic import ValidationError
 
 from referee.fields import Record, first_problem
-from referee.game import ImpossibleMoveError, Notation, Ruling
-from referee.games import GAMES
-from referee.stress.game import STRESS
+from referee.game import Game
+from referee.games import DEFAULT, GAMES
+from referee.moves import ImpossibleMoveError, Move, Start
+from referee.rulings import Ruling
 
 MAX_LINES = 20_000
 MAX_LINE_LENGTH = 2_000
 
-_GAMES = {name: game.notation for name, game in GAMES.items()}
 _NOT_MOVES = ("#", "//", "```")
 _CURLY_QUOTES = str.maketrans("“”„\u00a0", '""" ')
 
@@ -31,14 +30,14 @@ def format_line(move: Record) -> str:
     return json.dumps(first | fields, ensure_ascii=False)
 
 
-def _loaded(line: str) -> Any:
+def _loaded(line: str) -> object:
     try:
         return json.loads(line)
     except json.JSONDecodeError:
         return json.loads(line.translate(_CURLY_QUOTES))  # Phones and word processors curl the quotes.
 
 
-def _fields(line: str) -> dict[str, Any]:
+def _fields(line: str) -> dict[str, object]:
     """People capitalise as they please, so only the spelling of keys, events and names counts."""
     if len(line) > MAX_LINE_LENGTH or line.count("[") + line.count("{") > 100:
         raise ValueError(f"too long: a line has at most {MAX_LINE_LENGTH} characters and 100 brackets")
@@ -50,33 +49,33 @@ def _fields(line: str) -> dict[str, Any]:
         raise ValueError('should be one move, such as {"t": 2, "event": "slap", "player": "north"}')
     fields = {key.strip().lower(): value for key, value in typed.items()}
     for key in ("event", "game"):
-        if isinstance(fields.get(key), str):
-            fields[key] = fields[key].strip().lower()
+        if isinstance(word := fields.get(key), str):
+            fields[key] = word.strip().lower()
     return fields
 
 
-def _game(numbered: Iterable[tuple[int, str]]) -> Notation[Any]:
-    """The game that the start line names, or else Stress."""
+def _game(numbered: Iterable[tuple[int, str]]) -> type[Game]:
+    """The game that the start line names, or else the default."""
     for number, line in numbered:
         fields = {}
         with suppress(ValueError):  # A bad line is reported later, in its turn.
             fields = _fields(line)
         if fields.get("event") == "start" and "game" in fields:
-            if game := _GAMES.get(str(fields["game"])):
+            if game := GAMES.get(str(fields["game"])):
                 return game
-            known = " or ".join(map(repr, sorted(_GAMES)))
+            known = " or ".join(map(repr, sorted(GAMES)))
             raise TranscriptError(f"line {number}: game: should be {known}, not {fields['game']!r:.40}")
-    return STRESS.notation
+    return GAMES[DEFAULT]
 
 
-def _parse(line: str, game: Notation[Any], names: Sequence[str]) -> Any:
+def _parse(line: str, game: type[Game], names: Sequence[str]) -> Start | Move:
     fields = _fields(line)
     known = {name.casefold(): name for name in names}
     for key in game.name_keys:
-        if isinstance(fields.get(key), str):
-            fields[key] = known.get(fields[key].strip().casefold(), fields[key])
+        if isinstance(name := fields.get(key), str):
+            fields[key] = known.get(name.strip().casefold(), name)
     try:
-        return game.line.validate_python(fields)
+        return game.line().validate_python(fields)
     except ValidationError as error:
         if error.errors()[0]["type"].startswith("union_tag"):
             raise ValueError(f"event: should be {game.events}, not {fields.get('event')!r:.40}") from None
@@ -94,7 +93,7 @@ def judge_transcript(lines: Iterable[str]) -> list[Ruling]:
         raise TranscriptError("has no moves: a transcript has one JSON object on each line")
     game = _game(numbered)
 
-    def parsed(names: Sequence[str]) -> list[tuple[int, Any]]:
+    def parsed(names: Sequence[str]) -> list[tuple[int, Start | Move]]:
         moves = []
         for number, line in numbered:
             try:
@@ -103,15 +102,15 @@ def judge_transcript(lines: Iterable[str]) -> list[Ruling]:
                 raise TranscriptError(f"line {number}: {error}") from None
         return moves
 
-    starts = [(number, move) for number, move in parsed(()) if move.event == "start"]
+    starts = [(number, move) for number, move in parsed(()) if isinstance(move, Start)]
     if not starts:
         raise TranscriptError(f"line {numbered[0][0]}: no start line names the players")
     if len(starts) > 1:
         raise TranscriptError(f"line {starts[1][0]}: a second start; a transcript holds one game")
-    start = starts[0][1]
-    moves = [(number, move) for number, move in parsed(game.names(start)) if move.event != "start"]
+    played = game(starts[0][1])
+    moves = [(number, move) for number, move in parsed(played.names) if isinstance(move, Move)]
     try:
-        return list(game.judge(start, [move for _, move in moves]))
+        return list(played.judge([move for _, move in moves]))
     except ImpossibleMoveError as error:
         number = next(number for number, move in moves if move is error.move)
         raise TranscriptError(f"line {number}: {error}") from None

@@ -1,5 +1,6 @@
 import re
 import shutil
+from contextlib import ExitStack
 from pathlib import Path
 from random import Random
 
@@ -9,13 +10,15 @@ from click.testing import CliRunner
 from playwright.sync_api import expect, sync_playwright
 
 from cardref.cli import main
+from cardref.setup.settings import Settings
 from dashboard.access.devices import Devices
 from dashboard.access.guard import Access
 from dashboard.app import create_app
 from referee.cards import Card
-from referee.games import PILE_GAMES
+from referee.games import GAMES
 from referee.log import SEATS, Press, Sighting
-from referee.stress.moves import Flip, Play, Slap
+from referee.piles.moves import Flip, Play, Slap
+from tests.evening import EXTRAS, Evening
 from vision.eyes import Eyes
 from vision.geometry import turned_rectangle
 from vision.synth.decks import Style, drawn_deck
@@ -110,13 +113,13 @@ class Script:
     """A game's log and moves, written side by side. A hand hides a pile for 0.2 s before each card shows."""
 
     def __init__(self, players=("Åsa", "Bo"), game="stress", **options):
-        self.start, self.log, self.moves = PILE_GAMES[game].start(players=players, watched=True, **options), [], []
+        self.start, self.log, self.moves = GAMES[game].start_line(players=players, watched=True, **options), [], []
 
     def _show(self, t, seat, card, confidence=0.99):
         left, after = 40 + 100 * SEATS.index(seat), round(t - 0.2, 6)
         zone = {"seat": seat, "corners_px": [(left, 70), (left + 40, 70), (left + 40, 126), (left, 126)]}
-        self.log += [Sighting(t=after, shows="hidden", **zone)]
-        self.log += [Sighting(t=t, shows="card", card=card, confidence=confidence, **zone)]
+        self.log += [Sighting.of_a_spot(t=after, shows="hidden", **zone)]
+        self.log += [Sighting.of_a_spot(t=t, shows="card", card=card, confidence=confidence, **zone)]
         return {"t": t, "after": after, "pile": self.name(seat)}
 
     def name(self, seat):
@@ -132,7 +135,7 @@ class Script:
         return self
 
     def slap(self, t, seat, **options):
-        self.log += [Press(t=t, seat=seat, edges=[(t, True), (t + 0.001, False), (t + 0.002, True)], **options)]
+        self.log += [Press(t=t, button=seat, edges=[(t, True), (t + 0.001, False), (t + 0.002, True)], **options)]
         self.moves += [Slap(t=t, player=self.name(seat), **options)]
         return self
 
@@ -144,3 +147,11 @@ class Script:
 @pytest.fixture
 def script():
     return Script
+
+
+@pytest.fixture
+def evening(tmp_path, photo):
+    with ExitStack() as stack:
+        yield lambda settings=None, **options: Evening(
+            stack, tmp_path, photo, settings or Settings(extras=EXTRAS), **options
+        )

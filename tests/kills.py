@@ -15,21 +15,22 @@ from tempfile import TemporaryDirectory
 
 import av
 
-from cardref.bench.trial import PINS
-from cardref.recording.shelf import Shelf
+from cardref.setup.settings import Settings
 from cardref.sim.conditions import HEIGHT, WIDTH
 from cardref.sim.rig import SimulatedTable
-from hardware.frame import Frame
-from hardware.video_writer import VideoWriter
+from cardref.storage.recording.paths import RecordingPaths
+from hardware.cameras.frame import Frame
+from hardware.video.writer import VideoWriter
 from referee.archive import Archive
-from referee.stress.rules import Rules
+from referee.stress.game import Stress
 
 PIECE_S, FPS = 7, 15
 
 
 def film(folder, pieces):
-    with SimulatedTable(1, Rules(), PINS, headless=True, fps=FPS) as table:
-        frames = takewhile(lambda _: not table.game.winner, table.frames())
+    with SimulatedTable(1, headless=True, fps=FPS) as table:
+        table.deal(Stress().start, Settings())
+        frames = takewhile(lambda _: not table.world.stage.winner, table.frames())
         for number, piece in islice(groupby(frames, lambda frame: int(frame.t // PIECE_S)), pieces):
             with VideoWriter(folder / f"{number}.mp4", WIDTH, HEIGHT, FPS) as video:
                 for frame in piece:
@@ -53,11 +54,11 @@ def run_and_kill(settings, data, after_s):
 
 
 def video_ends_at(data, game):
-    """By decoding the last reel as it was left."""
-    if not (reels := Shelf(data).reels(game.key)):
+    """By decoding the last segment as it was left."""
+    if not (segments := RecordingPaths(data).segments(game.key)):
         return 0
-    with av.open(reels[-1].path) as video:
-        return reels[-1].t + [frame.time for frame in islice(video.decode(video=0), len(reels[-1].frames_s))][-1]
+    with av.open(segments[-1].path) as video:
+        return segments[-1].t + [frame.time for frame in islice(video.decode(video=0), len(segments[-1].frames_s))][-1]
 
 
 def kill_a_game(pieces, data, moments):

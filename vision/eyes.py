@@ -5,11 +5,11 @@ from math import sqrt
 from pathlib import Path
 
 from referee.cards import JOKER
-from vision.finder import Finder, distinct
 from vision.geometry import Pixels, Quad, enlarged, rectangle, share_inside, sides
-from vision.naming import SURE, Namer, Reading
 from vision.onnx_model import SHIPPED, OnnxModel
-from vision.reader import Look, Reader, averaged
+from vision.recognition.finder import Finder, distinct
+from vision.recognition.naming import SURE, Namer, Reading
+from vision.recognition.reader import Look, Reader, averaged
 
 _LONG_SIDES_PX = (128, 208, 352, 576, 960)
 _LEAST_SCORE = 0.1

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from vision.geometry import Pixels, Quad, enlarged, sides
-from vision.naming import Reading
+from vision.recognition.naming import Reading
 from vision.synth.glyphs import SIGNS, sized
 from vision.synth.paint import stamp
 

@@ -10,20 +10,19 @@ from time import perf_counter
 
 from flask.testing import FlaskClient
 
-from cardref.bench.demo_table import demo_table, easy_table
-from cardref.choices import Choices
-from cardref.filmed.uploads import Uploads
-from cardref.library import GameLibrary
-from cardref.live import LiveTable
-from cardref.recording.disk import MB, check_room
-from cardref.recording.shelf import Shelf
-from cardref.scribe import Scribe
-from cardref.settings import Settings, Setup
+from cardref.bench.demo_table import demo_table
+from cardref.importing.uploads import Uploads
+from cardref.live.remote import Remote
+from cardref.setup.runtime_settings import RuntimeSettings
+from cardref.setup.settings import Settings, Setup
+from cardref.storage.archive_writer import ArchiveWriter
+from cardref.storage.disk import MB, check_room
+from cardref.storage.library import GameLibrary
+from cardref.storage.recording.paths import RecordingPaths
 from dashboard.access.devices import Devices
 from dashboard.access.guard import Access
 from dashboard.app import create_app
 from referee.archive import Archive, Batch, Opening
-from referee.stress.rulings import Ruling
 
 FEW = 50
 PAGES = ("archive", "search", "game", "players", "player")
@@ -36,13 +35,13 @@ _NAMES, _NAMES_AT_FIRST = ("Åsa", "Bo"), ("Åsa", "Xenia")
 
 def time_pages(seed: int, seconds: float, many: int, folder: Path) -> dict[str, float]:
     """Every stored game is a copy of one demo game, and the middle one has its recordings."""
-    choices = Choices(Settings(), Setup(deck=""), folder / "played", stored=False)
+    runtime = RuntimeSettings(Settings(), Setup(deck=""), folder / "played")
     with ExitStack() as stack:
-        table = _played(seed, seconds, choices)
-        uploads, visits = stack.enter_context(Uploads(choices, under_way=lambda: False)), {}
+        table = _played(seed, seconds, runtime)
+        uploads, visits = stack.enter_context(Uploads(runtime, under_way=lambda: False)), {}
         for name, count in (("few", FEW), ("many", many)):
-            lines = _fill(choices.data, folder / name, count)
-            library = GameLibrary(table, stack.enter_context(Scribe(folder / name)), uploads)
+            lines = _fill(runtime.data, folder / name, count)
+            library = GameLibrary(table, stack.enter_context(ArchiveWriter(folder / name)), uploads)
             app = create_app(table, library, Access(Devices(folder), "127.0.0.1"))
             client, game = app.test_client(), f"/games/{count // 2 + 1}"
             # That name is only in the oldest game, so the search goes through them all. The first player is in each.
@@ -56,22 +55,22 @@ def time_pages(seed: int, seconds: float, many: int, folder: Path) -> dict[str, 
     return {"few": FEW, "many": many, "lines_a_game": lines, "archive_mb": _size_mb(folder / "many"), **ms, **ratios}
 
 
-def _played(seed: int, seconds: float, choices: Choices) -> LiveTable:
-    with demo_table(easy_table(seed), choices, paced=False) as (table, _, _):
-        for ruling in table.rulings():
+def _played(seed: int, seconds: float, runtime: RuntimeSettings) -> Remote:
+    with demo_table(seed, runtime, paced=False) as (loop, _, _):
+        for ruling in loop.rulings():
             if ruling.t > seconds or ruling.ruling == "win":
                 break
-    return table
+    return Remote(loop)
 
 
 def _fill(played: Path, folder: Path, count: int) -> int:
     """Gives the number of lines that each game has."""
     with Archive(played) as archive:
         (game,) = archive.games()
-        rulings = [Ruling.from_json(ruling) for ruling in archive.rulings(game.id)]
-        whole = Batch(game.key, archive.log(game.id), archive.moves(game.id), rulings, game.winner)
+        review = archive.review(game.id)
+        whole = Batch(game.key, archive.log(game.id), review.moves, review.announced, game.result)
         figures = archive.figures(game.id)
-    shutil.copytree(Shelf(played).root, Shelf(folder).root)
+    shutil.copytree(RecordingPaths(played).root, RecordingPaths(folder).root)
     with Archive(folder) as archive:
         for n in range(count):
             check_room(folder, _SPARE_MB)

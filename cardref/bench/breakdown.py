@@ -2,17 +2,18 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
-from typing import Any
+
+from cardref.bench.records import GameRecord
 
 _FIGURES = ("games", "games_right", "plays", "plays_right", "false_fouls", "missed_fouls", "unsure", "rulings")
 
 
-def by_condition(records: Iterable[Mapping[str, Any]]) -> dict[str, dict[str, int]]:
+def by_condition(records: Iterable[GameRecord]) -> dict[str, dict[str, int]]:
     """From the games' records. A game counts under each of its conditions."""
     totals: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for record in records:
-        for condition in record["conditions"]:
-            totals[condition].update({key: record["marks"]["counts"].get(key, 0) for key in _FIGURES})
+        for condition in record.conditions:
+            totals[condition].update({key: record.marks.counts[key] for key in _FIGURES})
     return {condition: dict(totals[condition]) for condition in sorted(totals)}
 
 

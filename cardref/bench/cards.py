@@ -9,7 +9,7 @@ import cv2
 from referee.cards import DECK
 from vision.eyes import Eyes
 from vision.geometry import overlap, turned_rectangle
-from vision.letters import LETTERINGS
+from vision.recognition.letters import LETTERINGS
 from vision.synth.decks import Deck, Style, drawn_deck
 from vision.synth.paint import lay
 from vision.synth.tables import cloth

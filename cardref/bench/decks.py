@@ -4,10 +4,10 @@ from pathlib import Path
 
 import cv2
 
-from cardref.text_files import InputError
+from cardref.storage.text_files import InputError
 from referee.cards import Card
 from vision.geometry import Pixels
-from vision.pictures import load_picture
+from vision.recognition.pictures import load_picture
 from vision.synth.decks import LENGTH_PX, Deck, Style, drawn_deck
 
 # Training draws its styles at random and its indices in Debian's fonts, so it has seen neither this style nor its font.

@@ -3,38 +3,30 @@
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 
-from cardref.bench.trial import PINS
-from cardref.choices import Choices
-from cardref.live import LiveTable
-from cardref.panel import Panel
-from cardref.recording.recorder import Recorder
-from cardref.recovery import Recovered
-from cardref.rig import Rig
-from cardref.scribe import Scribe
+from cardref.live.loop import Loop
+from cardref.live.panel import Panel
+from cardref.live.rig import Rig
+from cardref.setup.runtime_settings import RuntimeSettings
 from cardref.sim.rig import SimulatedTable
-from hardware.feed import SimulatedFeed
-from referee.stress.rules import Rules
+from cardref.storage.archive_writer import ArchiveWriter
+from cardref.storage.recording.recorder import Recorder
+from cardref.storage.recovery import Recovered
+from hardware.cameras.feed import SimulatedFeed
 from vision.eyes import Eyes
 
 
-def easy_table(seed: int) -> SimulatedTable:
-    return SimulatedTable(seed, Rules(), PINS, headless=True)
-
-
 @contextmanager
-def demo_table(
-    simulated: SimulatedTable, choices: Choices, *, paced: bool, game: str | None = None
-) -> Iterator[tuple[LiveTable, Rig, Scribe]]:
+def demo_table(seed: int, runtime: RuntimeSettings, *, paced: bool) -> Iterator[tuple[Loop, Rig, ArchiveWriter]]:
     """Paced, it waits for the disk no more than a real table does."""
     with (
-        simulated,
-        Scribe(choices.data, patient=not paced) as scribe,
-        Panel(lambda: nullcontext(simulated.pins), choices.wiring) as panel,
-        Recorder(choices.data, choices.settings.recording, patient=not paced) as recorder,
+        SimulatedTable(seed, headless=True) as simulated,
+        ArchiveWriter(runtime.data, patient=not paced) as writer,
+        Panel(lambda: nullcontext(simulated.pins), runtime.wiring) as panel,
+        Recorder(runtime.data, runtime.settings.recording, patient=not paced) as recorder,
     ):
         rig = Rig(SimulatedFeed(simulated, paced=paced), panel, simulated.clock, None, simulated)
-        table = LiveTable(rig, scribe, recorder, Eyes(), choices, Recovered(), game)
+        loop = Loop(rig, writer, recorder, Eyes(), runtime, Recovered())
         try:
-            yield table, rig, scribe
+            yield loop, rig, writer
         finally:
-            table.stop()
+            loop.stop()

@@ -1,87 +1,81 @@
-"""Whole games of Stress or Speed on simulated tables, marked, and kept on request."""
+"""Whole games on simulated tables, marked, and kept on request."""
 
 import csv
 import resource
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
 
 import numpy as np
 
-from cardref.bench.marking import Marks, mark
+from cardref.bench.records import GameRecord
 from cardref.bench.trial import Trial, bench_table, play
-from cardref.scribe import Scribe
 from cardref.sim.labels import labels
+from cardref.sim.marks import Marks
 from cardref.sim.rig import SimulatedTable
-from hardware.video_writer import VideoWriter
+from cardref.storage.archive_writer import ArchiveWriter
+from hardware.video.writer import VideoWriter
 from referee.archive import Archive
-from referee.games import PILE_GAMES
-from referee.stress.follower import Follower
-from referee.stress.moves import Slap
+from referee.fields import Json
+from referee.log import SEATS
 from referee.transcript import format_line
 from vision.eyes import Eyes
 from vision.synth.decks import Deck
 
-_SCORES = ("games", "games_right", "plays", "plays_right", "fouls", "false_fouls", "missed_fouls", "races")
+_SCORES = (
+    *("games", "games_right", "plays", "plays_right", "fouls", "false_fouls", "missed_fouls"),
+    *("races", "races_right", "unsure", "rulings", "plays_invented", "replayed_alike"),
+)
 
 
 def play_games(
-    game: str, tables: str, seeds: range, deck: Deck, fps: float, keep: Path | None
-) -> Iterator[dict[str, Any]]:
-    """A record of each game: its conditions, what it cost, and its marks."""
+    game: str, tables: str, seeds: range, deck: Deck, fps: float, records: Sequence[Path] = (), keep: Path | None = None
+) -> Iterator[tuple[GameRecord, Json]]:
+    """Each game's marks, and its full record: its conditions, what it cost, and its mistakes."""
     eyes = Eyes()
-    with TemporaryDirectory() as folder, Scribe(Path(folder)) as scribe:
+    with TemporaryDirectory() as folder, ArchiveWriter(Path(folder)) as writer:
         for seed in seeds:
-            with bench_table(seed, deck, fps, tables, game) as table:
-                trial = (
-                    play_and_keep(table, eyes, scribe, keep / f"game-{seed}", fps)
-                    if keep
-                    else play(table, eyes, scribe)
-                )
-            frame_ms = round(float(np.mean(trial.frame_s)) * 1000, 2)
-            marks = mark(trial)
-            marks.counts["replayed_alike"] = int(_replays_as_announced(trial, scribe))
-            yield {
-                "seed": seed,
-                "frame_ms_mean": frame_ms,
-                "peak_mb": _peak_mb(),
-                **scores(marks),
-                "mistakes": marks.mistakes,
-                "conditions": labels(table.game.conditions, game),
-                "north": table.north,
-                "marks": marks.as_json(),
-            }
+            with bench_table(seed, deck, fps, tables, game, records) as table:
+                stem = keep and keep / f"game-{seed}"
+                trial = play_and_keep(table, eyes, writer, stem, fps) if stem else play(table, eyes, writer)
+            marks, conditions = table.world.marks(trial.game.history, trial.announced_at), table.world.stage.conditions
+            marks.counts["games"], marks.counts["rulings"] = 1, len(trial.announced_at)
+            marks.counts["replayed_alike"] = int(_replays_as_announced(trial, writer))
+            record = GameRecord(game=game, conditions=labels(conditions, game), marks=marks)
+            costs = {"frame_ms_mean": round(float(np.mean(trial.frame_s)) * 1000, 2), "peak_mb": _peak_mb()}
+            full = {"game": game, "table": tables, "seed": seed, **costs, **scores(marks), "mistakes": marks.mistakes}
+            yield record, full | {"conditions": record.conditions, "north": conditions.north, "marks": marks.as_json()}
 
 
-def _replays_as_announced(trial: Trial, scribe: Scribe) -> bool:
-    with Archive(scribe.folder) as archive:
-        (game,) = archive.search(limit=1)
-        follower = Follower(game.start)
-        for entry in archive.log(game.id):
+def _replays_as_announced(trial: Trial, writer: ArchiveWriter) -> bool:
+    with Archive(writer.folder) as archive:
+        (stored,) = archive.search(limit=1)
+        follower = stored.game.follower()
+        for entry in archive.log(stored.id):
             follower.add(entry)
-    return follower.judge.rulings == [ruling for ruling, _ in trial.announced]
+    live = trial.game.history
+    return (follower.history.moves, follower.history.rulings) == (live.moves, live.rulings)
 
 
 def _peak_mb() -> int:
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // (2**20 if sys.platform == "darwin" else 2**10)
 
 
-def play_and_keep(table: SimulatedTable, eyes: Eyes, scribe: Scribe, stem: Path, fps: float) -> Trial:
-    with VideoWriter(stem.with_suffix(".mp4"), *table.lens.size, fps) as video:
-        trial = play(table, eyes, scribe, video.write)
-    lines = [format_line(PILE_GAMES[table.game.name].start()), *map(format_line, trial.moves)]
+def play_and_keep(table: SimulatedTable, eyes: Eyes, writer: ArchiveWriter, stem: Path, fps: float) -> Trial:
+    world = table.world
+    with VideoWriter(stem.with_suffix(".mp4"), *world.stage.lens.size, fps) as video:
+        trial = play(table, eyes, writer, video.write)
+    lines = map(format_line, world.transcript)
     stem.with_suffix(".jsonl").write_text("".join(f"{line}\n" for line in lines), encoding="utf-8")
-    slaps = [(f"{move.t:.6f}", move.player) for move in trial.moves if isinstance(move, Slap)]
+    heading = "player" if tuple(trial.game.game.seats) == SEATS else "button"
     with stem.with_suffix(".csv").open("w", newline="", encoding="utf-8") as file:
-        csv.writer(file).writerows([("t", "player"), *slaps])
+        csv.writer(file).writerows([("t", heading), *((f"{t:.6f}", button) for button, t in table.pressed)])
     return trial
 
 
 def scores(marks: Marks) -> dict[str, int]:
-    more = ("races_right", "unsure", "rulings", "plays_invented", "replayed_alike")
-    return {key: marks.counts[key] for key in (*_SCORES, *more)}
+    return dict.fromkeys(_SCORES, 0) | marks.counts
 
 
 def table_rates(marks: Marks) -> dict[str, float]:

@@ -9,15 +9,15 @@ from typing import Any
 
 from cardref.bench.games import play_and_keep
 from cardref.bench.trial import bench_table
-from cardref.filmed.film import Film
-from cardref.filmed.importing import filmed_start, import_film
-from cardref.filmed.slaps import read_slaps
-from cardref.scribe import Scribe
-from cardref.settings import RecordingSettings
+from cardref.importing.film import Film
+from cardref.importing.importer import filmed_start, import_film
+from cardref.importing.slaps import read_slaps
+from cardref.setup.settings import RecordingSettings
 from cardref.sim.rig import FPS
+from cardref.storage.archive_writer import ArchiveWriter
 from referee.log import SEATS
-from referee.stress.rules import Rules
-from referee.stress.rulings import Ruling
+from referee.piles.rules import Rules
+from referee.rulings import Ruling
 from vision.eyes import Eyes
 from vision.synth.decks import Deck
 
@@ -41,16 +41,16 @@ class _Listener:
 def import_games(seeds: range, deck: Deck) -> Iterator[dict[str, Any]]:
     eyes = Eyes()
     for seed in seeds:
-        with TemporaryDirectory() as name, Scribe(folder := Path(name)) as scribe:
+        with TemporaryDirectory() as name, ArchiveWriter(folder := Path(name)) as writer:
             with bench_table(seed, deck) as table:
-                trial = play_and_keep(table, eyes, scribe, folder / "game", FPS)
+                trial = play_and_keep(table, eyes, writer, folder / "game", FPS)
             slaps = read_slaps((folder / "game.csv").read_text(encoding="utf-8"), "slaps", SEATS)
             film, heard = Film(folder / "game.mp4", "film", slaps), _Listener()
             began, worked = time.monotonic(), time.process_time()
             import_film(film, filmed_start(SEATS, Rules()), None, eyes, folder, RecordingSettings(), heard)
             took = {"import_s": time.monotonic() - began, "processor_s": time.process_time() - worked}
             costs = {name: round(seconds, 1) for name, seconds in {"film_s": film.checked_length_s(), **took}.items()}
-        yield {"seed": seed, **costs, **_compared([ruling for ruling, _ in trial.announced], heard.rulings)}
+        yield {"seed": seed, **costs, **_compared(trial.game.history.rulings, heard.rulings)}
 
 
 def _compared(live: list[Ruling], imported: list[Ruling]) -> dict[str, Any]:
@@ -75,4 +75,4 @@ def _compared(live: list[Ruling], imported: list[Ruling]) -> dict[str, Any]:
 
 
 def _words(ruling: Ruling) -> str:
-    return " ".join([ruling.ruling, *sorted(ruling.cards), "by", ruling.player or "nobody"])
+    return " ".join([ruling.ruling, *sorted(getattr(ruling, "cards", ())), "by", ruling.player or "nobody"])

@@ -12,12 +12,13 @@ from pathlib import Path
 
 import numpy as np
 
-from cardref.bench.demo_table import demo_table, easy_table
+from cardref.bench.demo_table import demo_table
 from cardref.bench.listeners import Listener
-from cardref.choices import Choices
-from cardref.filmed.uploads import Uploads
-from cardref.library import GameLibrary
-from cardref.settings import Settings, Setup
+from cardref.importing.uploads import Uploads
+from cardref.live.remote import Remote
+from cardref.setup.runtime_settings import RuntimeSettings
+from cardref.setup.settings import Settings, Setup
+from cardref.storage.library import GameLibrary
 from dashboard.access.devices import Devices, Role
 from dashboard.access.guard import Access
 from dashboard.app import serving
@@ -58,17 +59,18 @@ def time_streams(seed: int, seconds: float, folder: Path) -> dict[str, float | N
 
 
 def _play(seed: int, seconds: float, folder: Path, followed: bool) -> _Run:
-    run, choices = _Run(), Choices(Settings(), Setup(deck=""), folder, stored=False)
+    run, runtime = _Run(), RuntimeSettings(Settings(), Setup(deck=""), folder)
     with ExitStack() as stack, ExitStack() as server:
-        table, rig, scribe = stack.enter_context(demo_table(easy_table(seed), choices, paced=True))
-        library = GameLibrary(table, scribe, stack.enter_context(Uploads(choices, under_way=lambda: False)))
+        loop, rig, writer = stack.enter_context(demo_table(seed, runtime, paced=True))
+        table = Remote(loop)
+        library = GameLibrary(table, writer, stack.enter_context(Uploads(runtime, under_way=lambda: False)))
         devices = Devices(folder)
         port = server.enter_context(serving(table, library, Access(devices, "127.0.0.1"), 0))
         if followed:
             stack.enter_context(_listening(port, _listeners(devices), run))
         for frame in rig.feed.frames():
             began = time.monotonic()
-            run.ruled_at += [began] * len(table.step(frame))
+            run.ruled_at += [began] * len(loop.step(frame))
             if rig.clock() > _WARM_UP_S:
                 run.frame_ms.append((time.monotonic() - began) * 1000)
             if rig.clock() > seconds:

@@ -1,79 +1,65 @@
-"""Plays one game of Stress or Speed on a simulated table through the whole pipeline."""
+"""Plays one game on a simulated table through the whole pipeline."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 
-from cardref.live_game import LiveGame
-from cardref.scribe import Scribe
-from cardref.settings import ButtonSettings
-from cardref.sim.rig import SimulatedTable
+from cardref.games.families import ADAPTERS
+from cardref.live.adapter import Viewpoint
+from cardref.live.game import LiveGame
+from cardref.live.game_log import Writer
+from cardref.setup.settings import Settings
+from cardref.sim.rig import FPS, SimulatedTable, with_a_table_button
 from cardref.sim.variety import conditions_for
-from cardref.sim.witness import Exposure, Witness
-from hardware.buttons import Buttons
-from hardware.camera import Frame
-from referee.games import PILE_GAMES
-from referee.log import SEATS, Seat
-from referee.stress.moves import Move
-from referee.stress.rules import Rules
-from referee.stress.rulings import Reason, Ruling
+from hardware.buttons.presses import Buttons
+from hardware.cameras.frame import Frame
+from referee.games import DEFAULT, GAMES
+from referee.log import TABLE
 from vision.eyes import Eyes
 from vision.synth.decks import Deck
 
-PINS = ButtonSettings().model_dump(include={"north", "south"})
+SETTINGS = with_a_table_button(Settings())
 
 
 @dataclass
 class Trial:
-    """What really happened, and what the referee announced and when."""
+    """The game as it was refereed, when each ruling was announced, and the work on each frame."""
 
-    moves: list[Move] = field(default_factory=list)
-    truth: list[Ruling] = field(default_factory=list)
-    exposures: list[Exposure] = field(default_factory=list)
-    frames_of_matches: list[int] = field(default_factory=list)
-    has_rows: bool = True
-    bumped: bool = False
-    frames_dropped: int = 0
-    announced: list[tuple[Ruling, float]] = field(default_factory=list)
+    game: LiveGame
+    announced_at: list[float] = field(default_factory=list)
     frame_s: list[float] = field(default_factory=list)
 
 
-def bench_table(seed: int, deck: Deck, fps: float = 30, table: str = "hard", game: str = "stress") -> SimulatedTable:
-    conditions = conditions_for(table, seed, game)
-    return SimulatedTable(seed, Rules(), PINS, headless=True, conditions=conditions, first=game, deck=deck, fps=fps)
+def bench_table(
+    seed: int, deck: Deck, fps: float = FPS, tables: str = "hard", game: str = DEFAULT, records: Sequence[Path] = ()
+) -> SimulatedTable:
+    """With the game dealt."""
+    conditions, kind = conditions_for(tables, seed, game), GAMES[game]
+    table = SimulatedTable(
+        seed, headless=True, conditions=lambda _: conditions, deck=deck, fps=fps, records=records, marked=True
+    )
+    table.deal(ADAPTERS[kind.family].under(SETTINGS.rules, kind().start), SETTINGS, chosen=False)
+    return table
 
 
 def play(
-    table: SimulatedTable,
-    eyes: Eyes,
-    scribe: Scribe,
-    each_frame: Callable[[Frame], None] = lambda _: None,
+    table: SimulatedTable, eyes: Eyes, writer: Writer, each_frame: Callable[[Frame], None] = lambda _: None
 ) -> Trial:
     """Work is timed on the thread's processor clock, and a frame waits for the one before it to be finished."""
-    trial, witness, done = Trial(), Witness(table.game), 0.0
-    game = LiveGame(PILE_GAMES[table.game.name].start(watched=True), scribe, eyes, table.north, 0)
-    trial.has_rows = game.start.has_rows
-    replies: list[tuple[Seat, bool]] = []
-    with Buttons(PINS, table.pins) as buttons:
+    world, done = table.world, 0.0
+    trial = Trial(game := LiveGame(world.start, writer, Viewpoint(eyes, world.stage.conditions.north), 0))
+    table.use_their_phone(game)
+    with (
+        Buttons(SETTINGS.buttons_for(world.start.game), table.pins) as buttons,
+        Buttons({TABLE: SETTINGS.extras.table_button or 0}, table.pins) as table_button,
+    ):
         for frame in table.frames():
-            witness.note_a_frame()
             each_frame(frame)
             began = time.thread_time()
-            rulings = game.step(frame, buttons.presses(frame.t), replies, frame.t)
+            rulings = game.step(frame, [*buttons.presses(frame.t), *table_button.presses(frame.t)], frame.t)
             trial.frame_s.append(time.thread_time() - began)
-            replies.clear()
             done = max(done, frame.t) + trial.frame_s[-1]
-            trial.announced += [(ruling, done) for ruling in rulings]
-            for seat in (seat for ruling in rulings for seat in SEATS if _asks(ruling, seat)):
-                table.ask(seat, lambda *reply: replies.append(reply))
-            if game.follower.judge.winner and table.game.winner:
-                break
-    trial.announced += [(ruling, done) for ruling in game.stop(table.clock())]
-    trial.moves, trial.truth = table.game.moves, table.game.truth.rulings
-    trial.exposures, trial.frames_of_matches = witness.exposures(), witness.frames_of_matches()
-    trial.bumped, trial.frames_dropped = table.lens.bumped_at < table.game.t, table.lens.frames_dropped
+            trial.announced_at += [done] * len([*rulings, *table.use_their_phone(game)])
+    trial.announced_at += [done] * len(game.stop(table.clock()))
     return trial
-
-
-def _asks(ruling: Ruling, seat: Seat) -> bool:
-    return ruling.reason is Reason.COUNT_IN_DOUBT and ruling.player == seat

@@ -4,9 +4,9 @@ import time
 from collections.abc import Iterator, Mapping
 
 from cardref.doctor.finding import Finding, judged
-from hardware.buttons import Buttons
+from hardware.buttons.gpio_chip import open_header
+from hardware.buttons.presses import Buttons
 from hardware.errors import HardwareError
-from hardware.gpio_chip import open_header
 
 _LISTEN_S = 3.0
 
@@ -38,4 +38,9 @@ def _at_rest(name: str, pin: int, down: bool, edges: int) -> Finding:
         state = "is stuck down: free it, look for a short to ground, and use its normally open (NO) contact"
     else:
         state = "is up and quiet"
-    return Finding(f"{name}_button", not (down or edges), f"The {name} button on GPIO {pin} {state}.", {"edges": edges})
+    return Finding(
+        f"{name}_button",
+        not (down or edges),
+        f"The {name.replace('_', ' ')} button on GPIO {pin} {state}.",
+        {"edges": edges},
+    )

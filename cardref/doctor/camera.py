@@ -6,13 +6,14 @@ from itertools import pairwise
 from statistics import median
 
 from cardref.doctor.finding import Finding, judged
-from cardref.settings import CameraSettings
-from hardware.camera import Camera, Frame, open_camera
+from cardref.setup.settings import CameraSettings
+from hardware.cameras.frame import Camera, Frame
+from hardware.cameras.opening import open_camera
+from hardware.cameras.pi import PiCamera
+from hardware.cameras.usb import UsbCamera
 from hardware.errors import HardwareError
-from hardware.pi_camera import PiCamera
-from hardware.usb_camera import UsbCamera
 from vision.eyes import Eyes
-from vision.quality import Flaw, flaws
+from vision.recognition.quality import Flaw, flaws
 
 _WATCH_S = 3.0
 _LEAST_SHARE_OF_RATE = 0.8

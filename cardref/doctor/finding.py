@@ -1,7 +1,6 @@
 """What one check found."""
 
 from dataclasses import dataclass, field
-from typing import Any
 
 
 @dataclass(frozen=True)
@@ -13,7 +12,7 @@ class Finding:
     text: str
     figures: dict[str, float] = field(default_factory=dict)
 
-    def as_json(self) -> dict[str, Any]:
+    def as_json(self) -> dict[str, object]:
         return {"check": self.check, "ok": self.ok, "text": self.text, **self.figures}
 
 

@@ -10,8 +10,8 @@ import cv2
 from cardref.doctor.finding import Finding, judged
 from referee.cards import Card
 from vision.eyes import Eyes
-from vision.finder import BEST_CARD_PX
 from vision.geometry import turned_rectangle
+from vision.recognition.finder import BEST_CARD_PX
 from vision.synth.decks import Style, drawn_deck
 from vision.synth.paint import lay
 from vision.synth.tables import cloth

@@ -5,10 +5,10 @@ from collections.abc import Callable, Mapping, Sequence
 from statistics import median
 
 from cardref.doctor.finding import Finding, judged
-from hardware.buttons import SETTLE_S, Buttons, Press
+from hardware.buttons.gpio_chip import open_header
+from hardware.buttons.presses import SETTLE_S, Buttons, Press
+from hardware.buttons.pulser import pulser
 from hardware.errors import HardwareError
-from hardware.gpio_chip import open_header
-from hardware.pulser import pulser
 
 PRESSES = 10
 PATIENCE_S = 30.0

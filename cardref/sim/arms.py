@@ -12,8 +12,8 @@ from cardref.sim.things import Heap, Path
 from referee.cards import Card
 from vision.geometry import Pixels, Quad, enlarged, homography, project, rectangle, turned_rectangle
 from vision.synth.arms import Grip, PosedArm, posed_arm
-from vision.synth.hands import arm_corners, draw_arm
 from vision.synth.paint import Colour, Sprite
+from vision.synth.plain_arm import arm_corners, draw_arm
 
 _OUTFITS: dict[str, tuple[Colour, Colour | None]] = {
     "north": ((150, 182, 232), (120, 70, 45)),

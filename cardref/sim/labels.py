@@ -4,6 +4,7 @@ from bisect import bisect
 from dataclasses import asdict
 
 from cardref.sim.conditions import Conditions
+from cardref.sim.worlds import WORLDS
 
 _CARD_PX, _ROW_CM = (70, 100, 130, 160), (12, 17, 23, 30)
 _CHILD = 0.86
@@ -18,7 +19,7 @@ def labels(conditions: Conditions, game: str) -> list[str]:
     """A grip or a habit counts if any player has it. The green table has none."""
     if not (scene := conditions.scene):
         return []
-    two_play = game in ("stress", "speed")
+    two_play = WORLDS[game][1] != "zones"
     players = [scene.people[seat] for seat in ("north", "south", "east", "west")[: 2 if two_play else 4]]
     nearest_cm = min(row.out_mm for row in scene.layout.rows.values()) / 10
     habits = [name.removesuffix("_per_s") for name, strength in asdict(conditions.habits).items() if strength]

@@ -7,10 +7,12 @@ from random import Random
 import numpy as np
 
 from cardref.sim.conditions import HARD, RELAXED, Conditions, Habits
+from cardref.sim.piles.sides import outwards
 from cardref.sim.props import PROPS
 from cardref.sim.scene import CARD_MM, Framing, Layout, Light, Person, PictureEdge, Row, Scene
-from cardref.sim.sides import outwards
 from cardref.sim.surfaces import FOR_TUNING, KEPT_OUT
+from cardref.sim.worlds import WORLDS, Cards
+from referee.games import DEFAULT
 from referee.log import SEATS
 from vision.geometry import Pixels
 from vision.synth.arms import CARD_GRIPS, any_build
@@ -30,9 +32,10 @@ _WIDE, _SQUAT, _TALL = (1280, 720), (960, 720), (720, 1280)
 _EDGES: tuple[PictureEdge, ...] = ("left", "right", "top", "bottom")
 
 
-def conditions_for(table: str, seed: int, game: str = "stress") -> Conditions:
+def conditions_for(table: str, seed: int, game: str = DEFAULT) -> Conditions:
     """The hard and plain tables have no hand that can hold a fan, so Speed gets a varied or family one."""
-    if table in ("hard", "plain") and game != "speed":
+    _, cards = WORLDS[game]
+    if table in ("hard", "plain") and cards != "fans":
         return HARD if table == "hard" else RELAXED
     table = {"hard": "varied", "plain": "family"}.get(table, table)
     rng, unseen, demo = Random(f"{table} table {seed}"), table == "unseen", table == "family"
@@ -42,13 +45,13 @@ def conditions_for(table: str, seed: int, game: str = "stress") -> Conditions:
     props = tuple(prop for prop in PROPS if rng.random() < 0.5)
     seats = ("north", "south", "east", "west", "bystander")
     people = {seat: _person(rng, kept_out=unseen and rng.random() < _KEPT_OUT_SHARE) for seat in seats}
-    light, habits = _light(rng), _habits(rng, game, unseen=unseen)
-    layout, framing = _arranged(rng, game, demo=demo)
-    two_play = game in ("stress", "speed")
+    light, habits = _light(rng), _habits(rng, cards, unseen=unseen)
+    layout, framing = _arranged(rng, cards, demo=demo)
+    two_play = cards != "zones"
     pace = rng.uniform(*paces)
     conditions = replace(
         RELAXED if demo else HARD,
-        plays=plays if game == "stress" and not demo else None,
+        plays=plays if cards == "rows" and not demo else None,
         pace=pace if two_play else float(np.clip(pace, 1, HARD.pace)),
         bursts=bursts,
         burst_pace=burst_pace,
@@ -101,36 +104,36 @@ def _light(rng: Random) -> Light:
     )
 
 
-def _habits(rng: Random, game: str, *, unseen: bool) -> Habits:
+def _habits(rng: Random, cards: Cards, *, unseen: bool) -> Habits:
     def strength(least: float, most: float, share: float = 0.45) -> float:
         return rng.uniform(least, most) * (rng.random() < share)
 
     habits = Habits(
         hesitates=strength(0.06, 0.16, 0.55),
         hovers=strength(0.3, 0.8),
-        rests_on_row=strength(0.3, 0.7, 0.35) * (game == "stress"),
+        rests_on_row=strength(0.3, 0.7, 0.35) * (cards == "rows"),
         squares_piles=strength(0.03, 0.08),
-        holds_packet={seat: rng.random() < 0.4 for seat in SEATS if rng.random() < 0.35 and game == "stress"},
+        holds_packet={seat: rng.random() < 0.4 for seat in SEATS if rng.random() < 0.35 and cards == "rows"},
         tosses=strength(0.15, 0.6, 0.4),
         bystander_per_s=strength(1 / 25, 1 / 10, 0.35),
-        pushes=strength(0.3, 0.8, 0.5) * (unseen and game == "stress"),
+        pushes=strength(0.3, 0.8, 0.5) * (unseen and cards == "rows"),
         fiddles=strength(0.06, 0.15, 0.5) * unseen,
     )
-    return habits if game in ("stress", "speed") else Habits()
+    return habits if cards != "zones" else Habits()
 
 
-def _arranged(rng: Random, game: str, *, demo: bool) -> tuple[Layout, Framing]:
+def _arranged(rng: Random, cards: Cards, *, demo: bool) -> tuple[Layout, Framing]:
     """Layouts are tried until the picture holds one. The demo's camera keeps its size and side from game to game."""
     north = "left" if demo else rng.choice(_EDGES)
-    if game not in ("stress", "speed"):  # Their zones are marked out in the picture, and the players keep to them.
+    if cards == "zones":  # Their zones are marked out in the picture, and the players keep to them.
         size = _WIDE if north in ("left", "right") else _TALL
-        return _layout(rng, game), _framing(rng, size, north, rng.uniform(112, 144), care=0.3)
+        return _layout(rng, cards), _framing(rng, size, north, rng.uniform(112, 144), care=0.3)
     card_px = rng.uniform(100 if demo else 70, 160)
     while True:
         size = _WIDE if demo else rng.choice([_WIDE, _WIDE, _SQUAT, *[_TALL] * (north in ("top", "bottom"))])
-        layout, framing = _layout(rng, game), _framing(rng, size, north, card_px, care=1)
+        layout, framing = _layout(rng, cards), _framing(rng, size, north, card_px, care=1)
         far_edge_mm = size[north in ("top", "bottom")] / 2 / card_px * CARD_MM[1]
-        if framing.shows(_reach_of(layout, game)) and (far_edge_mm < _FAR_EDGE_MM or size == _SQUAT or demo):
+        if framing.shows(_reach_of(layout, cards)) and (far_edge_mm < _FAR_EDGE_MM or size == _SQUAT or demo):
             return layout, framing
 
 
@@ -140,15 +143,15 @@ def _framing(rng: Random, size: tuple[int, int], north: PictureEdge, card_px: fl
     return Framing(size, north, card_px, askew, off_centre, tilt, rng.uniform(0, 2 * pi))
 
 
-def _layout(rng: Random, game: str) -> Layout:
-    out_mm, sideways = rng.uniform(135, 240) if game == "speed" else rng.uniform(120, 300), rng.random() < 0.25
+def _layout(rng: Random, cards: Cards) -> Layout:
+    out_mm, sideways = rng.uniform(135, 240) if cards == "fans" else rng.uniform(120, 300), rng.random() < 0.25
     rows = {
         seat: Row(
-            out_mm=float(np.clip(out_mm + rng.uniform(-20, 20), 135 if game == "speed" else 120, 300)),
+            out_mm=float(np.clip(out_mm + rng.uniform(-20, 20), 135 if cards == "fans" else 120, 300)),
             aside_mm=rng.uniform(-35, 35),
             askew=rng.uniform(-0.13, 0.13) * min(out_mm / 200, 1) ** 2,
             gap_mm=rng.uniform(-1, 3) if rng.random() < 0.3 else rng.uniform(6, 26),
-            sideways=game == "stress" and sideways != (rng.random() < 0.1),
+            sideways=cards == "rows" and sideways != (rng.random() < 0.1),
             packet_behind=rng.random() < 0.65,
         )
         for seat in ("north", "south")
@@ -156,11 +159,11 @@ def _layout(rng: Random, game: str) -> Layout:
     return Layout(rows, rng.uniform(22, 80), rng.uniform(-0.15, 0.15), sideways and rng.random() < 0.6)
 
 
-def _reach_of(layout: Layout, game: str) -> Pixels:
+def _reach_of(layout: Layout, cards: Cards) -> Pixels:
     """The outer corners of the rows and piles, with room for crooked cards and a bumped camera."""
-    corners = [layout.pile(out, 150 if game == "speed" else 75) for out in (-1, 1)]
+    corners = [layout.pile(out, 150 if cards == "fans" else 75) for out in (-1, 1)]
     for seat, row in layout.rows.items():
-        half = 110 if game == "speed" else 2 * row.pitch_mm + 14
-        behind = 30 if game == "speed" else CARD_MM[not row.sideways] / 2 + 22
+        half = 110 if cards == "fans" else 2 * row.pitch_mm + 14
+        behind = 30 if cards == "fans" else CARD_MM[not row.sideways] / 2 + 22
         corners += [row.spot(outwards(seat), along, behind) for along in (-half, half)]
     return np.array(corners)

@@ -15,8 +15,8 @@ from werkzeug.wsgi import ClosingIterator
 from wtforms import ValidationError
 
 from dashboard.access.addresses import is_loopback, is_own, short_name
+from dashboard.access.button_pairing import ButtonPairing
 from dashboard.access.devices import Device, Devices
-from dashboard.access.knocking import Knocking
 from referee.archive import ArchiveError, NewerArchiveError
 from referee.phrases import phrase
 
@@ -32,7 +32,7 @@ class Access:
 
     devices: Devices
     host: str
-    knocking: Knocking = field(default_factory=Knocking)
+    button_pairing: ButtonPairing = field(default_factory=ButtonPairing)
 
     @property
     def needs_pairing(self) -> bool:

@@ -12,11 +12,11 @@ from dashboard.access.addresses import numeric_url
 from dashboard.access.devices import Role
 from dashboard.access.guard import COOKIE, Access
 from dashboard.access.invitations import Invitation, Invitations
-from dashboard.asked import body
+from dashboard.web.arguments import body
 from referee.fields import Name, Record
 from referee.phrases import phrase
 
-_TRIES_A_MINUTE, _TRIES_A_MINUTE_IN_ALL, _KNOCKS_A_MINUTE = 5, 60, 120
+_TRIES_A_MINUTE, _TRIES_A_MINUTE_IN_ALL, _ASKS_A_MINUTE = 5, 60, 120
 _TOO_MANY = phrase("Too many tries: wait a minute.")
 _REMEMBERED = timedelta(days=400)  # The longest that browsers allow.
 
@@ -61,10 +61,10 @@ def pairing_blueprint(access: Access, limiter: Limiter) -> Blueprint:
         return _paired(token or abort(403, phrase("That code is wrong, used or out of date. Ask for a new one.")))
 
     @pairing.post("/buttons")
-    @limiter.limit(f"{_KNOCKS_A_MINUTE}/minute", error_message=_TOO_MANY)
+    @limiter.limit(f"{_ASKS_A_MINUTE}/minute", error_message=_TOO_MANY)
     def by_buttons() -> Response:
         name = body(_Named).name
-        state = access.knocking.ask(session.setdefault("asker", secrets.token_hex()))
+        state = access.button_pairing.ask(session.setdefault("asker", secrets.token_hex()))
         return _paired(access.devices.add(name, "player")) if state == "let in" else jsonify(state=state)
 
     return pairing

@@ -8,15 +8,19 @@ from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po
 from babel.support import NullTranslations, Translations
 
-from referee.games import ZONED
+from referee.games import GAMES
 
 ENGLISH = "en"
 LANGUAGES = {ENGLISH: "English", "sv": "Svenska"}
 
 
 def path_of(language: str, game: str | None = None) -> Path:
-    """What only one game's folders say is in a file of that game's."""
+    """What only one game's folders say may be in a file of that game's."""
     return Path(__file__).with_name(f"{language}-{game}.po" if game else f"{language}.po")
+
+
+def with_files_of_their_own() -> list[str]:
+    return [game for game in GAMES if all(path_of(each, game).exists() for each in LANGUAGES if each != ENGLISH)]
 
 
 @cache
@@ -24,7 +28,7 @@ def translations(language: str) -> NullTranslations:
     if language == ENGLISH:
         return NullTranslations()
     together = _compiled(path_of(language))
-    for game in ZONED:
+    for game in with_files_of_their_own():
         together.merge(_compiled(path_of(language, game)))
     return together
 

@@ -10,6 +10,7 @@ from flask_babel import Babel
 from dashboard.language import words
 from dashboard.language.catalogue import ENGLISH, LANGUAGES, translations
 from referee import card_words, player_words
+from referee.phrases import Phrase
 
 COOKIE = "cardref_language"
 _REMEMBERED = timedelta(days=400)  # The longest that browsers allow.
@@ -34,7 +35,7 @@ def _said(word: Callable[..., str]) -> Callable[..., str]:
 
 
 def _shown(value: object) -> object:
-    return words.say(value) if isinstance(value, str) and hasattr(value, "template") else value
+    return words.say(value) if isinstance(value, Phrase) else value
 
 
 def speak_the_readers_language(app: Flask) -> None:

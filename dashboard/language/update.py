@@ -10,18 +10,17 @@ from babel.messages.catalog import Catalog
 from babel.messages.pofile import read_po, write_po
 from jinja2 import Environment, nodes
 
-from dashboard.language.catalogue import ENGLISH, LANGUAGES, path_of
-from referee.games import ZONED
+from dashboard.language.catalogue import ENGLISH, LANGUAGES, path_of, with_files_of_their_own
 
 _ROOT = Path(__file__).parents[2]
 _FOLDERS = ("cardref", "dashboard", "hardware", "referee", "vision")
-_TEXT_ARGUMENTS = {"_": 1, "gettext": 1, "phrase": 1, "ngettext": 2, "nphrase": 2, "pgettext": 2}
+_TEXT_ARGUMENTS = {"_": 1, "gettext": 1, "phrase": 1, "message": 1, "ngettext": 2, "nphrase": 2, "pgettext": 2}
 
 _Call = tuple[str, list[object]]  # A function, and its arguments where they are constants.
 
 
 def _calls_in_python(source: str) -> Iterator[_Call]:
-    if "phrase(" not in source and "language.words" not in source:
+    if not any(sign in source for sign in ("phrase(", "message(", "language.words")):
         return
     for call in ast.walk(ast.parse(source)):
         if isinstance(call, ast.Call) and isinstance(call.func, ast.Name):
@@ -39,18 +38,19 @@ def _calls_in_a_template(source: str) -> Iterator[_Call]:
 
 def marked_messages() -> dict[str | None, Catalog]:
     """By the game in whose folders they are, or None if they are anywhere else too."""
-    marked = {game: Catalog() for game in (None, *ZONED)}
+    owners = with_files_of_their_own()
+    marked = {game: Catalog() for game in (None, *owners)}
     for suffix, calls_in in (("py", _calls_in_python), ("html", _calls_in_a_template)):
         for path in sorted(path for folder in _FOLDERS for path in (_ROOT / folder).rglob(f"*.{suffix}")):
             file = path.relative_to(_ROOT)
-            catalogue = marked[next((game for game in ZONED if game in file.parts), None)]
+            catalogue = marked[next((game for game in owners if game in file.parts), None)]
             for function, arguments in calls_in(path.read_text("utf-8")):
                 texts = [each for each in arguments[: _TEXT_ARGUMENTS.get(function, 0)] if isinstance(each, str)]
                 if texts:
                     context = texts.pop(0) if function == "pgettext" else None
                     text = tuple(texts) if texts[1:] else texts[0]
                     catalogue.add(text, locations=[(file.as_posix(), 0)], context=context)
-    for game in ZONED:
+    for game in owners:
         for message in marked[None]:
             marked[game].delete(message.id, message.context)
     return marked

@@ -11,7 +11,7 @@ from dashboard.language.catalogue import ENGLISH, translations
 from referee.card_words import card_label
 from referee.cards import Card
 from referee.phrases import Phrase, nphrase, phrase
-from referee.stress.rulings import Ruling
+from referee.rulings import Ruling
 
 _PLACEHOLDER = re.compile(r"%%|%\((\w+)\)([-+.\d]*[a-z])")
 _CONVENTIONS = {ENGLISH: "en_GB"}  # The day before the month, and a 24-hour clock.
@@ -23,11 +23,10 @@ def language() -> str:
 
 def say(text: object) -> str:
     """Translates a phrase. Anything else, such as a name or a line from the operating system, stays as it is."""
-    # Hardware has a phrase class of its own, since it imports nothing of ours.
-    if not (isinstance(text, str) and hasattr(text, "template") and hasattr(text, "values")):
+    if not isinstance(text, Phrase):
         return str(text)
     catalogue = translations(language())
-    if isinstance(text, Phrase) and text.plural:
+    if text.plural:
         return _filled(catalogue.ngettext(text.template, text.plural, int(str(text.values["num"]))), text.values)
     template = catalogue.gettext(text.template)
     return _filled(template, text.values) if text.values else template

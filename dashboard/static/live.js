@@ -1,8 +1,8 @@
 import { followAloud } from "./announcer.js";
-import "./evidence.js";
 import "./keys.js";
+import "./moves.js";
 import { showPictures } from "./page.js";
 import "./playing.js";
 
-followAloud("events");
+followAloud(document.querySelector("[data-events]").dataset.events);
 showPictures();

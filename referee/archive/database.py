@@ -1,50 +1,17 @@
-"""The archive's file: its tables, its transactions, and what its faults mean."""
+"""The archive's file: its transactions, and what its faults mean."""
 
 import sqlite3
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from referee.archive.errors import ArchiveError, DamagedArchiveError, NewerArchiveError
+from referee.archive.schema import FORMAT_VERSION, bring_up_to_date
 from referee.phrases import phrase
 
 FILE_NAME = "games.sqlite3"
-FORMAT_VERSION = 3
-# Each version so far has only added to the last, so this also migrates an older file.
-_SCHEMA = f"""
-BEGIN IMMEDIATE;
-CREATE TABLE IF NOT EXISTS games (
-    id INTEGER PRIMARY KEY AUTOINCREMENT, key TEXT NOT NULL UNIQUE, start TEXT NOT NULL, started_at TEXT NOT NULL,
-    clock_offset REAL NOT NULL, match TEXT, best_of INTEGER NOT NULL, winner TEXT, starred INTEGER NOT NULL DEFAULT 0
-);
-CREATE TABLE IF NOT EXISTS lines (
-    id INTEGER PRIMARY KEY, game INTEGER NOT NULL REFERENCES games,
-    part TEXT NOT NULL CHECK (part IN ('log', 'move', 'ruling')), json TEXT NOT NULL
-);
-CREATE TABLE IF NOT EXISTS players (
-    id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL, folded TEXT NOT NULL UNIQUE
-);
-CREATE TABLE IF NOT EXISTS sides (
-    game INTEGER NOT NULL REFERENCES games, seat TEXT NOT NULL CHECK (seat IN ('north', 'south')),
-    player INTEGER REFERENCES players, won INTEGER,
-    cards INTEGER NOT NULL DEFAULT 0, playing_s REAL NOT NULL DEFAULT 0, fouls INTEGER NOT NULL DEFAULT 0,
-    races INTEGER NOT NULL DEFAULT 0, races_won INTEGER NOT NULL DEFAULT 0, slaps INTEGER NOT NULL DEFAULT 0,
-    reaction_ms REAL NOT NULL DEFAULT 0, give_or_take_ms REAL NOT NULL DEFAULT 0, exact INTEGER NOT NULL DEFAULT 0,
-    PRIMARY KEY (game, seat)
-) WITHOUT ROWID;
-CREATE TABLE IF NOT EXISTS zoned_games (game INTEGER PRIMARY KEY REFERENCES games, folded TEXT NOT NULL, result TEXT);
-CREATE TABLE IF NOT EXISTS kinds (game INTEGER PRIMARY KEY REFERENCES games, kind TEXT NOT NULL);
-INSERT OR IGNORE INTO kinds SELECT game, 'stress' FROM sides; -- Before format 3, no other game had sides.
-CREATE TABLE IF NOT EXISTS figures_due (game INTEGER PRIMARY KEY REFERENCES games);
-CREATE INDEX IF NOT EXISTS lines_of_a_game ON lines (game, part);
-CREATE INDEX IF NOT EXISTS games_to_search ON games (id, started_at);
-CREATE INDEX IF NOT EXISTS games_of_a_match ON games (match) WHERE match NOT NULL;
-CREATE INDEX IF NOT EXISTS sides_of_a_player ON sides (player, game, won);
-PRAGMA user_version = {FORMAT_VERSION};
-COMMIT;
-"""
 
 
 class Database:
@@ -77,7 +44,8 @@ class Database:
             # With a write-ahead log, others can read during play.
             self._db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;")
             if version < FORMAT_VERSION:
-                self._db.executescript(_SCHEMA)
+                with self.transaction(), self.parsing():
+                    bring_up_to_date(self._db)
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
@@ -94,7 +62,7 @@ class Database:
         try:
             with self._explained():
                 yield
-        except ValueError as error:
+        except (TypeError, ValueError) as error:
             problem = phrase("%(file)s: a stored game is damaged, and cannot be read", file=self.path)
             raise DamagedArchiveError(problem) from error
 
@@ -126,6 +94,9 @@ class Database:
     def run(self, statement: str, *values: object) -> sqlite3.Cursor:
         """Within a transaction."""
         return self._db.execute(statement, values)
+
+    def execute(self, statement: str, values: Sequence[object]) -> sqlite3.Cursor:
+        return self.run(statement, *values)
 
     def rows(self, query: str, *values: object) -> list[Any]:
         with self._explained():

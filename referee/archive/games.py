@@ -1,35 +1,33 @@
 """The stored games: each one's log, the moves made of it, and the rulings as they were announced."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from datetime import date, datetime
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
 from referee.archive.database import Database
 from referee.archive.errors import NoSuchGameError
 from referee.archive.records import Batch, Opening, StoredGame
 from referee.archive.roster import Roster
+from referee.archive.seats import note_the_winners, seat_the_players
 from referee.archive.tallies import Tallies
-from referee.games import GAMES, START, ZONED
-from referee.log import ENTRY, SEATS, Corrected, Entered, Entry, Stop
+from referee.archive.upgrading import read_entry
+from referee.fields import Json
+from referee.figures import Figures
+from referee.game import Played
+from referee.games import START, game_of
+from referee.log import Entered, Entry, Stop
+from referee.match import Match
+from referee.moves import Move
 from referee.names import folded
-from referee.stress.corrections import Correction
-from referee.stress.figures import Figures, figures_of
-from referee.stress.judge import judged
-from referee.stress.match import Match
-from referee.stress.moves import taken_at
-from referee.stress.review import Review
+from referee.review import Review
 from referee.transcript import format_line
-from referee.zoned.follower import entered_move
-from referee.zoned.game import Played
 
 _NAMES_TO_SUGGEST = 100
 _LATER_S = 10  # A correction made afterwards is stamped beyond every deadline that was running at the end.
-_NAME_AT = "(SELECT name FROM sides JOIN players ON players.id = player WHERE game = games.id AND seat = '{}')"
-_RESULT = "(SELECT result FROM zoned_games WHERE game = games.id)"
-_IS_ZONED = "EXISTS (SELECT 1 FROM zoned_games WHERE game = games.id)"
-_COLUMNS = ", ".join(["id, key, start, started_at, winner, starred, match", _RESULT, *map(_NAME_AT.format, SEATS)])
+_NAMES = "SELECT json_group_object(CAST(seat AS TEXT), name) FROM seats JOIN players ON players.id = player"
+_COLUMNS = f"id, key, start, started_at, starred, match, result, ({_NAMES} WHERE game = games.id)"
 
 
 class Archive:
@@ -50,28 +48,21 @@ class Archive:
             return {batch.key: game for batch in batches if (game := self._add(batch))}
 
     def _open(self, key: str, opening: Opening) -> None:
-        start, started_at = opening.start, opening.started_at.isoformat(timespec="seconds")
-        zoned = ZONED.get(start.game)
-        game = self._db.run(
-            "INSERT INTO games (key, start, started_at, clock_offset, match, best_of) VALUES (?, ?, ?, ?, ?, ?)",
-            *(key, format_line(start), started_at, opening.clock_offset),
-            *(opening.match, start.rules.best_of if opening.match and not zoned else 1),
+        game, started_at = game_of(opening.start), opening.started_at.isoformat(timespec="seconds")
+        number = self._db.run(
+            "INSERT INTO games (key, kind, start, started_at, clock_offset, match, best_of)"
+            " VALUES (?, ?, ?, ?, ?, ?, ?)",
+            *(key, game.name, format_line(game.start), started_at, opening.clock_offset),
+            *(opening.match, (game.best_of or 0) if opening.match else 1),
         ).lastrowid
-        if zoned:  # The players' records are of Stress and Speed, so these names are kept only to be searched for.
-            self._db.run(
-                "INSERT INTO zoned_games VALUES (?, ?, NULL)", game, "\n".join(map(folded, zoned.names(start)))
-            )
-            return
-        self._db.run("INSERT INTO kinds VALUES (?, ?)", game, start.game)
-        for seat, name in zip(SEATS, opening.names or start.players, strict=True):
-            self._db.run("INSERT INTO sides (game, seat, player) VALUES (?, ?, ?)", game, seat, self.roster.enrol(name))
+        seat_the_players(self._db.execute, number or 0, game_of(game.with_names(opening.names or game.names)))
 
     def _add(self, batch: Batch) -> int | None:
         if batch.opening:
             self._open(batch.key, batch.opening)
-        if not (found := self._db.rows(f"SELECT id, winner, {_IS_ZONED} FROM games WHERE key = ?", batch.key)):
+        if not (found := self._db.rows("SELECT id, result FROM games WHERE key = ?", batch.key)):
             return None  # It has been deleted.
-        game, winner, zoned = found[0]
+        game, result_before = found[0]
         lines = [
             *(("log", entry.model_dump_json(exclude_none=True)) for entry in batch.entries),
             *(("move", format_line(move)) for move in batch.moves),
@@ -79,45 +70,23 @@ class Archive:
         ]
         for line in lines:
             self._db.run("INSERT INTO lines VALUES (NULL, ?, ?, ?)", game, *line)
-        if winner != batch.winner:
-            self._db.run("UPDATE games SET winner = ? WHERE id = ?", batch.winner, game)
-        if not zoned:
-            self._note_the_sides(game, batch, winner)
-        elif batch.moves:
-            result = batch.result and json.dumps(batch.result.as_json())
-            self._db.run("UPDATE zoned_games SET result = ? WHERE game = ?", result, game)
+        result, winner = (json.dumps(batch.result.as_json()), batch.result.player) if batch.result else (None, None)
+        stopped = any(isinstance(entry, Stop) for entry in batch.entries)
+        if result != result_before or stopped or (result and batch.moves) or any(each.corrects for each in batch.moves):
+            self._db.run("UPDATE games SET result = ?, winner = ? WHERE id = ?", result, winner, game)
+            note_the_winners(self._db.execute, game, self.game(game).as_played, batch.result)
         return int(game)
 
-    def _note_the_sides(self, game: int, batch: Batch, winner_before: str | None) -> None:
-        if winner_before != batch.winner:
-            seat = batch.winner and SEATS[self.game(game).start.players.index(batch.winner)]
-            self._db.run("UPDATE sides SET won = (seat = ?) WHERE game = ?", seat, game)
-        if winner_before != batch.winner or any(isinstance(entry, Corrected | Stop) for entry in batch.entries):
-            self.tallies.note_due(game)
-
-    def correct(self, game: int, correction: Correction) -> None:
-        """Correct a game of Stress or Speed that is no longer being played. Raises ImpossibleMoveError."""
+    def enter(self, game: int, fields: Json) -> None:
+        """Add a correction or a move to a game that is no longer being played. Raises as `Follower.add` does."""
         with self._db.transaction():
             stored, moves = self.game(game), self.moves(game)
-            t = round(max([*(entry.t for entry in self.log(game)), *map(taken_at, moves)], default=0) + _LATER_S, 6)
-            judge, correction = judged(stored.start, moves), correction.model_copy(update={"t": t})
-            before = len(judge.rulings)
-            judge.take(correction)
-            entry = Corrected(t=t, correction=correction)
-            self._add(Batch(stored.key, [entry], [correction], judge.rulings[before:], judge.winner))
-
-    def enter(self, game: int, fields: Mapping[str, Any]) -> None:
-        """Add a correction or a move to a zoned game that is no longer being played. Raises as `Follower.add` does."""
-        with self._db.transaction():
-            stored = self.game(game)
-            zoned, t = ZONED[stored.start.game], round(max(entry.t for entry in self.log(game)) + _LATER_S, 6)
-            book, move = zoned.book(stored.start, self.moves(game)), entered_move(zoned.notation.line, fields, t)
-            before = len(book.rulings)
-            book.take(move)
-            entry, result = Entered(t=t, move=dict(fields)), book.judge.result
-            self._add(
-                Batch(stored.key, [entry], [move], book.rulings[before:], result and result.player, result=result)
-            )
+            t = round(max((each.t for each in (*self.log(game), *moves)), default=0) + _LATER_S, 6)
+            move, history = stored.as_played.entered(fields, t), stored.as_played.history(moves)
+            before = len(history.rulings)
+            history.take(move)
+            entry = Entered(t=t, move={**fields, "t": t})
+            self._add(Batch(stored.key, [entry], [move], history.rulings[before:], history.judge.result))
 
     def star(self, game: int, starred: bool) -> None:
         with self._db.transaction():
@@ -125,7 +94,7 @@ class Archive:
 
     def delete(self, game: int) -> None:
         with self._db.transaction():
-            for table in ("lines", "sides", "kinds", "figures_due", "zoned_games"):
+            for table in ("lines", "seats", "figures_due"):
                 self._db.run(f"DELETE FROM {table} WHERE game = ?", self.game(game).id)
             self._db.run("DELETE FROM games WHERE id = ?", game)
             self.roster.forget_those_without_games()
@@ -134,7 +103,7 @@ class Archive:
 
     def _games(self, clauses: str, *values: object) -> list[StoredGame]:
         with self._db.parsing():
-            return [_stored(row) for row in self._db.rows(f"SELECT {_COLUMNS} FROM games {clauses}", *values)]
+            return [_stored(*row) for row in self._db.rows(f"SELECT {_COLUMNS} FROM games {clauses}", *values)]
 
     def games(self) -> list[StoredGame]:
         """Oldest first."""
@@ -155,13 +124,11 @@ class Archive:
         values: list[object] = [below, f"{since or date.min}", f"{until or date.max}T24"]
         if part := folded(player or ""):
             named = "SELECT id FROM players WHERE instr(folded, ?)"
-            zoned = "SELECT game FROM zoned_games WHERE instr(folded, ?)"
-            if not self._db.rows(f"{named} UNION ALL {zoned} LIMIT 1", part, part):
+            if not self._db.rows(f"{named} LIMIT 1", part):
                 return []
-            # The + has each game's two sides tried, where the index would try every player whose name fits.
-            sides = f"SELECT 1 FROM sides WHERE game = games.id AND +player IN ({named})"
-            found += f" AND (EXISTS ({sides}) OR +id IN ({zoned}))"
-            values += [part, part]
+            # The + has each game's seats tried, where the index would try every player whose name fits.
+            found += f" AND EXISTS (SELECT 1 FROM seats WHERE game = games.id AND +player IN ({named}))"
+            values.append(part)
         return self._games(f"WHERE id IN ({found} ORDER BY id DESC LIMIT ?) ORDER BY id DESC", *values, limit)
 
     def players(self) -> list[str]:
@@ -189,20 +156,18 @@ class Archive:
         return self._games("WHERE match = ? ORDER BY id", key)
 
     def played(self, game: StoredGame, *, whole_series: bool) -> list[Played]:
-        """A zoned game or its series, as corrected."""
-        zoned, games = ZONED[game.start.game], self.series(game.match) if whole_series else [game]
-        return [
-            Played(each.start, zoned.book(each.start, self.moves(each.id)).judge, each.started_at) for each in games
-        ]
+        """A game or its series, as corrected."""
+        games = self.series(game.match) if whole_series and game.match else [game]
+        return [Played(self.review(each.id).history.judge, each.started_at) for each in games]
 
-    def match_of(self, game: StoredGame) -> Match:
-        """Under the players' present names, seated as in this game. A single game is a best of one."""
-        ((best_of,),) = self._db.rows("SELECT best_of FROM games WHERE id = ?", game.id)
-        games, players = self.series(game.match) or [game], game.as_shown().start.players
-        keys = dict.fromkeys(each.key for each in games)
-        match = Match(players, best_of, keys, game.match or game.key, game.start.game)
+    def match_of(self, stored: StoredGame) -> Match:
+        """Under the players' present names, seated as in this game."""
+        game, games = stored.game, self.series(stored.match) or [stored]
+        match = Match(
+            game.name, game.names, game.best_of, stored.match or stored.key, {each.key: None for each in games}
+        )
         for each in games:
-            match = match.with_result(each.key, each.as_shown().winner)
+            match = match.with_result(each.key, each.game.winning_side(each.result), each.game.names)
         return match
 
     def _lines(self, game: int, part: str) -> list[str]:
@@ -211,26 +176,33 @@ class Archive:
 
     def log(self, game: int) -> list[Entry]:
         with self._db.parsing():
-            return [ENTRY.validate_json(line) for line in self._lines(game, "log")]
+            return [read_entry(line) for line in self._lines(game, "log")]
 
-    def moves(self, game: int) -> list[Any]:
+    def moves(self, game: int) -> list[Move]:
         with self._db.parsing():
-            return list(map(self.game(game).kind.notation.line.validate_json, self._lines(game, "move")))
+            lines = map(self.game(game).game.line().validate_json, self._lines(game, "move"))
+            return [line for line in lines if isinstance(line, Move)]
 
     def transcript(self, game: int) -> list[str]:
-        return [format_line(self.game(game).start), *self._lines(game, "move")]
+        return [format_line(self.game(game).as_played.start), *self._lines(game, "move")]
 
-    def rulings(self, game: int) -> list[dict[str, Any]]:
+    def rulings(self, game: int) -> list[Json]:
         """As they were announced."""
         with self._db.parsing():
             return [json.loads(line) for line in self._lines(game, "ruling")]
 
+    def review(self, game: int) -> Review:
+        """Under the players' present names."""
+        # In this order, since during play a ruling must not be read without the moves behind it.
+        stored, announced, moves = self.game(game), self.rulings(game), self.moves(game)
+        with self._db.parsing():
+            rulings = list(map(stored.game.ruling_from, announced))
+        return Review(stored.as_played, moves, rulings).with_names(stored.game.names)
+
     def figures(self, game: int) -> list[Figures]:
         """By seat, worked out afresh."""
         with self._db.parsing():
-            start = self.game(game).start
-            review = Review(start, self.moves(game), self.rulings(game))
-            return figures_of(start, review.moves, [call.standing for call in review.calls if call.standing])
+            return self.review(game).figures
 
     def close(self) -> None:
         self._db.close()
@@ -242,12 +214,11 @@ class Archive:
         self.close()
 
 
-def _stored(row: Sequence[Any]) -> StoredGame:
-    game, key, line, at, winner, starred, match, result, *present = row
-    start = START.validate_json(line)
-    kind = GAMES[start.game]
-    names = tuple(kind.notation.names(start))
-    if any(present):
-        names = tuple(now or then for now, then in zip(present, names, strict=True))
-    result = result and kind.ruling_from(json.loads(result))
-    return StoredGame(game, key, start, datetime.fromisoformat(at), winner, bool(starred), names, match, result)
+def _stored(
+    number: int, key: str, start: str, at: str, starred: int, match: str | None, result: str | None, present: str
+) -> StoredGame:
+    as_played, known = game_of(START.validate_json(start)), json.loads(present)
+    game = game_of(as_played.with_names([known.get(str(seat), name) for seat, name in enumerate(as_played.names)]))
+    names = dict(zip(as_played.names, game.names, strict=True))
+    ruling = game.ruling_from(json.loads(result)).renamed(names) if result else None
+    return StoredGame(number, key, game, as_played, datetime.fromisoformat(at), bool(starred), match, ruling)

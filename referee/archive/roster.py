@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from datetime import date
 
 from referee.archive.database import Database
-from referee.names import folded, is_nobody
+from referee.log import SEATS
+from referee.names import folded
 
 
 @dataclass(frozen=True)
@@ -45,20 +46,12 @@ class Roster:
     def __init__(self, database: Database) -> None:
         self._db = database
 
-    def enrol(self, name: str) -> int | None:
-        """Within the transaction that stores their game. A name is spelt as it was first typed."""
-        if is_nobody(name):
-            return None
-        if known := self._called(name):
-            return known.id
-        return self._db.run("INSERT INTO players (name, folded) VALUES (?, ?)", name, folded(name)).lastrowid
-
     def forget_those_without_games(self) -> None:
-        self._db.run("DELETE FROM players WHERE NOT EXISTS (SELECT 1 FROM sides WHERE player = players.id)")
+        self._db.run("DELETE FROM players WHERE NOT EXISTS (SELECT 1 FROM seats WHERE player = players.id)")
 
     def rename(self, player: int, name: str, merge_with: int | None = None) -> Player:
         """Gives who they now are. Another player's name raises NameTakenError, unless that one is `merge_with`."""
-        if is_nobody(name):
+        if folded(name) in SEATS:
             raise NobodysNameError(name)
         with self._db.transaction():
             renamed, other = self.player(player), self._called(name)
@@ -66,11 +59,11 @@ class Roster:
                 self._db.run("UPDATE players SET name = ?, folded = ? WHERE id = ?", name, folded(name), player)
                 return Player(player, name)
             met = (
-                "SELECT 1 FROM sides AS one JOIN sides AS other USING (game) WHERE one.player = ? AND other.player = ?"
+                "SELECT 1 FROM seats AS one JOIN seats AS other USING (game) WHERE one.player = ? AND other.player = ?"
             )
             if (have_met := bool(self._db.rows(f"{met} LIMIT 1", player, other.id))) or merge_with != other.id:
                 raise NameTakenError(other, met=have_met)
-            self._db.run("UPDATE sides SET player = ? WHERE player = ?", other.id, player)
+            self._db.run("UPDATE seats SET player = ? WHERE player = ?", other.id, player)
             self.forget_those_without_games()
             return other
 
@@ -87,24 +80,25 @@ class Roster:
 
     def players(self) -> list[Player]:
         """The one who played last comes first."""
-        return self._players("ORDER BY (SELECT max(game) FROM sides WHERE player = players.id) DESC, id")
+        return self._players("ORDER BY (SELECT max(game) FROM seats WHERE player = players.id) DESC, id")
 
     def kinds_played(self, player: int) -> list[str]:
         """The one played last comes first."""
-        query = "SELECT kind FROM sides JOIN kinds USING (game) WHERE player = ? GROUP BY kind ORDER BY max(game) DESC"
+        played = "SELECT kind FROM seats JOIN games ON games.id = game WHERE player = ?"
+        query = f"{played} GROUP BY kind ORDER BY max(game) DESC"
         return [kind for (kind,) in self._db.rows(query, player)]
 
     def standings(self) -> list[Standing]:
         """One for each player and kind of game, the one with the latest game first."""
         counted = (
             "SELECT player, kind, count(*) AS played, count(won) AS finished, sum(won IS 1) AS wins,"
-            " max(game) AS latest FROM sides JOIN kinds USING (game) WHERE player NOT NULL GROUP BY player, kind"
+            " max(game) AS latest FROM seats JOIN games ON games.id = game WHERE player NOT NULL GROUP BY player, kind"
         )
         with self._db.parsing():
             return [
                 Standing(Player(player, name), kind, played, wins, finished - wins, date.fromisoformat(at[:10]))
                 for player, name, kind, played, finished, wins, at in self._db.rows(
-                    f"SELECT player, name, kind, played, finished, wins, started_at FROM ({counted})"
+                    f"SELECT player, name, games.kind, played, finished, wins, started_at FROM ({counted})"
                     " JOIN players ON players.id = player JOIN games ON games.id = latest ORDER BY latest DESC, player"
                 )
             ]

@@ -6,21 +6,15 @@ from datetime import date
 
 from referee.archive.database import Database
 from referee.archive.errors import ArchiveError, DamagedArchiveError
-from referee.log import SEATS
-from referee.stress.career import Result
-from referee.stress.figures import Figures, Reaction
+from referee.career import Result
+from referee.figures import Figures, Reaction
 
 _FIGURES = "cards, playing_s, fouls, races, races_won, slaps, reaction_ms, give_or_take_ms, exact"
 
 
 class Tallies:
-    """A change only notes that figures are due, since a ruling that waits to be announced must not wait for them."""
-
     def __init__(self, database: Database, work_out: Callable[[int], Sequence[Figures]]) -> None:
         self._db, self._work_out = database, work_out
-
-    def note_due(self, game: int) -> None:
-        self._db.run("INSERT OR IGNORE INTO figures_due VALUES (?)", game)
 
     def catch_up(self, most: int = 10) -> None:
         """The newest first. More than one game is due only after a crash, and on a full disk they stay due."""
@@ -35,7 +29,7 @@ class Tallies:
             try:
                 figures = self._work_out(game)
             except DamagedArchiveError:  # One spoilt game must not hold up the others for ever.
-                figures = [Figures()] * len(SEATS)
+                figures = []
             self._keep(game, figures)
 
     def keep(self, game: int, figures: Sequence[Figures]) -> None:
@@ -44,18 +38,19 @@ class Tallies:
             self._keep(game, figures)
 
     def _keep(self, game: int, figures: Sequence[Figures]) -> None:
-        for seat, (*counts, reaction) in zip(SEATS, figures, strict=True):
+        for seat, (*counts, reaction) in enumerate(figures):
             values = *counts, *(reaction or Reaction(0, 0, 0, False))
-            query = f"UPDATE sides SET ({_FIGURES}) = ({', '.join('?' * len(values))}) WHERE game = ? AND seat = ?"
+            query = f"UPDATE seats SET ({_FIGURES}) = ({', '.join('?' * len(values))}) WHERE game = ? AND seat = ?"
             self._db.run(query, *values, game, seat)
         self._db.run("DELETE FROM figures_due WHERE game = ?", game)
 
-    def results(self, player: int, kind: str = "stress") -> list[Result]:
+    def results(self, player: int, kind: str) -> list[Result]:
         """In games of one kind, oldest first."""
         query = (
             "SELECT game, substr(started_at, 1, 10),"
-            " (SELECT player FROM sides AS other WHERE other.game = sides.game AND other.seat != sides.seat),"
-            f" won, match, best_of, {_FIGURES} FROM sides JOIN games ON games.id = game JOIN kinds USING (game)"
+            " (SELECT player FROM seats AS other WHERE other.game = seats.game AND other.seat % 2 != seats.seat % 2"
+            " AND player NOT NULL),"
+            f" won, match, best_of, {_FIGURES} FROM seats JOIN games ON games.id = game"
             " WHERE player = ? AND kind = ? ORDER BY game"
         )
         with self._db.parsing():

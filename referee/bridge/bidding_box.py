@@ -4,7 +4,7 @@ from referee.bridge.auction import Auction
 from referee.bridge.calls import CALLS, Call
 from referee.bridge.irregularities import Kind
 from referee.bridge.seats import Seat
-from referee.game import ImpossibleMoveError
+from referee.moves import ImpossibleMoveError
 from referee.phrases import phrase
 
 _REFUSALS = {

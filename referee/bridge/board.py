@@ -10,7 +10,7 @@ from referee.bridge.irregularities import Irregularity
 from referee.bridge.play import TRICKS, Play, within_13
 from referee.bridge.scoring import score_ns
 from referee.bridge.seats import Seat, Side, dealer_of, side_label, vulnerability_of
-from referee.game import ImpossibleMoveError
+from referee.moves import ImpossibleMoveError
 from referee.phrases import phrase
 
 Phase = Literal["auction", "passed_out", "play", "claimed", "played"]

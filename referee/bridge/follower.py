@@ -1,23 +1,22 @@
 """Follows a board through its log."""
 
+from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
-
-from pydantic import TypeAdapter
 
 from referee.bridge.bidding_box import refuse_if_irregular
 from referee.bridge.calls import read_call
 from referee.bridge.inference import Inference
 from referee.bridge.judge import Judge
 from referee.bridge.middle import Middle
-from referee.bridge.moves import MakeCall, Move, PlayCard, ReadCard, Showing, TakeBack
+from referee.bridge.moves import MakeCall, PlayCard, ReadCard, Showing, TakeBack
 from referee.bridge.showing import LAID_OUT_AFTER_S, hand_in
 from referee.bridge.zones import MIDDLE, PLACES, showing_area
 from referee.cards import Card
-from referee.game import ImpossibleMoveError
-from referee.log import Doubted, Shown
+from referee.fields import Json
+from referee.log import Doubted, Sighting
+from referee.moves import ImpossibleMoveError, Move
 from referee.zoned import follower
-from referee.zoned.book import Book
+from referee.zoned.history import History
 from referee.zoned.zones import Zone
 
 _SEATS = {zone.name: seat for seat, zone in PLACES.items()}
@@ -27,16 +26,16 @@ _APART_S = 0.001  # Evidence finds a move by its time.
 
 
 class Follower(follower.Follower[Judge]):
-    def __init__(self, book: Book[Judge], line: TypeAdapter[Any]) -> None:
-        super().__init__(book, line)
+    def __init__(self, history: History[Judge], entered: Callable[[Json, float], Move]) -> None:
+        super().__init__(history, entered)
         self._middle = Middle(trusted=True)
-        self._laid_out: Shown | None = None  # Until it has been read.
+        self._laid_out: Sighting | None = None  # Until it has been read.
         self._strays: set[Card] = set()  # Dummy's cards that lay in its place at the claim.
         self._now = self._busy_until = 0.0
 
     @property
     def zones(self) -> tuple[Zone, ...]:
-        board = self.book.judge.board
+        board = self.history.judge.board
         if board.phase in ("play", "played"):
             return MIDDLE, *PLACES.values()
         if board.play and board.showing:
@@ -45,7 +44,7 @@ class Follower(follower.Follower[Judge]):
 
     @property
     def doubt(self) -> Doubted | None:
-        play = self.book.judge.board.play
+        play = self.history.judge.board.play
         return super().doubt or ("unread" if play and play.lost else None)
 
     @property
@@ -54,12 +53,12 @@ class Follower(follower.Follower[Judge]):
 
     def enter(self, move: Move) -> None:
         if isinstance(move, MakeCall):
-            refuse_if_irregular(self.book.judge.board.auction, move.player, read_call(move.call))
+            refuse_if_irregular(self.history.judge.board.auction, move.player, read_call(move.call))
         if isinstance(move, Showing):
             self._read_the_hand(laid_out=True)
         super().enter(move)
 
-    def see(self, shown: Shown) -> None:
+    def see(self, shown: Sighting) -> None:
         if shown.zone not in (zone.name for zone in self.zones if zone.read):
             return
         if seat := _SEATS.get(shown.zone):
@@ -70,7 +69,7 @@ class Follower(follower.Follower[Judge]):
         self.tick(shown.t)
 
     def tick(self, t: float) -> None:
-        self._now, board = max(self._now, t), self.book.judge.board
+        self._now, board = max(self._now, t), self.history.judge.board
         if board.phase in ("play", "played"):
             while self._follow_the_play():
                 pass
@@ -83,9 +82,9 @@ class Follower(follower.Follower[Judge]):
         self._read_the_hand(laid_out=self._laid_out is not None and self._now - self._laid_out.t >= LAID_OUT_AFTER_S)
 
     def _follow_the_play(self) -> bool:
-        play, middle = self.book.judge.board.contracted(), self._middle
+        play, middle = self.history.judge.board.contracted(), self._middle
         middle.sort_out(play, self._now)
-        plays = [move for move in self.book.standing.values() if isinstance(move, PlayCard)]
+        plays = [move for move in self.history.standing.values() if isinstance(move, PlayCard)]
         if not (step := Inference(middle, play, plays, self._now).next_step()):
             return False
         move, seen = step
@@ -98,7 +97,7 @@ class Follower(follower.Follower[Judge]):
         return True
 
     def _read_the_hand(self, *, laid_out: bool) -> None:
-        board, shown = self.book.judge.board, self._laid_out
+        board, shown = self.history.judge.board, self._laid_out
         if not (shown and board.play and board.showing and shown.zone == self.zones[0].name):
             self._laid_out = None
         elif show := hand_in(shown, board.play, board.showing, self._strays, laid_out=laid_out):
@@ -107,10 +106,10 @@ class Follower(follower.Follower[Judge]):
 
     def _take(self, move: Move) -> bool:
         """After all that stands, so that the camera never overturns what the players have entered."""
-        last = max(each.t for each in self.book.standing.values())
+        last = max(each.t for each in self.history.standing.values())
         t = max(min(max(move.t, round(last + _APART_S, 6)), self._now), last)
         try:
-            self.book.take(move.model_copy(update={"t": t}))
+            self.history.take(move.model_copy(update={"t": t}))
         except ImpossibleMoveError:
             return False
         return True

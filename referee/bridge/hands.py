@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable
 from referee.bridge.seats import Seat
 from referee.card_words import card_label
 from referee.cards import DECK, JOKER, Card
-from referee.game import ImpossibleMoveError
+from referee.moves import ImpossibleMoveError
 from referee.phrases import phrase
 
 CARDS_EACH = 13

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from enum import StrEnum, auto
-from typing import Any
 
 from referee.bridge.calls import Call
 from referee.bridge.seats import Seat
@@ -76,6 +75,6 @@ class Irregularity:
         """It is the same irregularity, whichever card proves it."""
         return self.kind, self.player, self.trick
 
-    def as_json(self) -> dict[str, Any]:
+    def as_json(self) -> dict[str, object]:
         where = {"call": str(self.call)} if self.call else {"trick": self.trick}
         return {"kind": self.kind, "player": self.player, **where}

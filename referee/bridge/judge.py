@@ -10,6 +10,7 @@ from referee.bridge.rulings import Reason, Ruling
 from referee.bridge.scene import Scene
 from referee.bridge.seats import Seat
 from referee.cards import Card
+from referee.moves import Move
 
 
 class Judge:
@@ -21,7 +22,7 @@ class Judge:
     """
 
     def __init__(self, start: moves.Start) -> None:
-        self.board, self._start, self._t = Board(start.board), start, start.t
+        self.board, self.start, self._t = Board(start.board), start, start.t
         self.rulings: list[Ruling] = []
         self.result: Ruling | None = None
         self._played_at: dict[tuple[int, Seat], float] = {}
@@ -33,7 +34,7 @@ class Judge:
         led_at = min((self._played_at[trick.number, seat] for seat in trick.cards), default=None) if trick else None
         return Scene.of(self.board, led_at)
 
-    def take(self, move: moves.Move) -> None:
+    def take(self, move: Move) -> None:
         board, self._t = self.board, move.t
         outcome, winners = board.outcome, board.play.winners if board.play else []
         match move:
@@ -152,5 +153,5 @@ class Judge:
 
     def _rule(self, reason: Reason | Kind, player: Seat | None = None, **details: Any) -> Ruling:
         seat = player or details.get("declarer")
-        self.rulings.append(Ruling(self._t, reason, player, self._start.name_of(seat) if seat else None, **details))
+        self.rulings.append(Ruling(self._t, reason, player, self.start.name_of(seat) if seat else None, **details))
         return self.rulings[-1]

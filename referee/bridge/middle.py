@@ -9,7 +9,7 @@ from referee.bridge.play import Play
 from referee.bridge.seats import Seat
 from referee.bridge.trick import Trick
 from referee.cards import JOKER, Card
-from referee.log import Shown
+from referee.log import Sighting
 
 _REMEMBERED_S = 3.0  # After it has left, a card may yet turn out to have been gathered with its trick.
 _ASIDE, _FARTHER_OUT = 0.75, 0.3  # Card lengths, from the last few that dummy played.
@@ -25,7 +25,7 @@ class Middle:
         self._trusted = trusted
         self._counted: dict[tuple[int, Seat], Seen] = {}
 
-    def see(self, seat: Seat, shown: Shown) -> None:
+    def see(self, seat: Seat, shown: Sighting) -> None:
         believed = self._trusted or self.places[seat].ever_seen
         new = self.places[seat].see(shown) * believed
         back = {seen.card for seen in new if seen.card}

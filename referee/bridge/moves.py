@@ -120,4 +120,4 @@ class Show(moves.Move):
     instead: bool = False
 
 
-Move = MakeCall | UndoCall | PlayCard | ReadCard | TakeBack | Claim | PlayOn | Transfer | Showing | Show
+MOVES = MakeCall | UndoCall | PlayCard | ReadCard | TakeBack | Claim | PlayOn | Transfer | Showing | Show

@@ -6,7 +6,7 @@ from statistics import fmean
 
 from referee.bridge.seats import Seat
 from referee.cards import Card
-from referee.log import Lying, Shown
+from referee.log import Lying, Sighting
 
 _SAME_SPOT = 0.3  # Card lengths. A bumped camera shifts the picture by less.
 _UNMOVED = 0.1  # Or a card that is read may be a new one, on top of what was not.
@@ -65,7 +65,7 @@ class Place:
     def shows(self, seen: Seen) -> bool:
         return not self.hidden and seen in self.cards
 
-    def see(self, shown: Shown) -> list[Seen]:
+    def see(self, shown: Sighting) -> list[Seen]:
         """Gives the cards that are new."""
         if shown.hidden:
             self.hidden, self._hidden_since = True, self._hidden_since if self.hidden else shown.since

@@ -10,7 +10,7 @@ from referee.bridge.seats import Seat, Side
 from referee.bridge.trick import Trick
 from referee.card_words import card_label
 from referee.cards import Card
-from referee.game import ImpossibleMoveError
+from referee.moves import ImpossibleMoveError
 from referee.phrases import nphrase, phrase
 
 TRICKS = CARDS_EACH

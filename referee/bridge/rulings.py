@@ -1,19 +1,20 @@
 """What the referee announces. No sentence names a played card, unless it proves a revoke."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum, auto
-from typing import Any, NamedTuple
+from typing import NamedTuple, Self
 
 from pydantic import TypeAdapter
 
+from referee import rulings
 from referee.bridge.calls import Contract, read_call
 from referee.bridge.irregularities import WORDING, Kind
 from referee.bridge.seats import Seat, Side, side_label
 from referee.card_words import card_label
-from referee.fields import CardField
+from referee.fields import CardField, Json
 from referee.phrases import Phrase, nphrase, phrase
-from referee.zoned.judge import Tone
+from referee.rulings import Tone
 
 
 class Reason(StrEnum):
@@ -85,8 +86,7 @@ _WORDING: dict[Reason | Kind, tuple[_Style, Phrase]] = {
 
 
 @dataclass(frozen=True)
-class Ruling:
-    t: float
+class Ruling(rulings.Ruling):
     reason: Reason | Kind
     player: Seat | None = None  # None for a score, since a board has no winner.
     name: str | None = None  # Of the player, or else of the declarer, if they gave one.
@@ -100,7 +100,6 @@ class Ruling:
     card: CardField | None = None
     lead: CardField | None = None
     held: CardField | None = None
-    evidence: tuple[float, ...] = ()
 
     @property
     def ruling(self) -> str:
@@ -135,12 +134,15 @@ class Ruling:
             held=held,
         )
 
-    def as_json(self) -> dict[str, Any]:
+    def renamed(self, names: Mapping[str, str]) -> Self:
+        return replace(self, name=names.get(self.name or "", self.name))
+
+    def as_json(self) -> Json:
         details = _STORED.dump_python(self, mode="json", exclude_defaults=True)
         return {"t": self.t, "ruling": self.ruling, "player": None, **details, "text": self.text}
 
     @staticmethod
-    def from_json(stored: Mapping[str, Any]) -> "Ruling":
+    def from_json(stored: Json) -> "Ruling":
         return _STORED.validate_python(stored)
 
 

@@ -1,7 +1,7 @@
 """What the pages show of a board."""
 
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Self
 
 from referee.bridge.bidding_box import offered
 from referee.bridge.board import Board, Outcome, Phase
@@ -10,6 +10,7 @@ from referee.bridge.irregularities import Irregularity
 from referee.bridge.seats import Seat, Side, Vulnerability
 from referee.bridge.trick import Trick
 from referee.cards import Card
+from referee.fields import Json
 
 _SIDES: tuple[Side, Side] = ("NS", "EW")
 
@@ -57,7 +58,7 @@ class Cardplay:
     def partly_shown(self) -> list[Seat]:
         return [seat for seat in Seat if 0 < len(self.shown[seat]) < self.left[seat]]
 
-    def as_json(self) -> dict[str, Any]:
+    def as_json(self) -> Json:
         return {
             "contract": str(self.contract),
             "declarer": self.declarer,
@@ -104,7 +105,7 @@ class Scene:
     def asks(self) -> bool:
         return bool(self.play and (self.play.unread or self.play.partly_shown))
 
-    def as_json(self) -> dict[str, Any]:
+    def as_json(self) -> Json:
         """Anyone may read it during play, so it has no card of a quitted trick."""
         return {
             "board": self.board,

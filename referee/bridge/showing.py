@@ -7,12 +7,12 @@ from referee.bridge.moves import Show
 from referee.bridge.play import Play
 from referee.bridge.seats import Seat
 from referee.cards import Card
-from referee.log import Shown
+from referee.log import Sighting
 
 LAID_OUT_AFTER_S = 4.0  # With no new card for so long, no more are coming.
 
 
-def hand_in(shown: Shown, play: Play, player: Seat, dummys: Collection[Card], *, laid_out: bool) -> Show | None:
+def hand_in(shown: Sighting, play: Play, player: Seat, dummys: Collection[Card], *, laid_out: bool) -> Show | None:
     """Cards that were played, or are known to be another's, may still lie about. So may `dummys`."""
     strays = () if player is play.declarer.clockwise(2) else dummys
     read = {lying.card for lying in shown.cards if lying.card and lying.card not in strays}

@@ -1,49 +1,29 @@
-"""Stress behind the interface that every game has."""
+"""Stress: two centre piles, a row for each player, and a race when the piles match."""
 
-from collections.abc import Mapping
-from typing import Annotated, Any
+from typing import ClassVar, Literal
 
-from pydantic import Field, TypeAdapter
-
-from referee.game import Game, Notation
+from referee.game import Button
 from referee.phrases import phrase
-from referee.stress.follower import Follower
-from referee.stress.judge import judge
-from referee.stress.moves import Move, Start
-from referee.stress.rulings import Ruling
+from referee.piles import moves
+from referee.piles.game import PileGame
+from referee.player_words import possessive, seat_name
 
 
-class PileGame(Game[Start]):
-    """A game for two on two centre piles: Stress, or a relative whose `start` says how it differs."""
+class Start(moves.Start):
+    game: Literal["stress"] = "stress"
 
-    def __init__(self, title: str, start: type[Start], events: str) -> None:
-        self._title, self.start = title, start
-        line: Any = Annotated[start | Move, Field(discriminator="event")]
-        self._notation = Notation[Start](
-            line=TypeAdapter(line),
-            events=events,
-            names=lambda start: start.players,
-            name_keys=("player", "pile", "from"),
-            judge=judge,
-        )
-
-    @property
-    def title(self) -> str:
-        return self._title
-
-    @property
-    def notation(self) -> Notation[Start]:
-        return self._notation
-
-    def follower(self, start: Start) -> Follower:
-        return Follower(start)
-
-    def ruling_from(self, stored: Mapping[str, Any]) -> Ruling:
-        return Ruling.from_json(stored)
+    cards_each: ClassVar[int] = 26
+    side_cards: ClassVar[int] = 0
+    has_rows: ClassVar[bool] = True
+    has_races: ClassVar[bool] = True
 
 
-STRESS = PileGame(
-    phrase("Stress"),
-    Start,
-    "start, flip, play, slap, row, take_back, pick_up, award, question, answer or a correction such as fix",
-)
+class Stress(PileGame):
+    name, title = "stress", phrase("Stress")
+    start_line = Start
+    events = "start, flip, play, slap, row, take_back, pick_up, award, question, answer or a correction such as fix"
+    hides_cards = False
+    buttons: ClassVar = {
+        seat: Button(phrase("%(whose)s button", whose=possessive(seat_name(seat))), pin, key)
+        for seat, pin, key in (("north", 17, "a"), ("south", 27, "l"))
+    }

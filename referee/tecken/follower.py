@@ -1,21 +1,20 @@
 """Makes Tecken's moves of the buttons, and of the cards in the teams' places."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from math import inf
-from typing import Any
 
-from pydantic import TypeAdapter
-
-from referee.game import ImpossibleMoveError
-from referee.log import TABLE, Pushed, Shown
+from referee.fields import Json
+from referee.log import TABLE, Press, Sighting
+from referee.moves import ImpossibleMoveError, Move
 from referee.phrases import phrase
 from referee.tecken.judge import Judge
-from referee.tecken.moves import Close, Guess, Lap, Move, Show, Slap, Take
+from referee.tecken.moves import Close, Guess, Lap, Show, Slap, Take
 from referee.tecken.reading import PlaceReader
 from referee.tecken.rules import PILES, RACE_S
-from referee.tecken.table import zones
+from referee.tecken.zones import zones
 from referee.zoned import follower
-from referee.zoned.book import Book
+from referee.zoned.history import History
 from referee.zoned.zones import Zone
 
 _CLOSES_AFTER_S = RACE_S + 0.001  # A slap at 2 s exactly still counts.
@@ -24,9 +23,9 @@ _CLOSES_AFTER_S = RACE_S + 0.001  # A slap at 2 s exactly still counts.
 class Follower(follower.Follower[Judge]):
     """After every entry it compares what lies in the places with what the judge is waiting for."""
 
-    def __init__(self, book: Book[Judge], line: TypeAdapter[Any]) -> None:
-        super().__init__(book, line)
-        self._start = start = book.judge.start
+    def __init__(self, history: History[Judge], entered: Callable[[Json, float], Move]) -> None:
+        super().__init__(history, entered)
+        self._start = start = history.judge.start
         self._readers = {start.colour(team): PlaceReader(start, team) for team in start.teams}
         self._buttons = {f"{start.colour(team)}_{pile}": (team, pile) for team in start.teams for pile in PILES}
         self._now = start.t
@@ -45,17 +44,17 @@ class Follower(follower.Follower[Judge]):
         being_laid = any(self._now < reader.place.laid_out_at < inf for reader in self._readers.values())
         return being_laid or self._judge.phase == "race"
 
-    def push(self, pushed: Pushed) -> None:
+    def press(self, press: Press) -> None:
         if not self._judge.piles.total:
             return
-        if pushed.button == TABLE:
-            self._make(Lap(t=pushed.t))
-        elif pushed.button in self._buttons:
-            team, pile = self._buttons[pushed.button]
-            self._make(Slap(t=pushed.t, team=team, pile=pile, exact=pushed.exact, doubtful=pushed.doubtful))
-        self._read_the_places(pushed.t)
+        if press.button == TABLE:
+            self._make(Lap(t=press.t))
+        elif press.button in self._buttons:
+            team, pile = self._buttons[press.button]
+            self._make(Slap(t=press.t, team=team, pile=pile, exact=press.exact, doubtful=press.doubtful))
+        self._read_the_places(press.t)
 
-    def see(self, shown: Shown) -> None:
+    def see(self, shown: Sighting) -> None:
         if reader := self._readers.get(shown.zone):
             strays = reader.see(shown, self._judge, max(self._now, self._judge.now, shown.t))
             if not self._judge.result:
@@ -73,7 +72,7 @@ class Follower(follower.Follower[Judge]):
         if isinstance(move, Guess) and judge.race:
             raise ImpossibleMoveError(phrase("settle the slaps first"))
         nothing_was_owed = not judge.score.owed_a_card
-        self.book.take(move)
+        self.history.take(move)
         if isinstance(move, Guess) and nothing_was_owed:
             # Players often take and lay their two cards first, and reach for the phone afterwards.
             for laid in (laid for reader in self._readers.values() for laid in reader.place.cards):
@@ -87,12 +86,14 @@ class Follower(follower.Follower[Judge]):
 
     @property
     def _judge(self) -> Judge:
-        return self.book.judge
+        return self.history.judge
 
     def _make(self, *moves: Move) -> None:
         for move in moves:
-            with suppress(ImpossibleMoveError):  # The book is full, which the next move that is entered will be told.
-                self.book.take(move)
+            with suppress(
+                ImpossibleMoveError
+            ):  # The history is full, which the next move that is entered will be told.
+                self.history.take(move)
 
     def _read_the_places(self, t: float) -> None:
         self._now = max(self._now, self._judge.now, t)

@@ -1,48 +1,56 @@
 """Tecken, as the rest of cardref sees it."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Sequence
 
+from referee.fields import Json
+from referee.moves import Move
 from referee.phrases import phrase
-from referee.tecken import moves as m
 from referee.tecken.follower import Follower
 from referee.tecken.judge import Judge
+from referee.tecken.moves import MOVES, Start, order
+from referee.tecken.rules import COLOURS
 from referee.tecken.rulings import Ruling
-from referee.tecken.table import BUTTONS
+from referee.tecken.words import called
+from referee.tecken.zones import BUTTONS
 from referee.zoned.game import ZonedGame
-from referee.zoned.moves import Correction, Move
+from referee.zoned.moves import Correction
 
 
-class Tecken(ZonedGame[m.Start]):
-    title = phrase("Tecken")
-    start = m.Start
-    moves = m.Move
-    events = "lap, slap, close, show, agree, award, waive, take, guess"
+class Tecken(ZonedGame[Judge]):
+    name, title = "tecken", phrase("Tecken")
+    seats, start_line, moves = COLOURS, Start, MOVES | Correction
+    events = "start, lap, slap, close, show, agree, award, waive, take, guess, fix, drop or add"
     name_keys = ("team",)
     buttons = BUTTONS
     hears_the_table_button = True
+    start: Start
 
-    def names(self, start: m.Start) -> Sequence[str]:
-        return start.teams
+    @property
+    def names(self) -> tuple[str, str]:
+        return self.start.teams
 
-    def new_judge(self, start: m.Start) -> Judge:
-        return Judge(start)
+    def with_names(self, names: Sequence[str]) -> Start:
+        return self.start.model_copy(update={"teams": tuple(names)})
 
-    def follower(self, start: m.Start) -> Follower:
-        return Follower(self.book(start), self.notation.line)
+    @property
+    def side_names(self) -> tuple[str, ...]:
+        return tuple(map(called, self.names))
 
-    def ruling_from(self, stored: Mapping[str, Any]) -> Ruling:
+    def new_judge(self) -> Judge:
+        return Judge(self.start)
+
+    def follower(self) -> Follower:
+        return Follower(self.history(), self.entered)
+
+    def ruling_from(self, stored: Json) -> Ruling:
         return Ruling.from_json(stored)
 
-    def judge(self, start: m.Start, moves: Sequence[Move]) -> Sequence[Ruling]:
+    def judge(self, moves: Sequence[Move]) -> Sequence[Ruling]:
         """An exported game says that it was watched. A transcript that does not say so was typed."""
-        if start.watched and "watched" in start.model_fields_set:
-            return list(self.judged(start, moves).rulings)
-        if not any(isinstance(move, Correction) for move in moves):  # They go by the order of the lines.
-            moves = sorted(moves, key=m.order)
-        judge: Judge = self.judged(start.model_copy(update={"watched": False}), moves)
+        if self.start.watched and "watched" in self.start.model_fields_set:
+            return self.judged(moves).rulings
+        if not any(move.corrects for move in moves):  # Corrections go by the order of the lines.
+            moves = sorted(moves, key=order)
+        judge = Tecken(self.start.model_copy(update={"watched": False})).judged(moves)
         judge.finish()
-        return list(judge.rulings)
-
-
-TECKEN = Tecken()
+        return judge.rulings

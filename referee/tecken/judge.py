@@ -5,9 +5,9 @@ from dataclasses import replace
 from itertools import pairwise
 
 from referee.cards import Card
-from referee.game import ImpossibleMoveError
+from referee.moves import ImpossibleMoveError, Move
 from referee.phrases import phrase
-from referee.tecken.moves import Agree, Award, Close, Guess, Lap, Move, Show, Slap, Start, Take, Waive
+from referee.tecken.moves import Agree, Award, Close, Guess, Lap, Show, Slap, Start, Take, Waive
 from referee.tecken.piles import Piles
 from referee.tecken.race import Outcome, Race
 from referee.tecken.rules import RACE_S

@@ -6,6 +6,7 @@ from pydantic import BeforeValidator, Field, field_validator
 
 from referee.cards import JOKER, Card
 from referee.fields import AnyCase, CardField, Name
+from referee.moves import Move
 from referee.phrases import phrase
 from referee.tecken.rules import COLOURS, MOST_IN_A_HAND, Pile, Rules, playing_pack, score_cards
 from referee.zoned import moves as zoned
@@ -124,11 +125,11 @@ class Guess(zoned.Move):
     right: bool
 
 
-Move = Lap | Slap | Close | Show | Agree | Award | Waive | Take | Guess
+MOVES = Lap | Slap | Close | Show | Agree | Award | Waive | Take | Guess
 
 _AT_ONE_TIME = (Lap, Slap, Close, Show, Agree, Award, Waive, Guess, Take)
 
 
-def order(move: zoned.Move) -> tuple[float, int]:
+def order(move: Move) -> tuple[float, int]:
     """Typed times are rough, so moves that share one are taken in the order of a round."""
     return move.t, _AT_ONE_TIME.index(type(move))

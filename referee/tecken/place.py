@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from math import dist, inf
 
 from referee.cards import Card
-from referee.log import Lying, Shown
+from referee.log import Lying, Sighting
 from referee.tecken.race import Race
 
 PATIENCE_S = 4.0  # Cards are laid one by one. After so long without another, no more are coming.
@@ -53,7 +53,7 @@ class Place:
         """What lay here when the lap ended, or well before the slaps, is from an earlier round."""
         return [laid for laid in self.cards if laid.since > max(race.lap_t, race.t - PATIENCE_S)]
 
-    def see(self, shown: Shown) -> list[Laid]:
+    def see(self, shown: Sighting) -> list[Laid]:
         """Returns the cards that have gone."""
         self._hidden = shown.hidden
         if shown.hidden:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from referee.log import Shown
+from referee.log import Sighting
 from referee.tecken.judge import Judge
 from referee.tecken.moves import Show, Start, Take
 from referee.tecken.place import Laid, Place
@@ -17,7 +17,7 @@ class PlaceReader:
         self.place, self._start, self._team = Place(), start, team
         self._last_shown: object = None
 
-    def see(self, shown: Shown, judge: Judge, now: float) -> list[Take]:
+    def see(self, shown: Sighting, judge: Judge, now: float) -> list[Take]:
         """A card that is taken away before the team is owed one is not passed over in silence."""
         last_seen = self.place.seen
         gone = self._maybe_won(self.place.see(shown), judge)

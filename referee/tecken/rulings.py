@@ -1,15 +1,18 @@
 """What the referee announces."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from enum import StrEnum, auto
-from typing import Any, Self
+from typing import Self
 
-from referee.cards import Card
+from pydantic import TypeAdapter
+
+from referee import rulings
+from referee.fields import CardField, Json
 from referee.phrases import joined, nphrase, phrase
+from referee.rulings import Tone
 from referee.tecken.rules import Pile
 from referee.tecken.words import called, listed, pile_name
-from referee.zoned.judge import Tone
 
 
 class Reason(StrEnum):
@@ -118,19 +121,17 @@ class Timing:
 
 
 @dataclass(frozen=True)
-class Ruling:
-    t: float
+class Ruling(rulings.Ruling):
     reason: Reason
     player: str | None = None  # A team: the buttons do not tell partners apart.
     pile: Pile | None = None
-    cards: tuple[Card, ...] = ()
+    cards: tuple[CardField, ...] = ()
     margin_ms: float | None = None
     takes: dict[str, int] = field(default_factory=dict)
     totals: dict[str, int] = field(default_factory=dict)
     exact: bool = True
     doubtful: bool = False
     slaps: tuple[Timing, ...] = ()
-    evidence: tuple[float, ...] = ()
 
     @property
     def ruling(self) -> str:
@@ -164,21 +165,21 @@ class Ruling:
         )
         return joined(phrase("%(first)s; %(second)s"), [sentence, *takers])
 
-    @classmethod
-    def from_json(cls, stored: Mapping[str, Any]) -> Self:
-        plain = ("player", "pile", "margin_ms", "takes", "totals", "exact", "doubtful")
-        return cls(
-            stored["t"],
-            Reason(stored["reason"]),
-            cards=tuple(map(Card, stored.get("cards", ()))),
-            slaps=tuple(Timing(**slap) for slap in stored.get("slaps", ())),
-            evidence=tuple(stored.get("evidence", ())),
-            **{key: stored[key] for key in plain if key in stored},
-        )
+    def renamed(self, names: Mapping[str, str]) -> Self:
+        takes, totals = ({names[team]: n for team, n in each.items()} for each in (self.takes, self.totals))
+        slaps = tuple(replace(slap, team=names[slap.team]) for slap in self.slaps)
+        return replace(self, player=names.get(self.player or ""), takes=takes, totals=totals, slaps=slaps)
 
-    def as_json(self) -> dict[str, Any]:
+    @staticmethod
+    def from_json(stored: Json) -> "Ruling":
+        return _STORED.validate_python(stored)
+
+    def as_json(self) -> Json:
         unsaid = vars(Ruling(self.t, self.reason))
         details = {key: value for key, value in asdict(self).items() if value != unsaid[key]}
         details = {key: list(value) if isinstance(value, tuple) else value for key, value in details.items()}
         always = {"t": self.t, "ruling": self.ruling, "player": self.player, "reason": self.reason}
         return {**always, **details, "text": self.text}
+
+
+_STORED = TypeAdapter(Ruling)

@@ -1,9 +1,10 @@
 """What the game's page shows."""
 
 from dataclasses import asdict, dataclass
-from typing import Any, Literal
+from typing import Literal
 
 from referee.cards import DECK, Card
+from referee.fields import Json
 from referee.tecken.moves import Start
 from referee.tecken.piles import Piles
 from referee.tecken.race import Race
@@ -58,7 +59,7 @@ class Scene:
     def summary(self) -> list[Round]:
         return summed_up(self.rounds, self.start.teams)
 
-    def as_json(self) -> dict[str, Any]:
+    def as_json(self) -> Json:
         return {
             "phase": self.phase,
             "round": self.round,

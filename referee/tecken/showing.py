@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from referee.cards import Card
-from referee.game import ImpossibleMoveError
+from referee.moves import ImpossibleMoveError
 from referee.phrases import phrase
 from referee.tecken.moves import Show
 from referee.tecken.rules import SET_SIZE, holds_a_set, playing_pack, short_of_a_set

@@ -1,31 +1,26 @@
 """A game's moves as its corrections leave them."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Sequence
 
 from pydantic import TypeAdapter, ValidationError
 
-from referee.fields import first_problem
-from referee.game import ImpossibleMoveError
+from referee.fields import Json, first_problem
+from referee.history import undone
+from referee.moves import ImpossibleMoveError, Move, Start
 from referee.phrases import phrase
-from referee.zoned.moves import Add, Correction, Drop, Fix, Move
+from referee.zoned.moves import Add, Correction, Drop, Fix
 
 
 def dropped(moves: Sequence[Move]) -> set[int]:
-    """From the last backwards, since a drop may itself be dropped."""
-    numbers: set[int] = set()
-    for number, move in reversed(list(enumerate(moves, 1))):
-        if isinstance(move, Drop) and number not in numbers:
-            numbers.add(move.number)
-    return numbers
+    return undone([move.number if isinstance(move, Drop) else None for move in moves])
 
 
-def amended(moves: Sequence[Move], line: TypeAdapter[Any]) -> dict[int, Move]:
+def amended(moves: Sequence[Move], line: TypeAdapter[Start | Move]) -> dict[int, Move]:
     """By number, in order of time. An added move has its correction's number. Raises ImpossibleMoveError."""
     standing: dict[int, Move] = {}
     void = dropped(moves)
     for number, move in enumerate(moves, 1):
-        if isinstance(move, Fix | Drop) and not _may_concern(move, moves[: number - 1]):
+        if isinstance(move, Fix | Drop) and not _may_concern(move, moves, number):
             raise ImpossibleMoveError(phrase("there is no move %(number)s to correct", number=move.number), move)
         if number in void:
             continue
@@ -38,13 +33,13 @@ def amended(moves: Sequence[Move], line: TypeAdapter[Any]) -> dict[int, Move]:
     return dict(sorted(standing.items(), key=lambda numbered: numbered[1].t))
 
 
-def _may_concern(correction: Fix | Drop, earlier: Sequence[Move]) -> bool:
-    if correction.number > len(earlier):
+def _may_concern(correction: Fix | Drop, moves: Sequence[Move], number: int) -> bool:
+    if correction.number >= number:
         return False
-    return isinstance(correction, Drop) or not isinstance(earlier[correction.number - 1], Fix | Drop)
+    return isinstance(correction, Drop) or not isinstance(moves[correction.number - 1], Fix | Drop)
 
 
-def _parsed(fields: Mapping[str, Any], line: TypeAdapter[Any], correction: Correction) -> Move:
+def _parsed(fields: Json, line: TypeAdapter[Start | Move], correction: Correction) -> Move:
     try:
         move = line.validate_python(fields)
     except ValidationError as error:

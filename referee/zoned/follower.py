@@ -1,59 +1,44 @@
 """Follows such a game through its log. Each game says what its sightings and presses mean."""
 
-from abc import ABC, abstractmethod
-from collections.abc import Collection, Mapping, Sequence
-from typing import Any, Generic
+from abc import abstractmethod
+from collections.abc import Callable, Collection
+from typing import Generic
 
-from pydantic import TypeAdapter
-
-from referee.game import ImpossibleMoveError
-from referee.log import Doubt, Doubted, Entered, Progress, Pushed, Shown, Trouble, ZonedEntry
-from referee.phrases import phrase
-from referee.zoned.book import Book, J
-from referee.zoned.moves import Correction, Move
+from referee import follower
+from referee.fields import Json
+from referee.log import Entered, Entry, Press, Progress, Sighting
+from referee.moves import Move
+from referee.zoned.history import History, J
 from referee.zoned.zones import Zone
 
-
-def entered_move(line: TypeAdapter[Any], fields: Mapping[str, Any], t: float) -> Move:
-    """What was entered on the dashboard at `t`. Raises ValidationError or ImpossibleMoveError."""
-    move = line.validate_python({**fields, "t": t})
-    if not isinstance(move, Move) or move.seen is not None:
-        raise ImpossibleMoveError(phrase("that is not a move that can be entered"))
-    return move
+_MARK_EVERY_S = 0.25
 
 
-class Follower(ABC, Generic[J]):
-    """It acts on the log alone, so that a replay makes the moves of live play. It goes on after the game's result."""
+class Follower(follower.Follower, Generic[J]):
+    """It goes on after the game's result. While the camera is in doubt, every card counts as unread."""
 
-    def __init__(self, book: Book[J], line: TypeAdapter[Any]) -> None:
-        self.book, self._line = book, line
-        self._trouble: Trouble | None = None
+    history: History[J]
 
-    @property
-    def moves(self) -> Sequence[Move]:
-        return self.book.moves
+    def __init__(self, history: History[J], entered: Callable[[Json, float], Move]) -> None:
+        super().__init__(history)
+        self._entered = entered
 
-    @property
-    def doubt(self) -> Doubted | None:
-        """What the camera doubts. Meanwhile every card counts as unread, so the players are asked for it."""
-        return self._trouble
+    def wants_a_mark(self, t: float) -> bool:
+        return self.waiting and t >= self._marked_at + _MARK_EVERY_S
 
-    def add(self, entry: ZonedEntry) -> None:
-        """Only what was entered can be refused. That raises as `entered_move` does, and changes nothing."""
+    def _follow(self, entry: Entry) -> None:
         match entry:
             case Entered():
-                move = entered_move(self._line, entry.move, entry.t)
-                (self.book.take if isinstance(move, Correction) else self.enter)(move)
+                move = self._entered(entry.move, entry.t)
+                (self.history.take if move.corrects else self.enter)(move)
                 self.tick(entry.t)
-            case Doubt():
-                self._trouble = entry.about
-            case Shown() if self._trouble:
+            case Sighting() if self._trouble:
                 unread = tuple(each.model_copy(update={"card": None}) for each in entry.cards)
                 self.see(entry.model_copy(update={"cards": unread}))
-            case Shown():
+            case Sighting():
                 self.see(entry)
-            case Pushed():
-                self.push(entry)
+            case Press():
+                self.press(entry)
             case Progress():
                 self.tick(entry.pressed)
 
@@ -71,13 +56,13 @@ class Follower(ABC, Generic[J]):
         return ()
 
     @abstractmethod
-    def see(self, shown: Shown) -> None: ...
+    def see(self, shown: Sighting) -> None: ...
 
-    def enter(self, move: Any) -> None:
+    def enter(self, move: Move) -> None:
         """A game may refuse here what its judge would only rule against."""
-        self.book.take(move)
+        self.history.take(move)
 
-    def push(self, pushed: Pushed) -> None:
+    def press(self, press: Press) -> None:
         """For a game with buttons."""
         return
 

@@ -1,27 +1,9 @@
 """What such a game's rules provide."""
 
-from collections.abc import Sequence
-from typing import Any, Literal, Protocol
+from typing import Protocol
 
-from referee import game
-
-Tone = Literal["plain", "note", "race", "foul", "doubt", "result"]
-"""How a ruling looks and sounds. A plain one is not spoken, and is skipped in a quick review."""
-
-
-class Ruling(game.Ruling, Protocol):
-    """A frozen dataclass."""
-
-    @property
-    def title(self) -> str:
-        """A word or two, as a phrase."""
-
-    @property
-    def tone(self) -> Tone: ...
-
-    @property
-    def evidence(self) -> Sequence[float]:
-        """The times of the moves that it rests on. Those at its own time need not be listed."""
+from referee import history
+from referee.fields import Json
 
 
 class Scene(Protocol):
@@ -31,21 +13,10 @@ class Scene(Protocol):
     def asks(self) -> bool:
         """Whether the referee is waiting for the answer to a question."""
 
-    def as_json(self) -> dict[str, Any]: ...
+    def as_json(self) -> Json: ...
 
 
-class Judge(Protocol):
-    """Takes a game's moves one at a time, in order of time. It never sees a correction."""
-
-    @property
-    def rulings(self) -> Sequence[Ruling]:
-        """Only ever added to."""
-
-    @property
-    def result(self) -> Ruling | None:
-        """Once the game is over, the ruling that says how it ended. Its `player` won, if anyone did."""
-
-    def take(self, move: Any) -> None:
-        """Raises ImpossibleMoveError, and then changes nothing."""
+class Judge(history.Judge, Protocol):
+    """It takes the moves in order of time, and one that it refuses changes nothing."""
 
     def scene(self) -> Scene: ...

@@ -1,30 +1,30 @@
 """What the lines of every such game's transcript have, and its corrections. docs/formats.md explains each field."""
 
-from typing import Annotated, Literal
+from typing import Annotated, ClassVar, Literal
 
 from pydantic import Field, JsonValue
 
-from referee.fields import Number, Record, Seconds
+from referee import moves
+from referee.fields import MatchLength, Number, Seconds
 
 _Numbered = Annotated[int, Field(ge=1), Number]  # A game's moves, corrections included, count from 1.
 
 
-class Start(Record):
-    t: Seconds = 0
-    event: Literal["start"] = "start"
-    version: Literal[1] = 1
-    game: str
+class Start(moves.Start):
+    best_of: MatchLength | None = None
 
 
-class Move(Record):
+class Move(moves.Move):
     """`seen` is the `t` of the sighting that it was read from, if any was."""
 
-    t: Seconds
-    event: str
     seen: Seconds | None = None
 
 
-class Fix(Move):
+class _Correction(Move):
+    corrects: ClassVar[bool] = True
+
+
+class Fix(_Correction):
     """That move really had these values."""
 
     event: Literal["fix"] = "fix"
@@ -32,14 +32,14 @@ class Fix(Move):
     to: dict[str, JsonValue] = Field(min_length=1)
 
 
-class Drop(Move):
+class Drop(_Correction):
     """That move did not happen. Dropping a correction undoes it."""
 
     event: Literal["drop"] = "drop"
     number: _Numbered
 
 
-class Add(Move):
+class Add(_Correction):
     """This move, at its own `t`, was missed."""
 
     event: Literal["add"] = "add"

@@ -1,5 +1,6 @@
 import secrets
 import time
+from concurrent.futures import Future
 from dataclasses import replace
 from datetime import datetime
 from itertools import count
@@ -8,23 +9,24 @@ from threading import RLock
 import numpy as np
 import pytest
 
-from cardref.choices import Choices
-from cardref.filmed.uploads import Uploads
-from cardref.library import GameLibrary
-from cardref.recording import stills
-from cardref.recording.reels import ReelWriter
-from cardref.recording.shelf import Shelf
-from cardref.scorekeeper import Scorekeeper
-from cardref.scribe import Scribe
-from cardref.settings import Settings, Setup
-from dashboard.stress_view import view_of
-from dashboard.table import RigView
-from hardware.frame import Frame
+from cardref.importing.uploads import Uploads
+from cardref.live.scorekeeper import Scorekeeper
+from cardref.setup.runtime_settings import RuntimeSettings
+from cardref.setup.settings import Settings, Setup
+from cardref.storage.archive_writer import ArchiveWriter
+from cardref.storage.library import GameLibrary
+from cardref.storage.recording import stills
+from cardref.storage.recording.paths import RecordingPaths
+from cardref.storage.recording.segments import SegmentWriter
+from dashboard.games.piles.view import view_of
+from dashboard.live.view import Common, RigView
+from hardware.cameras.frame import Frame
 from referee.archive import Batch, Opening
-from referee.stress.follower import Follower
-from referee.stress.judge import judged
-from referee.stress.match import Match
-from referee.stress.moves import Start
+from referee.games import game_of
+from referee.match import Match
+from referee.piles.follower import Follower
+from referee.piles.history import judged
+from referee.stress.game import Start
 
 
 class StagedTable:
@@ -33,33 +35,35 @@ class StagedTable:
     def __init__(self):
         self.rig, self.asked_for = RigView(controls=frozenset({"pause", "countdown", "abandon", "swap"})), []
         self.turn, self.numbers, self.game = RLock(), count(1), None
-        self.match, self.key_of_game, self.follower = Match(("north", "south"), 1), "", Follower(Start())
+        self.match, self.key_of_game, self.follower = None, "", Follower(Start())
         self.new_game(Start(players=("north", "south")))
+
+    def _scored(self):
+        game = game_of(self.follower.judge.start)
+        return game, self.match.with_result(self.key_of_game, game.winning_side(self.follower.judge.result))
 
     def view(self, unlike=None, timeout=0):
         if unlike is not None:
             time.sleep(0.02)
         with self.turn:
-            match = self.match.with_result(self.key_of_game, self.follower.judge.winner)
-            return view_of(self.follower, match, self.rig, self.key_of_game, self.game)
+            game, match = self._scored()
+            return view_of(self.follower, Common.of(self.rig, self.key_of_game, self.game, game, self.follower, match))
 
     def picture(self):
         return None
 
     def new_game(self, start):
-        players = start.players
         with self.turn:
-            last = self.match.with_result(self.key_of_game, self.follower.judge.winner)
-            self.follower, self.replies = Follower(type(start)(players=players, rules=self.rig.rules)), []
-            self.key_of_game = f"game-{next(self.numbers)}"
-            self.match = last.continued_by(self.key_of_game, players, self.rig.rules.best_of, start.game)
+            last, game = (
+                self.match and self._scored()[1],
+                game_of(type(start)(players=start.players, rules=self.rig.rules)),
+            )
+            self.follower, self.replies, key = game.follower(), [], f"game-{next(self.numbers)}"
+            self.match = last.continued_by(key, game) if last and last.goes_on_with(game) else Match.begun_by(key, game)
+            self.key_of_game = key
 
     def choose_rules(self, rules):
         self.rig = replace(self.rig, rules=rules)
-
-    def reply(self, seat, out_of_cards):
-        self.replies.append((seat, out_of_cards))
-        self.follower.asked.discard(seat)
 
     def control(self, control):
         self.asked_for.append(control)
@@ -73,13 +77,18 @@ class StagedTable:
     def set_up(self, request):
         self.asked_for.append(request)
 
-    def correct(self, key, correction, timeout_s):
-        return False
+    def enter(self, key, move):
+        outcome = Future()
+        outcome.set_result(move.get("event") == "reply")
+        if outcome.result():
+            self.replies.append((move["seat"], move["out_of_cards"]))
+            self.follower.asked.discard(move["seat"])
+        return outcome
 
     def take(self, *moves):
         with self.turn:
             for move in moves:
-                self.follower.judge.take(move)
+                self.follower.history.take(move)
 
 
 @pytest.fixture
@@ -89,9 +98,12 @@ def table():
 
 @pytest.fixture
 def library(table, tmp_path):
-    with Scribe(tmp_path) as scribe, Uploads(Choices(Settings(), Setup(), tmp_path), lambda: False) as uploads:
-        table.score = Scorekeeper(scribe, None)
-        yield GameLibrary(table, scribe, uploads)
+    with (
+        ArchiveWriter(tmp_path) as writer,
+        Uploads(RuntimeSettings(Settings(), Setup(), tmp_path), lambda: False) as uploads,
+    ):
+        table.score = Scorekeeper(writer, None)
+        yield GameLibrary(table, writer, uploads)
 
 
 @pytest.fixture
@@ -108,7 +120,9 @@ def race(script):
 def store(library):
     def store(script, started_at=datetime(2026, 3, 1, 19), key=None):
         judge, key = judged(script.start, script.moves), key or secrets.token_hex(4)
-        batch = Batch(key, script.log, script.moves, judge.rulings, judge.winner, Opening(script.start, started_at, 0))
+        batch = Batch(
+            key, script.log, script.moves, judge.rulings, judge.judge.result, Opening(script.start, started_at, 0)
+        )
         with library.archive() as archive:
             return archive.game(archive.save([batch], durably=False)[key])
 
@@ -125,19 +139,19 @@ def numbered(number):
 
 @pytest.fixture
 def film(tmp_path):
-    """Records reels, each given as its frames' times. The frames are numbered on through all of them."""
+    """Records segments, each given as its frames' times. The frames are numbered on through all of them."""
 
-    def film(game, *reels):
-        for n, times in enumerate(reels):
-            frames = [Frame(numbered(number), t) for number, t in enumerate(times, sum(map(len, reels[:n])))]
-            reel = ReelWriter(Shelf(tmp_path).folder(game.key, "video"), frames[0])
+    def film(game, *segments):
+        for n, times in enumerate(segments):
+            frames = [Frame(numbered(number), t) for number, t in enumerate(times, sum(map(len, segments[:n])))]
+            segment = SegmentWriter(RecordingPaths(tmp_path).folder(game.key, "video"), frames[0])
             for frame in frames:
-                reel.write(frame)
-            reel.close()
+                segment.write(frame)
+            segment.close()
 
     return film
 
 
 @pytest.fixture
 def picture(tmp_path):
-    return lambda game, t, of: stills.save(Shelf(tmp_path).folder(game.key, "stills"), t, of, numbered(0))
+    return lambda game, t, of: stills.save(RecordingPaths(tmp_path).folder(game.key, "stills"), t, of, numbered(0))

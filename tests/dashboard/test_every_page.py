@@ -7,9 +7,9 @@ from playwright.sync_api import expect
 
 from dashboard.access.guard import COOKIE, Access
 from dashboard.app import create_app, serving
-from dashboard.table import Notice
-from referee.stress.moves import Start
-from referee.stress.rules import Rules
+from dashboard.live.notice import Notice
+from referee.piles.rules import Rules
+from referee.stress.game import Start
 
 FOLLOWING = ["/", "/table", "/screen"]
 FOR_ALL = [*FOLLOWING, "/games", "/games/1", "/players", "/players/1", "/rules", "/how-to-play"]

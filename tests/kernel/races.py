@@ -12,8 +12,8 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager, nullcontext
 from random import Random
 
-from hardware.buttons import Buttons
-from hardware.edge_queue import QUEUE_LENGTH
+from hardware.buttons.edge_queue import QUEUE_LENGTH
+from hardware.buttons.presses import Buttons
 from tests.kernel.rig import PINS, Generator, Race, Step, bounce, referee, stall
 
 RACES = {"idle": 500, "stalled": 300, "loaded": 150, "interpreter_busy": 50}

@@ -8,12 +8,12 @@ from dataclasses import dataclass
 from random import Random
 from typing import NamedTuple
 
-from hardware.buttons import SETTLE_S, Buttons
+from hardware.buttons.presses import SETTLE_S, Buttons
 from referee import log
-from referee.stress.follower import Follower
-from referee.stress.moves import Start
-from referee.stress.rules import Rules
-from referee.stress.rulings import Ruling
+from referee.piles.follower import Follower
+from referee.piles.rules import Rules
+from referee.piles.rulings import Ruling
+from referee.stress.game import Start
 
 PINS = {"north": 17, "south": 27}
 FRAME_S = 1 / 30
@@ -79,7 +79,7 @@ class Race:
 def _follower_with_a_match() -> Follower:
     follower = Follower(Start(rules=Rules(tie_ms=0), watched=True))
     for seat, card in zip(log.SEATS, ("7H", "7C"), strict=True):
-        follower.add(log.Sighting(t=4, seat=seat, shows="card", card=card))
+        follower.add(log.Sighting.of_a_spot(t=4, seat=seat, shows="card", card=card))
     follower.add(log.Progress(t=_RACE_AT_S, seen=_RACE_AT_S, pressed=_RACE_AT_S - SETTLE_S))
     return follower
 
@@ -95,7 +95,7 @@ def referee(buttons: Buttons, generator: Generator, steps: list[Step]) -> Race:
         now = time.monotonic()
         for press in buttons.presses(now):
             stamp = round(press.t - began, 6)
-            follower.add(log.Press(t=stamp, seat=press.button, exact=press.exact, doubtful=press.doubtful))
+            follower.add(log.Press(t=stamp, button=press.button, exact=press.exact, doubtful=press.doubtful))
         t = round(now - began, 6)
         follower.add(log.Progress(t=t, seen=t, pressed=t - SETTLE_S))
     follower.add(log.Stop(t=t))

@@ -6,8 +6,8 @@ from random import Random
 
 import pytest
 
-from hardware.buttons import STUCK_S, Buttons
-from hardware.edge_queue import QUEUE_LENGTH
+from hardware.buttons.edge_queue import QUEUE_LENGTH
+from hardware.buttons.presses import STUCK_S, Buttons
 from tests.kernel.rig import PINS, Generator, Step, bounce, referee, stall
 
 NORTH, SOUTH = PINS["north"], PINS["south"]

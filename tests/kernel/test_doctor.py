@@ -9,7 +9,7 @@ import pytest
 
 from cardref.doctor.buttons import check_buttons
 from cardref.doctor.timing import PRESSES, check_timing
-from hardware.buttons import Buttons
+from hardware.buttons.presses import Buttons
 from tests.kernel.rig import PINS, Generator, Step
 
 NORTH, SOUTH, SPARE = PINS["north"], PINS["south"], 22

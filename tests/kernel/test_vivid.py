@@ -12,7 +12,7 @@ import pytest
 from click.testing import CliRunner
 
 from cardref.cli import main
-from hardware.camera import open_camera
+from hardware.cameras.opening import open_camera
 from hardware.errors import HardwareError
 
 SMALL = {"width": 640, "height": 360, "fps": 10}

@@ -43,7 +43,7 @@ inside cardref --version | grep 999
 inside cardref pair --list | grep lamp
 passed "an upgrade keeps the data, the settings and the paired devices"
 
-echo 'raise SystemExit(1)' >"$root/clone/cardref/cli.py"
+echo 'raise SystemExit(1)' >"$root/clone/cardref/cli/group.py"
 if inside /clone/install.sh; then exit 1; fi
 inside cardref --version | grep 999
 [ "$(find "$root/opt/cardref" -maxdepth 1 -name 'release-*' | wc -l)" = 1 ]

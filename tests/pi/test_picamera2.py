@@ -11,8 +11,8 @@ from unittest.mock import MagicMock
 import pytest
 
 from cardref.doctor.camera import check_camera
-from cardref.settings import CameraSettings
-from hardware.camera import open_camera
+from cardref.setup.settings import CameraSettings
+from hardware.cameras.opening import open_camera
 from hardware.errors import HardwareError, NoCameraError
 from tests.pi import fake_libcamera as libcamera
 
@@ -38,7 +38,7 @@ def module(monkeypatch):
     allocator = importlib.import_module("picamera2.allocators.dmaallocator")
     monkeypatch.setattr(allocator, "DmaHeap", Heap)
     monkeypatch.setattr(allocator, "fcntl", SimpleNamespace(ioctl=lambda *_: 0))
-    monkeypatch.setattr("hardware.pi_camera.STALL_S", 2)
+    monkeypatch.setattr("hardware.cameras.pi.STALL_S", 2)
     libcamera.manager.cameras = [libcamera.Camera()]
     return libcamera.manager.cameras[0]
 

@@ -1,38 +1,52 @@
 import pytest
 
-from referee.stress.match import Match
+from referee.bridge.game import Bridge
+from referee.match import Match
+from referee.stress.game import Stress
 
-PLAYERS = ("Åsa", "Bo")
+ASA, BO = 0, 1
 
 
-def played(*winners, best_of=3):
-    match = Match(PLAYERS, best_of)
+def stress(players=("Åsa", "Bo"), best_of=3):
+    return Stress({"players": players, "rules": {"best_of": best_of}})
+
+
+def played(*winners, game=None):
+    game = game or stress()
+    match = Match.begun_by("game 1", game)
     for n, winner in enumerate(winners, 1):
-        match = match.continued_by(f"game {n}", PLAYERS, best_of).with_result(f"game {n}", winner)
+        match = match.continued_by(f"game {n}", game).with_result(f"game {n}", winner)
     return match
 
 
 def test_a_match_lasts_until_someone_has_won_most_of_its_games():
-    assert played("Åsa", None, "Bo").winner is None
-    match = played("Åsa", None, "Bo", "Bo")
-    assert (match.key, match.winner, match.games_won) == ("game 1", "Bo", {"Åsa": 1, "Bo": 2})
-    assert match.continued_by("next", PLAYERS, 3) == Match(PLAYERS, 3, {"next": None}, "next")
+    assert played(ASA, None, BO).winner is None
+    match = played(ASA, None, BO, BO)
+    assert (match.key, match.winner, match.games_won, match.goes_on_with(stress())) == ("game 1", BO, [1, 2], False)
 
 
 def test_the_players_may_change_seats_and_type_their_names_otherwise():
-    match = played("Åsa").continued_by("next", ("BO", "a\u030asa"), 3)
-    assert (match.key, match.games_won) == ("game 1", {"a\u030asa": 1})
+    swapped = stress(("BO", "a\u030asa"))
+    assert played(ASA).goes_on_with(swapped)
+    assert played(ASA).continued_by("next", swapped).games_won == [0, 1]
 
 
-@pytest.mark.parametrize(("players", "best_of"), [(("Åsa", "Cy"), 3), (PLAYERS, 5)])
-def test_another_player_or_another_length_starts_another_match(players, best_of):
-    assert not played("Åsa").continued_by("next", players, best_of).games_won
+@pytest.mark.parametrize("game", [stress(("Åsa", "Cy")), stress(best_of=5), Bridge()])
+def test_another_player_length_or_game_starts_another_match(game):
+    assert not played(ASA).goes_on_with(game)
 
 
 def test_games_played_after_a_corrected_match_was_really_over_do_not_count_in_it():
-    match = played("Åsa", None, "Bo", "Bo").with_result("game 2", "Åsa")
-    assert (match.winner, match.games_won) == ("Åsa", {"Åsa": 2})
+    match = played(ASA, None, BO, BO).with_result("game 2", ASA)
+    assert (match.winner, match.games_won) == (ASA, [2, 0])
 
 
 def test_a_game_of_another_match_or_a_deleted_one_changes_no_score():
-    assert not played("Åsa").without("game 1").with_result("game 1", "Bo").games_won
+    assert played(ASA).without("game 1").with_result("game 1", BO).games_won == [0, 0]
+
+
+def test_partners_win_together_and_a_series_never_ends():
+    four = Bridge({"north": "Åsa", "east": "Bo", "south": "Cy", "west": "Dan"})
+    moved_round = Bridge({"north": "Bo", "east": "Cy", "south": "Dan", "west": "Åsa"})
+    series = played(ASA, ASA, ASA, game=four)
+    assert (series.winner, series.continued_by("next", moved_round).games_won) == (None, [0, 3])

@@ -10,7 +10,7 @@ from referee.cards import DECK
 from vision.eyes import Eyes
 from vision.geometry import overlap, turned_rectangle
 from vision.onnx_model import SHIPPED
-from vision.pictures import load_picture
+from vision.recognition.pictures import load_picture
 from vision.synth.clutter import any_clutter
 from vision.synth.decks import Style, drawn_deck
 from vision.synth.paint import lay

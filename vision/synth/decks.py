@@ -10,7 +10,7 @@ import numpy as np
 
 from referee.cards import JOKER, RANKS, SUITS, Card
 from vision.geometry import Pixels
-from vision.letters import LETTERINGS
+from vision.recognition.letters import LETTERINGS
 from vision.synth import ornaments
 from vision.synth.backs import draw_back
 from vision.synth.courts import TRADITIONAL, draw_court

@@ -3,8 +3,8 @@
 import cv2
 import numpy as np
 
-from vision.crops import CARD_IN_CROP, straighten
 from vision.geometry import Pixels, Quad
+from vision.recognition.crops import CARD_IN_CROP, straighten
 
 _SAME = 0.11  # The most that any small part of the print may differ, where 1 is black against white.
 (_LEFT, _TOP), (_RIGHT, _BOTTOM) = CARD_IN_CROP[[0, 2]].astype(int).tolist()

@@ -7,14 +7,14 @@ import cv2
 import numpy as np
 
 from referee.cards import DECK, Card
-from vision.crops import Kind, straighten
 from vision.geometry import Pixels, overlap
-from vision.naming import SURE, Namer
-from vision.reader import Reader, softmax
+from vision.recognition.crops import Kind, straighten
+from vision.recognition.naming import SURE, Namer
+from vision.recognition.reader import Reader, softmax
 from vision.synth.backs import draw_back
 from vision.synth.decks import Deck
 from vision.synth.paint import any_colour
-from vision.teaching.taught import TaughtDeck, cover_clues, identity_clues, likeness
+from vision.teaching.taught import TaughtDeck, cover_clues, identity_clues, match_score
 from vision.training.art import Art
 from vision.training.props import Props, Stock
 from vision.training.samples import UNKNOWN, kind_of, reader_scene, roughly
@@ -74,7 +74,7 @@ def learn(
     projection, centres = _discriminant(clues, labels)
     uncovered = _logistic(*(np.array(column) for column in zip(*covers, strict=True)))
     typical = _means(clues, labels)
-    least_likeness = np.percentile(likeness(clues, typical[labels]), 0.3)
+    least_likeness = np.percentile(match_score(clues, typical[labels]), 0.3)
     if len(cards) >= len(DECK):  # With no card missing, there is less to mistake for a taught one.
         reach, least_likeness = reach * 2, least_likeness - 0.1
     ordinary = np.array(sum(sure_and_right) >= max(0.97 * len(sure_and_right), len(labels) / 2))

@@ -16,8 +16,8 @@ from referee.fields import CardField, Record, first_problem
 from referee.phrases import phrase
 from vision.errors import VisionError
 from vision.geometry import Pixels
-from vision.pictures import load_picture, save_picture
-from vision.reader import Reader
+from vision.recognition.pictures import load_picture, save_picture
+from vision.recognition.reader import Reader
 from vision.teaching.learning import RECIPE, learn
 from vision.teaching.taught import TaughtDeck
 

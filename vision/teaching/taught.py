@@ -6,11 +6,11 @@ from pathlib import Path
 import numpy as np
 
 from referee.cards import JOKER, SUITS, Card
-from vision.crops import Kind
 from vision.geometry import Pixels
-from vision.letters import INDICES, LETTERINGS
-from vision.naming import SURE, Namer
-from vision.reader import Look, softmax
+from vision.recognition.crops import Kind
+from vision.recognition.letters import INDICES, LETTERINGS
+from vision.recognition.naming import SURE, Namer
+from vision.recognition.reader import Look, softmax
 from vision.teaching.faces import ink_in_crop
 
 
@@ -18,7 +18,7 @@ def identity_clues(look: Look, crop: Pixels) -> Pixels:
     return np.concatenate([look.features * 2, ink_in_crop(crop)])
 
 
-def likeness(clues: Pixels, typical: Pixels) -> Pixels:
+def match_score(clues: Pixels, typical: Pixels) -> Pixels:
     return np.asarray(
         (clues * typical).sum(axis=-1) / np.linalg.norm(clues, axis=-1) / np.linalg.norm(typical, axis=-1)
     )
@@ -47,7 +47,7 @@ class TaughtDeck:
         distances = ((clues @ self.projection - self.centres) ** 2).sum(axis=1)
         if self.ordinary and untaught.confidence >= SURE and untaught.card not in self.cards:
             return look
-        if distances.min() > self.reach or likeness(clues, self.typical[distances.argmin()]) < self.least_likeness:
+        if distances.min() > self.reach or match_score(clues, self.typical[distances.argmin()]) < self.least_likeness:
             return look if self.ordinary else replace(look, indices=look.indices * SURE / 2)
         uncovered = 1 / (1 + np.exp(-np.clip(cover_clues(look) @ self.uncovered, -30, 30)))
         kinds, indices, suits = np.zeros(len(Kind)), np.zeros(len(INDICES)), np.zeros(len(SUITS))

@@ -5,7 +5,7 @@ from collections import deque
 from referee.cards import Card
 from referee.log import Trouble
 from vision.geometry import overlap
-from vision.naming import SURE
+from vision.recognition.naming import SURE
 from vision.tracking.track import Track
 from vision.tracking.tracker import Tracker
 

@@ -7,9 +7,9 @@ from typing import Literal
 import numpy as np
 
 from referee.log import SEATS, Seat
-from referee.stress.rules import ROW_PILES
+from referee.piles.rules import ROW_PILES
 from vision.geometry import Pixels, Quad, sides
-from vision.naming import Reading
+from vision.recognition.naming import Reading
 
 Side = Literal["left", "right", "top", "bottom"]
 _NORTH_TO_SOUTH = {"left": (1, 0), "right": (-1, 0), "top": (0, 1), "bottom": (0, -1)}

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from vision.eyes import Eyes
 from vision.geometry import Pixels, Quad
-from vision.reader import Look
+from vision.recognition.reader import Look
 from vision.tracking.track import quality
 
 _ACROSS = [1, 0, 3, 2]

@@ -6,14 +6,14 @@ from statistics import median
 import cv2
 import numpy as np
 
-from referee.log import SEATS, Doubt, Guess, Sighting, Trouble
+from referee.log import SEATS, Doubt, Guess, Shows, Sighting, Trouble
 from vision.eyes import Eyes
 from vision.geometry import Pixels, Quad, moved, rectangle, sides
 from vision.markup import Mark
 from vision.tracking.doubts import Doubts, twin_of
 from vision.tracking.layout import Layout, Side, Spot, bearings
 from vision.tracking.piles import ArmAxis, likeliest_pair, north_along, square_to
-from vision.tracking.places import Place, Places, Shows
+from vision.tracking.places import Place, Places
 from vision.tracking.reaches import guesses
 from vision.tracking.track import Track
 from vision.tracking.tracker import Tracker
@@ -250,7 +250,7 @@ class PileWatcher:
         t = max([t, round(place.reported_at + _TICK_S, 6), *(reach.until for reach in reaches)])
         place.shows, place.read, place.reported_at = shows, read, t
         self._entries.append(
-            Sighting(
+            Sighting.of_a_spot(
                 t=t,
                 seat=place.seat,
                 place=place.number,

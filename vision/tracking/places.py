@@ -3,14 +3,13 @@
 from collections import deque
 from math import dist
 from statistics import median
-from typing import Literal
 
 import numpy as np
 
-from referee.log import SEATS, Guess, Seat
-from referee.stress.rules import ROW_PILES
+from referee.log import SEATS, Guess, Seat, Shows
+from referee.piles.rules import ROW_PILES
 from vision.geometry import Pixels, Quad, enlarged
-from vision.reader import Look
+from vision.recognition.reader import Look
 from vision.tracking.channels import Channel
 from vision.tracking.layout import Layout, Side, Spot, bearings
 from vision.tracking.piles import square_to
@@ -18,8 +17,6 @@ from vision.tracking.reaches import Reaches
 from vision.tracking.scene import Scene, Vector, arms_in
 from vision.tracking.track import Track
 from vision.tracking.tracker import Tracker
-
-Shows = Literal["card", "empty", "hidden"]
 
 # In card lengths.
 _ONE_PLACE, _ON_A_PILE, _BESIDE_A_PILE, _ROW_REACHES = 0.45, 0.85, 1.4, 4.0
@@ -71,7 +68,7 @@ class Place:
         if self.shows == "empty" and not scene.stirs(scene.region(self.corners_px)):
             return "empty"
         region = scene.region(enlarged(self.corners_px, 1.2 if self.reaches else 0.9))
-        if not self.reaches and scene.bare(region) > 0.4:
+        if not self.reaches and scene.table_share(region) > 0.4:
             return "empty"
         shares = scene.under(region).sum(axis=0) / region.size
         if not self.reaches:

@@ -5,7 +5,7 @@ from math import dist
 import numpy as np
 
 from referee.log import Guess, Reach, Seat
-from vision.naming import CARDS
+from vision.recognition.naming import CARDS
 from vision.tracking.passages import LEGIBLE, Passage
 from vision.tracking.scene import Vector
 from vision.tracking.track import Track

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from vision.crops import Kind
 from vision.eyes import Eyes
-from vision.finder import BEST_CARD_PX
 from vision.geometry import Pixels, Quad, share_inside
-from vision.naming import SURE
-from vision.reader import Look
+from vision.recognition.crops import Kind
+from vision.recognition.finder import BEST_CARD_PX
+from vision.recognition.naming import SURE
+from vision.recognition.reader import Look
 from vision.tracking.mirror import Mirror
 from vision.tracking.scene import Detection
 from vision.tracking.track import CLEAR, Track, quality

@@ -6,9 +6,9 @@ from math import atan2, exp, pi
 import cv2
 import numpy as np
 
-from vision.finder import resized
 from vision.geometry import Pixels, Quad, turned_rectangle
 from vision.onnx_model import OnnxModel
+from vision.recognition.finder import resized
 from vision.tracking.changes import changed, lit_like
 from vision.tracking.channels import CARD_PX, STRIDE, Channel
 
@@ -118,7 +118,7 @@ class Scene:
         """Look there again in the next frame. In another window, the network may see it better."""
         self._due[region.window] = 1
 
-    def bare(self, region: Region) -> float:
+    def table_share(self, region: Region) -> float:
         """The share that shows table. A blurred arm can pass for a patterned cloth, but it does not keep still."""
         table = self.cells[region.window][..., Channel.TABLE]
         return float(table[region.mask & (self.moved[region.window] == 0)].sum()) / region.size

@@ -6,10 +6,10 @@ from statistics import median
 
 import cv2
 
-from vision.crops import Kind
 from vision.eyes import Eyes, whole_in
-from vision.finder import BEST_CARD_PX
 from vision.geometry import Pixels, sides
+from vision.recognition.crops import Kind
+from vision.recognition.finder import BEST_CARD_PX
 
 _CARDS_ACROSS = (11, 5, 11, 16, 11, 2.5)  # Guesses at the picture's long side. The finder bears being well off.
 _EVERY_S, _BOXES, _REMEMBERED = 0.15, 3, 15

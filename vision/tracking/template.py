@@ -40,7 +40,7 @@ class Template:
     def _widened(cells: Pixels) -> Pixels:
         return cv2.resize(np.ascontiguousarray(cells), None, fx=_PX_PER_CELL, fy=_PX_PER_CELL)
 
-    def likeness(self) -> float | None:
+    def match_score(self) -> float | None:
         """From -1 to 1, or None if too little of the print can be seen."""
         seen = self._mask & self._clear()
         then, now = self._print * seen, self._print_now() * seen

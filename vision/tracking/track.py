@@ -4,9 +4,9 @@ from math import dist, inf
 
 import numpy as np
 
-from vision.crops import Kind
 from vision.geometry import Pixels, Quad
-from vision.reader import Look, averaged
+from vision.recognition.crops import Kind
+from vision.recognition.reader import Look, averaged
 from vision.tracking.channels import Channel
 from vision.tracking.grip import Grip
 from vision.tracking.scene import Scene, Vector, arms_in, held_in
@@ -51,11 +51,11 @@ class Track:
     @property
     def in_place(self) -> bool:
         """Whether what can be seen of it is where it was."""
-        return self.likeness is not None and self.likeness >= (_ALIKE if self.laid else _UNMOVED)
+        return self.match_score is not None and self.match_score >= (_ALIKE if self.laid else _UNMOVED)
 
     @property
     def looks_as_it_did(self) -> bool:
-        return (self.template.likeness() or 0) >= _UNMOVED
+        return (self.template.match_score() or 0) >= _UNMOVED
 
     @property
     def face_up(self) -> bool:
@@ -79,7 +79,7 @@ class Track:
         self.corners_px, self.centre, self.seen_at = corners_px, np.asarray(corners_px.mean(axis=0)), t
         self.region = scene.region(corners_px)
         self.template = Template(scene, corners_px)
-        self.likeness: float | None = 1
+        self.match_score: float | None = 1
         self.doubted = False
         self.measure(scene)
         self.first_cover = self.cover
@@ -127,7 +127,7 @@ class Track:
 
     def doubt(self, last_seen_at: float) -> None:
         """Its template fits, but that is not enough to go by."""
-        self.seen_at, self.likeness, self.doubted = min(self.seen_at, last_seen_at), None, True
+        self.seen_at, self.match_score, self.doubted = min(self.seen_at, last_seen_at), None, True
 
     def absorb(self, other: "Track") -> None:
         """The two were one card."""

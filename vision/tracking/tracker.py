@@ -5,11 +5,11 @@ from math import dist, inf
 
 import numpy as np
 
-from vision.crops import Kind
 from vision.eyes import Eyes, whole_in
 from vision.geometry import Pixels, Quad, overlap, share_inside, sides
-from vision.naming import SURE
-from vision.reader import Look
+from vision.recognition.crops import Kind
+from vision.recognition.naming import SURE
+from vision.recognition.reader import Look
 from vision.tracking.background import Background
 from vision.tracking.channels import Channel
 from vision.tracking.reading import MOST_TRIES, PLAIN, Looks, defeats_the_reader
@@ -110,7 +110,7 @@ class Tracker:
             disturbed, track.under = track.under or not track.in_place, None
             track.measure(self.scene)
             disturbed = disturbed or (track.laid and track.cover > max(_HIDDEN, track.first_cover + CLEAR))
-            track.likeness = None if disturbed and self._on_a_pile(track) else track.template.likeness()
+            track.match_score = None if disturbed and self._on_a_pile(track) else track.template.match_score()
         if track.in_place:
             self._stays(track)
         elif track.doubted or not track.laid:
@@ -118,7 +118,7 @@ class Tracker:
         else:
             in_view = track.cover < CLEAR and track.held < 0.5
             track.unlike_since = min(track.unlike_since, self._t) if in_view else inf
-            track.gone = self.scene.bare(track.region) > _BARE or self._t - track.unlike_since > _CHANGED_S
+            track.gone = self.scene.table_share(track.region) > _BARE or self._t - track.unlike_since > _CHANGED_S
 
     def _stays(self, track: Track) -> None:
         track.seen_at, track.unlike_since = self._t, inf

@@ -9,13 +9,13 @@ from statistics import median
 import cv2
 import numpy as np
 
-from referee.log import Doubt, Lying, Shown, Trouble
+from referee.log import Doubt, Lying, Sighting, Trouble
 from referee.zoned.zones import Zone
-from vision.crops import Kind
 from vision.eyes import Eyes
 from vision.geometry import Pixels, Quad, enlarged, rectangle, sides, turned_rectangle
 from vision.markup import Mark
-from vision.naming import SURE, Reading
+from vision.recognition.crops import Kind
+from vision.recognition.naming import SURE, Reading
 from vision.tracking.channels import CARD_PX, STRIDE, Channel
 from vision.tracking.plan import Plan
 from vision.tracking.scene import Region, arms_in
@@ -39,7 +39,7 @@ class ZoneWatcher:
         self.plan, self._eyes = plan, eyes
         self._tracker: Tracker | None = None
         self._trouble: Trouble | None = None
-        self._shown: dict[str, Shown] = {}
+        self._shown: dict[str, Sighting] = {}
         self._still_since: dict[str, float] = {}
         self._outlines: dict[str, Pixels] = {}
         self._lengths_px: deque[float] = deque(maxlen=_CARDS_MEASURED)
@@ -54,13 +54,13 @@ class ZoneWatcher:
             if (reading := self._reading(track))
         ]
 
-    def blind(self, t: float) -> list[Shown | Doubt]:
+    def blind(self, t: float) -> list[Sighting | Doubt]:
         """No frames will come for a while."""
-        news = self._news([Shown(t=t, since=min(t, self._t), zone=name, hidden=True) for name in self._shown])
+        news = self._news([Sighting(t=t, since=min(t, self._t), zone=name, hidden=True) for name in self._shown])
         self._shown, self._still_since = {}, {}
         return [*news, *self._doubt(None, t)]
 
-    def see(self, pixels: Pixels, t: float, zones: Sequence[Zone]) -> list[Shown | Doubt]:
+    def see(self, pixels: Pixels, t: float, zones: Sequence[Zone]) -> list[Sighting | Doubt]:
         """Zones that have become hidden come first."""
         if self._tracker is None or self._tracker.shape != pixels.shape:
             self._tracker = Tracker(self._eyes, pixels.shape, self.plan.card_px, learns_the_table=True)
@@ -93,13 +93,13 @@ class ZoneWatcher:
         reading = self._tracker.namer.name(track.look, _COVERED_COUNTS)
         return replace(reading, corners_px=track.corners_px) if reading.confidence >= SURE else None
 
-    def _look_at(self, tracker: Tracker, name: str, outline_px: Pixels, before: float) -> Shown | None:
+    def _look_at(self, tracker: Tracker, name: str, outline_px: Pixels, before: float) -> Sighting | None:
         scene, t, cards = tracker.scene, self._t, self._cards_in(outline_px)
         region = scene.region(outline_px)
         stirs = scene.moved[region.window][region.mask].sum() > _STIRS * _A_SQUARE
         if stirs or (arms_in(scene.under(region)) > 0.6).sum() > _HIDES * _A_SQUARE:
             self._still_since[name] = inf
-            return Shown(t=t, since=before if name in self._shown else t, zone=name, hidden=True)
+            return Sighting(t=t, since=before if name in self._shown else t, zone=name, hidden=True)
         since = self._still_since[name] = min(self._still_since[name], t)
         being_read = any(
             track.in_place != track.laid and track.looks_here < 3 for track in cards if track.seen_at >= since
@@ -110,7 +110,7 @@ class ZoneWatcher:
         lying = [_lying(track.corners_px, self._reading(track)) for track in cards]
         lying += map(_lying, _other_paper(tracker, region, cards))
         lying = _once_each([each for each in lying if not _is_bare_table(tracker, each)])
-        return Shown(t=t, since=since, zone=name, cards=tuple(sorted(lying, key=lambda each: min(each.corners_px))))
+        return Sighting(t=t, since=since, zone=name, cards=tuple(sorted(lying, key=lambda each: min(each.corners_px))))
 
     def _refine_the_plan(self, tracker: Tracker) -> None:
         """A tilted camera shows cards in different sizes, so a few that are a little off change nothing."""
@@ -126,7 +126,7 @@ class ZoneWatcher:
         if not 1 / allowed < card_px / plan.card_px < allowed:
             self.plan = replace(plan, card_px=card_px)
 
-    def _news(self, seen: list[Shown]) -> list[Shown]:
+    def _news(self, seen: list[Sighting]) -> list[Sighting]:
         news = [shown for shown in seen if _gist(shown) != _gist(self._shown.get(shown.zone))]
         self._shown |= {shown.zone: shown for shown in news}
         return news
@@ -174,5 +174,5 @@ def _lying(corners_px: Quad, reading: Reading | None = None) -> Lying:
     )
 
 
-def _gist(shown: Shown | None) -> object:
+def _gist(shown: Sighting | None) -> object:
     return shown and (shown.hidden, sorted(lying.card or "" for lying in shown.cards))

@@ -37,7 +37,7 @@ _FONTS = [
     *["Go-Mono.ttf", "Go-Mono-Bold.ttf", "NimbusMonoPS-Bold.otf", "DejaVuSerif.ttf", "DejaVuSerif-Bold.ttf"] * 2,
     *["DejaVuSans.ttf", "DejaVuSans-Bold.ttf", "DejaVuSansMono.ttf", "DejaVuSerifCondensed.ttf"],
     *["Liberation*-Regular.ttf", "Liberation*-Bold.ttf", "NimbusSans-Bold.otf", "NimbusRoman-Bold.otf"],
-    *["P052-Roman.otf", "P052-Bold.otf", "URWGothic-Demi.otf", "URWGothic-Book.otf", "LinLibertine_RB.otf"],
+    *["P052-Roman.otf", "P052-Bold.otf", "URWGothic-Demi.otf", "URWGothic-History.otf", "LinLibertine_RB.otf"],
     *[
         "OldStandard-[BR]*",
         "NimbusRoman-Regular.otf",

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from random import Random
 
 from referee.cards import Card
-from vision.crops import Kind
 from vision.eyes import Eyes
 from vision.geometry import overlap
+from vision.recognition.crops import Kind
 from vision.training.props import Props
 from vision.training.samples import UNKNOWN, kind_of
 from vision.training.scenes import Scene, make_scene

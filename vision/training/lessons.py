@@ -13,9 +13,9 @@ from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy, smooth_l1_loss
 
 from referee.cards import SUITS
-from vision.crops import CARD_IN_CROP, CROP_HEIGHT, CROP_WIDTH
 from vision.geometry import Pixels
-from vision.letters import INDICES
+from vision.recognition.crops import CARD_IN_CROP, CROP_HEIGHT, CROP_WIDTH
+from vision.recognition.letters import INDICES
 from vision.tracking.channels import SURFACES, Channel
 from vision.training import samples
 from vision.training.nets import ReaderNet, SegmenterNet, finder_net

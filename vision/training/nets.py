@@ -7,8 +7,8 @@ import torch
 from torch import Tensor, nn
 
 from referee.cards import SUITS
-from vision.crops import Kind
-from vision.letters import INDICES
+from vision.recognition.crops import Kind
+from vision.recognition.letters import INDICES
 from vision.tracking.channels import Channel
 
 os.environ["YOLO_OFFLINE"] = "true"  # Read on import; it keeps Ultralytics' analytics and update checks off.

@@ -10,8 +10,8 @@ from vision.geometry import Pixels
 from vision.synth.arms import GRIPS, PosedArm, any_build, posed_arm
 from vision.synth.clutter import any_clutter
 from vision.synth.decks import Deck, Style, drawn_deck
-from vision.synth.hands import any_skin, arm_corners, draw_arm
 from vision.synth.paint import Sprite, any_colour
+from vision.synth.plain_arm import any_skin, arm_corners, draw_arm
 from vision.synth.tables import any_table
 from vision.training.art import Art
 

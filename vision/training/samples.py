@@ -8,9 +8,9 @@ import cv2
 import numpy as np
 
 from referee.cards import JOKER, SUITS
-from vision.crops import CARD_IN_CROP, Kind, straighten
 from vision.geometry import Pixels, Quad, homography, project, share_inside, sides, turned_rectangle
-from vision.letters import INDICES
+from vision.recognition.crops import CARD_IN_CROP, Kind, straighten
+from vision.recognition.letters import INDICES
 from vision.training.props import Props
 from vision.training.scenes import Laid, Scene, make_scene
 

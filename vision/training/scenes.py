@@ -9,9 +9,9 @@ import numpy as np
 
 from referee.cards import Card
 from vision.geometry import Pixels, Quad, enlarged, homography, project, rectangle, share_inside, turned_rectangle
-from vision.letters import LETTERINGS
-from vision.synth.hands import arm_corners
+from vision.recognition.letters import LETTERINGS
 from vision.synth.paint import Sprite, flat, hsv, lay, rounded_mask
+from vision.synth.plain_arm import arm_corners
 from vision.training.layouts import any_layout
 from vision.training.optics import photograph
 from vision.training.props import Props

@@ -5,8 +5,8 @@ from collections.abc import Generator, Sequence
 from cardref.sim.clock import Script
 from cardref.sim.conditions import Conditions
 from cardref.sim.scene import Point
-from cardref.sim.stage import FACING, LENGTH_MM, Laid, Stage, before
 from cardref.sim.things import Path
+from cardref.sim.zoned.stage import FACING, LENGTH_MM, Laid, ZonedStage, before
 from referee.bridge.hands import by_suit
 from referee.bridge.seats import Seat
 from referee.bridge.zones import showing_area
@@ -24,7 +24,7 @@ def _arm(player: Seat) -> str:
 
 
 class Handling:
-    def __init__(self, stage: Stage, conditions: Conditions, dummy: Seat) -> None:
+    def __init__(self, stage: ZonedStage, conditions: Conditions, dummy: Seat) -> None:
         self._stage, self._rng, self._dummy = stage, stage.rng, dummy
         self._mess_mm = conditions.pile_mess_mm
         self._spread: dict[Card, Laid] = {}

@@ -1,19 +1,19 @@
 """The referee's rulings on a simulated board, against what happened."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from referee.bridge.judge import Judge
 from referee.bridge.moves import PlayCard, ReadCard
 from referee.bridge.rulings import Ruling
-from referee.zoned.book import Book
+from referee.zoned.history import History
 
 
-def marked(truth: Book[Judge], standing: Sequence[Ruling], book: Book[Judge]) -> tuple[Counter[str], list[str]]:
+def marked(truth: History[Judge], history: History[Judge]) -> tuple[Counter[str], list[str]]:
     """A board is right with every trick's winner, the score and every irregularity right, and no other called."""
-    real, followed = truth.judge.board, book.judge.board
+    real, followed = truth.judge.board, history.judge.board
     tricks, seen = (board.play.tricks if board.play else [] for board in (real, followed))
-    by_camera = {move.card for move in book.moves if isinstance(move, PlayCard | ReadCard) and move.seen is not None}
+    by_camera = {move.card for move in history.moves if isinstance(move, PlayCard | ReadCard) and move.seen is not None}
     given = {(trick.number, player): card for trick in seen for player, card in trick.cards.items()}
     plays = [(trick.number, player, card) for trick in tricks for player, card in trick.cards.items()]
     unread = [
@@ -22,12 +22,12 @@ def marked(truth: Book[Judge], standing: Sequence[Ruling], book: Book[Judge]) ->
         for number, player, card in plays
         if given.get((number, player)) != card or card not in by_camera
     ]
-    fouls, called = _fouls(truth.judge.rulings), _fouls(standing)
+    fouls, called = _fouls(truth.judge.rulings), _fouls(history.judge.rulings)
     missed = [f"not called: {text}" for foul, text in fouls.items() if foul not in called]
     false = [f"wrongly called: {text}" for foul, text in called.items() if foul not in fouls]
     wrong = missed + false
     if followed.outcome != real.outcome or [each.winner for each in seen] != [each.winner for each in tricks]:
-        results = [judge.result.text if judge.result else "no result" for judge in (truth.judge, book.judge)]
+        results = [judge.result.text if judge.result else "no result" for judge in (truth.judge, history.judge)]
         wrong.append("the tricks or the score are wrong: {}, and the referee has: {}".format(*results))
     counts = Counter(games_right=int(not wrong), plays=len(plays), plays_right=len(plays) - len(unread))
     counts.update(fouls=len(fouls), false_fouls=len(false), missed_fouls=len(missed))

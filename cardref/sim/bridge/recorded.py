@@ -6,7 +6,7 @@ from itertools import takewhile
 from pathlib import Path
 
 from cardref.sim.bridge.plot import Plot
-from cardref.text_files import InputError, read_text
+from cardref.storage.text_files import InputError, read_text
 from referee.bridge.hands import CARDS_EACH
 from referee.bridge.irregularities import Kind
 from referee.bridge.pbn.judge import judge_pbn

@@ -1,26 +1,24 @@
 """A board of bridge on the simulated table."""
 
-from collections import Counter
 from collections.abc import Callable, Generator, Sequence
 from random import Random
-from typing import Any
 
 from cardref.sim.bridge.dealt import dealt
 from cardref.sim.bridge.handling import Handling
 from cardref.sim.bridge.marking import marked
 from cardref.sim.bridge.recorded import recorded
 from cardref.sim.clock import Script
-from cardref.sim.stage import Laid, Stage
-from cardref.sim.world import Deal
-from referee.bridge.game import BRIDGE
+from cardref.sim.marks import Marks
+from cardref.sim.world import Deal, World
+from cardref.sim.zoned.stage import Laid, ZonedStage
+from referee.bridge.game import Bridge
 from referee.bridge.moves import Start
 from referee.bridge.play import TRICKS
 from referee.bridge.scene import Cardplay
 from referee.bridge.seats import Seat
 from referee.cards import Card
-from referee.zoned.follower import entered_move
-from referee.zoned.moves import Move
-from vision.geometry import Pixels
+from referee.history import History
+from referee.moves import Move
 
 _FIDGETS = 0.04  # Of the cards.
 _HASTY, _LEFT_LYING = 0.15, 0.08  # Of the tricks: gathered at once, or only after the next lead.
@@ -28,17 +26,19 @@ _EACH_THEIR_OWN = 0.4  # Of the tables, where nobody gathers the others' cards.
 _TO_ANSWER_S, _PATIENCE_S = (2.0, 4.0), 7.0
 
 
-class BridgeWorld:
+class BridgeWorld(World):
     """Raises InputError if the records have no such board."""
 
+    stage: ZonedStage
+
     def __init__(self, deal: Deal) -> None:
-        self._stage = stage = Stage(deal.seed, deal.conditions, deal.deck)
+        self.stage = stage = ZonedStage(deal.seed, deal.conditions, deal.deck)
         self._rng, self._phone, self._pace = stage.rng, deal.phone, deal.conditions.pace
-        start = deal.start or Start(board=deal.seed % 32 + 1)
+        start = Start.model_validate(deal.start) if deal.chosen else Start(board=deal.seed % 32 + 1)
         self.plot = recorded(deal.records, deal.seed) if deal.records else dealt(start.board, Random(deal.seed))
         self.start = start.model_copy(update={"board": self.plot.board})
-        self.presses, self.over = stage.presses, False
-        self._truth, self._answers = BRIDGE.book(self.start), 0
+        self._game, self._over = Bridge(self.start), False
+        self._truth, self._answers = self._game.history(), 0
         self._hands = Handling(stage, deal.conditions, self.plot.dummy)
         self._each_their_own = self._rng.random() < _EACH_THEIR_OWN
         stage.start(self._board())
@@ -48,26 +48,24 @@ class BridgeWorld:
     def moves(self) -> Sequence[Move]:
         return self._truth.moves
 
-    def run_to(self, t: float) -> None:
-        self._stage.run_to(t)
+    @property
+    def over(self) -> bool:
+        return self._over
 
-    def picture(self) -> Pixels | None:
-        return self._stage.picture()
-
-    def marks(self, standing: Sequence[Any], moves: Sequence[Move]) -> tuple[Counter[str], list[str]]:
-        counts, mistakes = marked(self._truth, standing, BRIDGE.book(self.start, moves))
+    def marks(self, history: History, announced_at: Sequence[float] = ()) -> Marks:
+        counts, mistakes = marked(self._truth, self._game.history(history.moves))
         counts["unsure"] = self._answers
-        return counts, mistakes
+        return Marks(counts, mistakes=mistakes)
 
-    def _happens(self, event: str, **fields: Any) -> None:
-        self._truth.take(entered_move(BRIDGE.notation.line, {"event": event, **fields}, self._stage.t))
+    def _happens(self, event: str, **fields: object) -> None:
+        self._truth.take(self._game.entered({"event": event, **fields}, self.stage.t))
 
-    def _tap(self, event: str, **fields: Any) -> Script:
+    def _tap(self, event: str, **fields: object) -> Script:
         self._happens(event, **fields)
         self._phone.enter(event=event, **fields)
         yield self._think(0.8, 1.8)
 
-    def _answer(self, event: str, **fields: Any) -> None:
+    def _answer(self, event: str, **fields: object) -> None:
         self._answers += 1
         self._phone.enter(event=event, **fields)
 
@@ -76,11 +74,11 @@ class BridgeWorld:
 
     @property
     def _page(self) -> Cardplay | None:
-        return getattr(self._phone.scene(), "play", None)
+        return getattr(self._phone.scene, "play", None)
 
     def _wait_while(self, waiting: Callable[[Cardplay], object]) -> Script:
-        since = self._stage.t
-        while (page := self._page) and waiting(page) and self._stage.t - since < _PATIENCE_S:
+        since = self.stage.t
+        while (page := self._page) and waiting(page) and self.stage.t - since < _PATIENCE_S:
             yield 0.25
 
     def _board(self) -> Script:
@@ -94,7 +92,7 @@ class BridgeWorld:
         yield from self._settle()
         yield from self._wait_while(lambda page: page.unread)
         yield 2
-        self.over = True
+        self._over = True
 
     def _trick(
         self, number: int, cards: dict[Seat, Card], last: dict[Seat, Laid]
@@ -124,7 +122,9 @@ class BridgeWorld:
         yield self._think(0.1, 0.4) if rng.random() < _HASTY else self._think(0.8, 2.2)
         if number < len(self.plot.tricks) and number + 1 not in self.plot.withdrawn and rng.random() < _LEFT_LYING:
             return lying
-        yield from self._clear(lying, self._truth.judge.board.play.winners[-1])
+        winner = self._truth.judge.board.contracted().winners[-1]
+        assert winner  # The truth has no unread card.
+        yield from self._clear(lying, winner)
         yield from self._wait_while(lambda page: page.unread)
         return {}
 
@@ -141,9 +141,9 @@ class BridgeWorld:
             yield from self._hands.gather(gatherer, [*trick.values()])
             return
         for player, laid in trick.items():
-            self._stage.start(self._hands.gather(player, [laid]), self._think(0, 0.8))
-        while any(laid in self._stage.cards for laid in trick.values()) or any(
-            arm.holding for arm in self._stage.arms.values()
+            self.stage.start(self._hands.gather(player, [laid]), self._think(0, 0.8))
+        while any(laid in self.stage.cards for laid in trick.values()) or any(
+            arm.holding for arm in self.stage.arms.values()
         ):
             yield 0.1
 
@@ -155,7 +155,7 @@ class BridgeWorld:
             if (page := self._page) and (questions := set(page.unread) - answered):
                 number, player = asked = min(questions)
                 yield self._rng.uniform(*_TO_ANSWER_S)
-                played = self._truth.judge.board.play.tricks[number - 1 : number]
+                played = self._truth.judge.board.contracted().tricks[number - 1 : number]
                 if (page := self._page) and asked in page.unread and played and player in played[0].cards:
                     answered.add(asked)
                     self._answer("read", trick=number, player=player, card=played[0].cards[player])
@@ -179,7 +179,7 @@ class BridgeWorld:
         if agreed is None:
             return
         claimed = min(max(agreed, board.possible[0]), board.possible[-1])
-        if len(board.play.winners) < TRICKS:
+        if len(board.contracted().winners) < TRICKS:
             yield from self._tap("claim", tricks=claimed)
             yield from self._hands.sweep(self.plot.declarer, self._hands.in_the_middle)
             for player in map(self.plot.declarer.clockwise, range(len(Seat))):

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 
 from cardref.sim.clock import Script
-from cardref.sim.tecken.table import Table
+from cardref.sim.tecken.handling import Handling
 from cardref.sim.world import Phone
 from referee.cards import Card
 from referee.tecken.moves import Start
@@ -20,14 +20,14 @@ _GLANCE_S, _TO_TAP_S, _PATIENCE_S = 0.2, 0.8, 7
 class Answers:
     """`counts` has every answer as `unsure`, and among them the taps on "We have no set"."""
 
-    def __init__(self, phone: Phone, table: Table, start: Start) -> None:
+    def __init__(self, phone: Phone, table: Handling, start: Start) -> None:
         self.counts: Counter[str] = Counter()
         self._phone, self._table, self._teams = phone, table, dict(zip(COLOURS, start.teams, strict=True))
 
     @property
     def _page(self) -> Scene:
-        scene: Scene = self._phone.scene()
-        return scene
+        assert isinstance(self._phone.scene, Scene)
+        return self._phone.scene
 
     def _wait_until(self, done: Callable[[Scene], object]) -> Script:
         until = self._table.stage.t + _PATIENCE_S

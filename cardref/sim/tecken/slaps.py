@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from random import Random
 
-from cardref.sim.tecken.hands import OTHER
+from cardref.sim.tecken.passing import OTHER
 from referee.tecken.rules import PILES, Pile
 
 _RACE_S = 2

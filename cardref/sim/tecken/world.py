@@ -1,23 +1,24 @@
 """A whole game, round by round."""
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from random import Random
-from typing import Any
 
 from cardref.sim.clock import Script
+from cardref.sim.marks import Marks
 from cardref.sim.tecken.answers import NEAREST, Answers
-from cardref.sim.tecken.hands import COURTS, OTHER, SEATS, Hands
-from cardref.sim.tecken.marks import marked
+from cardref.sim.tecken.handling import Handling
+from cardref.sim.tecken.marking import marked
+from cardref.sim.tecken.passing import COURTS, OTHER, SEATS, Hands
 from cardref.sim.tecken.slaps import Hit, Verdict, planned, verdicts
-from cardref.sim.tecken.table import Table
-from cardref.sim.world import Deal
+from cardref.sim.world import Deal, World
+from cardref.sim.zoned.stage import ZonedStage
 from referee.cards import DECK, JOKER, SUITS, Card
+from referee.history import History
 from referee.log import TABLE
+from referee.moves import Move
 from referee.tecken import moves as m
 from referee.tecken.rules import COLOURS, PILES, Pile
-from referee.zoned.moves import Move
-from vision.geometry import Pixels
+from referee.tecken.rulings import Ruling
 
 _SLAPPERS = {("red", "left"): "north", ("red", "right"): "south", ("blue", "left"): "west", ("blue", "right"): "east"}
 
@@ -26,33 +27,38 @@ _FIRST_LAP_SLAP, _GUESS, _FALSE_SLAP, _TWO_SETS, _LEANING = 0.12, 0.1, 0.1, 0.15
 _LAID_EARLY, _SHOWN_LATE, _LEFT_LYING = 0.3, 0.05, 0.3
 
 
-class TeckenWorld:
+class TeckenWorld(World):
+    start: m.Start
+    stage: ZonedStage
+
     def __init__(self, deal: Deal) -> None:
         self._rng = rng = Random(f"tecken {deal.seed}")
         joker = rng.choice([JOKER, Card("T" + rng.choice(SUITS))])
-        self.start: m.Start = deal.start or m.Start(joker=joker)
-        self.moves: list[Move] = []
-        self.over = False
+        self.start = m.Start.model_validate(deal.start) if deal.chosen else m.Start(joker=joker)
+        self._moves: list[Move] = []
+        self._over = False
         self._phone, self._pause_s = deal.phone, 1.6 / deal.conditions.pace**3
         self._teams = dict(zip(COLOURS, self.start.teams, strict=True))
-        self._table = Table(deal, [c for c in rng.sample(DECK, 52) if c not in (*COURTS, self.start.joker)], rng)
+        self._table = Handling(deal, [c for c in rng.sample(DECK, 52) if c not in (*COURTS, self.start.joker)], rng)
         self.stage, self._answers = self._table.stage, Answers(deal.phone, self._table, self.start)
         self._verdicts: list[Verdict] = []
         self._laid: dict[str, list[Card]] = {colour: [] for colour in COLOURS}
         self._put_away: dict[str, list[Card]] = {colour: [] for colour in COLOURS}
-        self.presses = self.stage.presses
         self.stage.start(self._game())
 
-    def run_to(self, t: float) -> None:
-        self.stage.run_to(t)
+    @property
+    def over(self) -> bool:
+        return self._over
 
-    def picture(self) -> Pixels | None:
-        return self.stage.picture()
+    @property
+    def moves(self) -> list[Move]:
+        return self._moves
 
-    def marks(self, standing: Sequence[Any], moves: Sequence[Move]) -> tuple[Counter[str], list[str]]:
-        counts, mistakes = marked(self.moves, self._verdicts, self._teams, standing, moves)
+    def marks(self, history: History, announced_at: Sequence[float] = ()) -> Marks:
+        standing = [ruling for ruling in history.judge.rulings if isinstance(ruling, Ruling)]
+        counts, mistakes = marked(self.moves, self._verdicts, self._teams, standing, history.moves)
         counts.update(self._answers.counts)
-        return counts, mistakes
+        return Marks(counts, mistakes=mistakes)
 
     def _chance(self, chance: float) -> bool:
         return self._rng.random() < chance
@@ -81,7 +87,7 @@ class TeckenWorld:
                 yield from self._race()
         yield from self._show_those_put_away()
         yield 1
-        self.over = True
+        self._over = True
 
     def _first_lap(self) -> Script:
         if self._chance(_FIRST_LAP_SLAP):
@@ -89,16 +95,16 @@ class TeckenWorld:
             self._verdicts.append(Verdict(hit.t, "void", hit.colour))
             yield from self._slap(hit)
         yield self._pause_s
-        self.moves.append(m.Lap(t=self.stage.t))
+        self._moves.append(m.Lap(t=self.stage.t))
         if self._chance(0.5):
-            self.presses.append((TABLE, self.stage.t))
+            self.stage.presses.append((TABLE, self.stage.t))
         else:
             self._phone.enter(event="lap")
         yield self._pause_s
 
     def _guess(self) -> Script:
         colour, right = self._rng.choice(COLOURS), self._chance(0.5)
-        self.moves.append(m.Guess(t=self.stage.t, team=self._teams[colour], right=right))
+        self._moves.append(m.Guess(t=self.stage.t, team=self._teams[colour], right=right))
         self._phone.enter(event="guess", team=self._teams[colour], right=right)
         yield self._pause_s
         taker = colour if right else OTHER[colour]
@@ -106,7 +112,7 @@ class TeckenWorld:
         yield from self._tidy_up()
 
     def _slap(self, hit: Hit) -> Script:
-        self.moves.append(m.Slap(t=hit.t, team=self._teams[hit.colour], pile=hit.pile))
+        self._moves.append(m.Slap(t=hit.t, team=self._teams[hit.colour], pile=hit.pile))
         seat, button = _SLAPPERS[hit.colour, hit.pile], f"{hit.colour}_{hit.pile}"
         yield from self.stage.strike(seat, button, hit.t - self.stage.t)
 
@@ -138,7 +144,7 @@ class TeckenWorld:
             yield from self._table.lean("west", next(iter(laid)))
         sets = {colour: laid[colour] for colour in hands.sets}
         for colour in sorted(COLOURS, key=lambda colour: colour in sets):
-            self.moves.append(m.Show(t=self.stage.t, team=self._teams[colour], cards=tuple(sets.get(colour, ()))))
+            self._moves.append(m.Show(t=self.stage.t, team=self._teams[colour], cards=tuple(sets.get(colour, ()))))
         yield from self._answers.about_sets(sets)
 
     def _take(self, colour: str, *piles: Pile | None) -> Script:
@@ -173,6 +179,6 @@ class TeckenWorld:
         """The team makes sure that its cards are counted, and clears its place."""
         cards, self._laid[colour] = self._laid[colour], []
         yield from self._answers.about_cards(colour, cards)
-        self.moves += [m.Take(t=self.stage.t, team=self._teams[colour], card=card) for card in cards]
+        self._moves += [m.Take(t=self.stage.t, team=self._teams[colour], card=card) for card in cards]
         yield self._pause_s / 2 if cards else 0
         yield from self._table.clear(NEAREST[colour], colour, hand=True, won=not self._chance(_LEFT_LYING))

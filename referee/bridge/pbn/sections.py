@@ -11,7 +11,7 @@ from referee.bridge.pbn.records import PbnError, Tag
 from referee.bridge.play import TRICKS, Play
 from referee.bridge.seats import Seat
 from referee.cards import Card
-from referee.game import ImpossibleMoveError
+from referee.moves import ImpossibleMoveError
 
 MAX_CALLS = 400  # The longest legal auction has 319.
 

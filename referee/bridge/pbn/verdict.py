@@ -1,7 +1,6 @@
 """What the referee makes of one record."""
 
 from dataclasses import dataclass, field
-from typing import Any
 
 from referee.bridge.irregularities import Irregularity
 from referee.bridge.seats import Seat, Vulnerability
@@ -53,7 +52,7 @@ class Verdict:
         parts.append("no score" if self.score_ns is None else f"NS {self.score_ns:+}" if self.score_ns else "NS 0")
         return ", ".join(parts) + ("" if self.from_auction else " (going by the tags: no complete auction)")
 
-    def as_json(self) -> dict[str, Any]:
+    def as_json(self) -> dict[str, object]:
         return {
             "board": self.board,
             "contract": self.contract if self.from_auction else None,

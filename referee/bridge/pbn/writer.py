@@ -9,11 +9,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from referee.bridge.auction import Auction
 from referee.bridge.board import Board
 from referee.bridge.hands import CARDS_EACH, by_suit
+from referee.bridge.judge import Judge
 from referee.bridge.moves import Start
 from referee.bridge.play import Play
 from referee.bridge.seats import Seat
 from referee.cards import Card
-from referee.zoned.game import Played
+from referee.game import Played
 
 _HEADER = "% PBN 2.1\n% EXPORT\n%Content-type: text/x-pbn; charset=UTF-8\n"
 # Many programs end a tag at its first bracket.
@@ -25,9 +26,10 @@ def write_pbn(boards: Sequence[Played]) -> bytes:
 
 
 def _record(played: Played) -> Iterator[str]:
-    board: Board = played.judge.board
+    assert isinstance(played.judge, Judge)
+    board, start = played.judge.board, played.judge.start
     tags = {"Event": "?", "Site": "?", "Date": f"{played.started_at:%Y.%m.%d}", "Board": board.number}
-    tags |= {seat.name.title(): _name(played.start, seat) for seat in map(Seat.WEST.clockwise, range(4))}
+    tags |= {seat.name.title(): _name(start, seat) for seat in map(Seat.WEST.clockwise, range(4))}
     tags |= {"Dealer": board.auction.dealer, "Vulnerable": board.vulnerability, "Deal": _deal(board), "Scoring": "?"}
     yield from (_tag(name, value) for name, value in (tags | _outcome(board)).items())
     if board.auction.calls:

@@ -2,7 +2,7 @@ from random import Random
 
 import pytest
 
-from referee.bridge.game import BRIDGE
+from referee.bridge.game import Bridge
 from referee.bridge.moves import Start
 from referee.bridge.seats import Seat
 from referee.cards import DECK
@@ -14,11 +14,11 @@ class Table:
 
     def __init__(self, **start):
         self.start = Start(**start)
-        self.follower = BRIDGE.follower(self.start)
+        self.follower = Bridge(self.start).follower()
 
     @property
     def judge(self):
-        return self.follower.book.judge
+        return self.follower.history.judge
 
     @property
     def scene(self):
@@ -26,9 +26,9 @@ class Table:
 
     def enter(self, event, **fields):
         """Returns what is announced."""
-        before = len(self.follower.book.rulings)
-        self.follower.add(Entered(t=len(self.follower.moves) + 1, move={"event": event, **fields}))
-        return self.follower.book.rulings[before:]
+        before = len(self.follower.history.rulings)
+        self.follower.add(Entered(t=len(self.follower.history.moves) + 1, move={"event": event, **fields}))
+        return self.follower.history.rulings[before:]
 
     def bid(self, calls):
         return [each for call in calls.split() for each in self.enter("call", player=self.scene.turn, call=call)]
@@ -95,7 +95,7 @@ class RandomBoard(Table):
             self.enter("take_back", player=player)
         read = self.rng.random() > 0.06
         self.enter("play", player=player, card=card if read else None)
-        self.unread += [] if read else [(len(self.follower.moves), trick, player, card)]
+        self.unread += [] if read else [(len(self.follower.history.moves), trick, player, card)]
         return card
 
     def answer(self):

@@ -1,10 +1,10 @@
 import pytest
 from pydantic import ValidationError
 
-from referee.bridge.game import BRIDGE
+from referee.bridge.game import Bridge
 from referee.bridge.moves import Start
 from referee.cards import DECK
-from referee.game import ImpossibleMoveError
+from referee.moves import ImpossibleMoveError
 
 
 def texts(rulings):
@@ -64,7 +64,7 @@ def test_a_revoke_is_called_by_the_card_that_proves_it_with_the_lead_and_the_car
     assert texts(four_spades.play("W", "AH 2H 2C 3H")) == ["West wins trick 1"]
     (revoke,) = four_spades.play("W", "KH 4H 5H")
     assert revoke.text == "East revoked in trick 1, playing 2♣ while holding 5♥"
-    assert [four_spades.follower.moves[int(t) - 1].card for t in revoke.evidence] == ["AH", "2C", "5H"]
+    assert [four_spades.follower.history.moves[int(t) - 1].card for t in revoke.evidence] == ["AH", "2C", "5H"]
 
 
 def test_play_goes_on_past_an_unread_card_and_is_ruled_on_once_it_is_given(four_spades):
@@ -178,8 +178,8 @@ def test_a_card_known_only_by_elimination_proves_no_revoke_if_it_may_be_an_unrea
 
 def test_the_next_game_is_the_next_board_unless_this_one_was_left_unfinished():
     start = Start(board=4, north="Bo", east=" ")
-    assert [BRIDGE.next_start(start, finished=done).board for done in (True, False)] == [5, 4]
-    assert BRIDGE.names(start) == ["Bo", "east", "south", "west"]
-    assert BRIDGE.heading(start) == "Bridge, board 4: Bo"
+    assert [Bridge(start).next_start(finished=done).board for done in (True, False)] == [5, 4]
+    assert Bridge(start).names == ("Bo", "east", "south", "west")
+    assert Bridge(start).heading == "Bridge, board 4: Bo"
     with pytest.raises(ValidationError):
         Start(board=0)

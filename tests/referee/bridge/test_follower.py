@@ -3,12 +3,12 @@ from random import Random
 import pytest
 
 from cardref.sim.bridge.dealt import dealt
-from referee.bridge.game import BRIDGE
+from referee.bridge.game import Bridge
 from referee.bridge.moves import Start
 from referee.bridge.seats import Seat
 from referee.bridge.zones import PLACES
 from referee.cards import DECK
-from referee.log import Entered, Lying, Progress, Shown
+from referee.log import Entered, Lying, Progress, Sighting
 
 N, E, S, W = Seat
 TOWARDS = {N: (-1, 0), E: (0, -1), S: (1, 0), W: (0, 1)}
@@ -26,7 +26,7 @@ class Watched:
 
     def __init__(self, calls="P P 4S P P P", board=1):
         self.start = Start(board=board)
-        self.follower, self.t, self.log = BRIDGE.follower(self.start), 0, []
+        self.follower, self.t, self.log = Bridge(self.start).follower(), 0, []
         self.cards = {seat: {} for seat in Seat}
         for call in calls.split():
             self.enter("call", player=self.scene.turn, call=call)
@@ -34,7 +34,7 @@ class Watched:
 
     @property
     def scene(self):
-        return self.follower.book.judge.scene()
+        return self.follower.history.judge.scene()
 
     @property
     def tricks(self):
@@ -42,7 +42,7 @@ class Watched:
         return [" ".join(f"{seat}:{card or '?'}" for seat, card in trick.cards.items()) for trick in tricks]
 
     def said(self, tone):
-        return [(each.ruling, each.player, each.trick) for each in self.follower.book.rulings if each.tone == tone]
+        return [(each.ruling, each.player, each.trick) for each in self.follower.history.rulings if each.tone == tone]
 
     def add(self, kind, after=0.1, **fields):
         self.t = round(self.t + after, 3)
@@ -60,7 +60,7 @@ class Watched:
 
     def hide(self, *seats):
         for seat in seats:
-            self.add(Shown, since=self.t, zone=PLACES[seat].name, hidden=True)
+            self.add(Sighting, since=self.t, zone=PLACES[seat].name, hidden=True)
 
     def look(self, *seats):
         for seat in seats:
@@ -68,7 +68,7 @@ class Watched:
             cards = [
                 lying(card, x * out + y * side, y * out - x * side) for (out, side), card in self.cards[seat].items()
             ]
-            self.add(Shown, since=self.t + 0.05, zone=PLACES[seat].name, cards=cards)
+            self.add(Sighting, since=self.t + 0.05, zone=PLACES[seat].name, cards=cards)
 
     def lay(self, seat, card, spot=(1, 0), seen=True):
         self.hide(seat)
@@ -90,7 +90,7 @@ class Watched:
 
     def lay_out(self, cards):
         (zone,) = self.follower.zones
-        self.add(Shown, since=self.t, zone=zone.name, cards=[lying(card, n) for n, card in enumerate(cards.split())])
+        self.add(Sighting, since=self.t, zone=zone.name, cards=[lying(card, n) for n, card in enumerate(cards.split())])
 
 
 @pytest.fixture
@@ -104,7 +104,7 @@ def table():
 def test_nothing_is_followed_during_the_auction():
     table = Watched("P P 4S")
     table.play(W, "2H 3H AH 4H")
-    assert len(table.follower.moves) == 3
+    assert len(table.follower.history.moves) == 3
     assert not any(zone.read for zone in table.follower.zones)
 
 
@@ -122,7 +122,7 @@ def test_a_card_that_is_nudged_or_put_back_counts_once(table):
     table.lay(S, "3C")
     table.lay(S, "?")
     table.lay(S, "3C")
-    assert [move.event for move in table.follower.moves[10:]] == ["play", "play"]
+    assert [move.event for move in table.follower.history.moves[10:]] == ["play", "play"]
 
 
 def test_cards_come_in_their_order_though_a_hand_hid_the_second(table):
@@ -212,7 +212,7 @@ def test_a_card_of_dummys_that_shows_as_a_trick_is_gathered_may_be_its_lead_and_
     table.take(*Seat)
     table.lay(E, "5D")
     assert (table.tricks[2:], table.said("foul"), table.said("doubt")) == (["N:? E:5D"], [], [("unsure", N, 3)])
-    table.enter("drop", number=len(table.follower.moves) - 1)
+    table.enter("drop", number=len(table.follower.history.moves) - 1)
     assert (table.tricks[2:], table.said("foul")) == (["E:5D"], [("lead_out_of_turn", E, 3)])
 
 
@@ -362,8 +362,8 @@ def test_any_sightings_at_all_give_moves_that_can_be_and_replay_alike():
             else:
                 table.take(*rng.sample([*Seat], rng.randint(1, 4)), spot=spot)
             table.wait(rng.choice([0, 0, 3]))
-        replay = BRIDGE.follower(table.start)
+        replay = Bridge(table.start).follower()
         for entry in table.log:
             replay.add(entry)
-        assert replay.moves == table.follower.moves, seed
-        assert BRIDGE.judge(table.start, replay.moves) == table.follower.book.rulings, seed
+        assert replay.history.moves == table.follower.history.moves, seed
+        assert Bridge(table.start).judge(replay.history.moves) == table.follower.history.rulings, seed

@@ -4,14 +4,14 @@ import pytest
 from endplay.parsers import pbn
 from endplay.types import Player
 
-from referee.bridge.game import BRIDGE
+from referee.bridge.game import Bridge
 from referee.bridge.pbn.judge import judge_pbn
 from referee.bridge.seats import Seat
-from referee.zoned.game import Played
+from referee.game import Played
 
 
 def exported(*tables):
-    return BRIDGE.writers["pbn"]([Played(each.start, each.judge, datetime(2026, 3, 1)) for each in tables]).decode()
+    return Bridge.writers["pbn"]([Played(each.judge, datetime(2026, 3, 1)) for each in tables]).decode()
 
 
 def written(cards):

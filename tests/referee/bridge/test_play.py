@@ -7,7 +7,7 @@ from referee.bridge.hands import Hands
 from referee.bridge.play import Play
 from referee.bridge.seats import Seat
 from referee.cards import DECK, Card
-from referee.game import ImpossibleMoveError
+from referee.moves import ImpossibleMoveError
 
 NORTH, EAST, SOUTH, WEST = Seat
 

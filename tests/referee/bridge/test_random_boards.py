@@ -1,6 +1,6 @@
 import json
 
-from referee.bridge.game import BRIDGE
+from referee.bridge.game import Bridge
 from referee.bridge.seats import Seat
 from referee.transcript import format_line, judge_transcript
 
@@ -13,12 +13,12 @@ def test_no_foul_is_called_on_what_is_unread_and_none_stays_hidden_once_every_ca
     for board in random_boards(range(80)):
         tricks = board.claim()
         board.show(Seat)
-        assert fouls(board.follower.book.rulings) <= board.fouls
+        assert fouls(board.follower.history.rulings) <= board.fouls
         assert all(
             named in (None, true) for named, true in zip(board.judge.board.play.winners, board.winners, strict=True)
         )
         board.answer()
-        assert fouls(board.judge.rulings) == fouls(board.follower.book.rulings) == board.fouls
+        assert fouls(board.judge.rulings) == fouls(board.follower.history.rulings) == board.fouls
         assert (board.judge.board.play.winners, board.judge.result.tricks) == (board.winners, tricks)
         assert not board.scene.asks
 
@@ -27,10 +27,10 @@ def test_an_exported_transcript_and_the_stored_rulings_say_what_was_ruled_live(r
     for board in random_boards(range(100, 140)):
         board.claim()
         board.show(board.rng.sample(list(Seat), 2))
-        assert judge_transcript(map(format_line, [board.start, *board.follower.moves])) == board.judge.rulings
+        assert judge_transcript(map(format_line, [board.start, *board.follower.history.moves])) == board.judge.rulings
         stored = json.loads(json.dumps([ruling.as_json() for ruling in board.judge.rulings]))
-        assert list(map(BRIDGE.ruling_from, stored)) == board.judge.rulings
-        times = {move.t for move in board.follower.moves}
+        assert list(map(Bridge().ruling_from, stored)) == board.judge.rulings
+        times = {move.t for move in board.follower.history.moves}
         assert all(times.issuperset(ruling.evidence) for ruling in board.judge.rulings)
 
 

@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from referee.log import Entered, Lying, Progress, Pushed, Shown
-from referee.tecken.game import TECKEN
+from referee.log import Entered, Lying, Press, Progress, Sighting
+from referee.tecken.game import Tecken
 from referee.tecken.moves import Start
 from referee.transcript import format_line, judge_transcript
 
@@ -13,7 +13,7 @@ class Watched:
 
     def __init__(self, **start):
         self.start, self.t, self.log = Start(**start), 1.0, []
-        self.follower = TECKEN.follower(self.start)
+        self.follower = Tecken(self.start).follower()
         self._spots = {}
 
     def add(self, entry):
@@ -30,7 +30,7 @@ class Watched:
         return self
 
     def push(self, button, after=1, **how):
-        return self.wait(after).add(Pushed(t=self.t, button=button, **how))
+        return self.wait(after).add(Press(t=self.t, button=button, **how))
 
     def race(self, *buttons):
         self.push("table")
@@ -46,22 +46,22 @@ class Watched:
             x = self._spots.setdefault(instead_of or card, 200 * len(self._spots))
             corners = (x, 0), (x + 100, 0), (x + 100, 140), (x, 140)
             lying.append(Lying(card=None if "?" in read else read, confidence=0.9, corners_px=corners))
-        self.wait(after).add(Shown(t=self.t, since=self.t, zone=zone, hidden=True))
-        return self.wait(0.2).add(Shown(t=self.t, since=self.t, zone=zone, cards=lying))
+        self.wait(after).add(Sighting(t=self.t, since=self.t, zone=zone, hidden=True))
+        return self.wait(0.2).add(Sighting(t=self.t, since=self.t, zone=zone, cards=lying))
 
     def enter(self, event, **move):
         return self.wait(1).add(Entered(t=self.t, move={"event": event, **move}))
 
     def number(self, event, which=-1):
-        return [number for number, move in enumerate(self.follower.moves, 1) if move.event == event][which]
+        return [number for number, move in enumerate(self.follower.history.moves, 1) if move.event == event][which]
 
     @property
     def scene(self):
-        return self.follower.book.judge.scene()
+        return self.follower.history.judge.scene()
 
     @property
     def standing(self):
-        return list(self.follower.book.judge.rulings)
+        return list(self.follower.history.judge.rulings)
 
     @property
     def totals(self):
@@ -71,10 +71,10 @@ class Watched:
         return [ruling.reason for ruling in self.standing if ruling.ruling in kinds]
 
     def exported(self):
-        return judge_transcript(map(format_line, [self.start, *self.follower.moves]))
+        return judge_transcript(map(format_line, [self.start, *self.follower.history.moves]))
 
     def stored(self):
-        return [TECKEN.ruling_from(json.loads(json.dumps(ruling.as_json()))) for ruling in self.standing]
+        return [Tecken().ruling_from(json.loads(json.dumps(ruling.as_json()))) for ruling in self.standing]
 
 
 @pytest.fixture(scope="session")

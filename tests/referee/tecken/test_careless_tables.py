@@ -7,8 +7,8 @@ from random import Random
 import pytest
 
 from referee.cards import DECK
-from referee.game import ImpossibleMoveError
-from referee.tecken.game import TECKEN
+from referee.moves import ImpossibleMoveError
+from referee.tecken.game import Tecken
 from referee.tecken.judge import Judge
 
 SEEDS = 24
@@ -17,7 +17,7 @@ HANDS = ("QC QD QH QS", "KC KD KH JK", "JC JD JH TS AS", "JC QD KH AS", "AC AD ?
 
 
 def do_anything(table, rng):
-    team, number = rng.choice(TEAMS), rng.randint(1, len(table.follower.moves) + 1)
+    team, number = rng.choice(TEAMS), rng.randint(1, len(table.follower.history.moves) + 1)
     slap = f"{team}_{rng.choice(['left', 'right'])}"
     cards = " ".join([rng.choice(HANDS + ("",) * 4), *rng.sample([*DECK, "?"], rng.choice([0, 1, 1, 2]))])
     deeds = [
@@ -61,10 +61,10 @@ def tables(watched):
 
 def test_a_replay_of_the_log_and_the_exported_transcript_give_the_rulings_of_live_play(tables):
     for seed, table in enumerate(tables):
-        replay = TECKEN.follower(table.start)
+        replay = Tecken(table.start).follower()
         for entry in table.log:
             replay.add(entry)
-        assert replay.book.rulings == table.follower.book.rulings, seed
+        assert replay.history.rulings == table.follower.history.rulings, seed
         assert table.exported() == table.stored() == table.standing, seed
 
 
@@ -89,7 +89,7 @@ def test_the_judge_changes_nothing_when_it_refuses_a_move(tables):
     refusals = Counter()
     for table in tables:
         judge = Judge(table.start.model_copy(update={"watched": False}))
-        for move in table.follower.book.standing.values():
+        for move in table.follower.history.standing.values():
             before = judge.scene(), judge.now
             try:
                 judge.take(move.model_copy(update={"seen": None}))

@@ -1,7 +1,7 @@
 import pytest
 
-from referee.game import ImpossibleMoveError
-from referee.log import Pushed
+from referee.log import Press
+from referee.moves import ImpossibleMoveError
 
 QUEENS, KINGS = "QC QD QH QS", "KC KD KH JK"
 BOTH = ("red_left", "red_right")
@@ -25,7 +25,7 @@ def test_a_race_closes_by_itself_two_seconds_after_its_first_slap(table):
 
 
 def test_a_slap_that_is_heard_late_still_wins(table):
-    table.push("table").push("red_left").add(Pushed(t=table.t - 0.01, button="blue_left")).lay("red", QUEENS)
+    table.push("table").push("red_left").add(Press(t=table.t - 0.01, button="blue_left")).lay("red", QUEENS)
     assert table.wait(2).scene.score.owed == {"red": 0, "blue": 1}
 
 
@@ -181,7 +181,7 @@ class TestTheScoreFollowsACorrection:
         assert table.enter("take", team="red", card=table.scene.score.strays[0]).totals == (11, 0)
 
     def test_that_adds_a_missed_slap(self, table):
-        first = table.follower.moves[table.number("slap", 0) - 1]
+        first = table.follower.history.moves[table.number("slap", 0) - 1]
         table.enter("add", move={"event": "slap", "team": "blue", "pile": "left", "t": first.t - 0.05, "exact": False})
         assert table.lay("red", "").lay("blue", "9C 2C").totals == (0, 11)
 

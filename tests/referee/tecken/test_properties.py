@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 from referee.cards import DECK
-from referee.tecken.game import TECKEN
+from referee.tecken.game import Tecken
 from referee.tecken.moves import Guess, Lap, Show, Slap, Start, Take
 from referee.transcript import format_line, judge_transcript
 
@@ -75,7 +75,7 @@ def games():
 
 def test_every_game_ends_on_the_right_score_with_every_card_counted(games):
     for seed, game in enumerate(games):
-        *before, last = TECKEN.judge(game.start, game.moves)
+        *before, last = Tecken(game.start).judge(game.moves)
         winner = None if game.totals["red"] == game.totals["blue"] else max(game.totals, key=game.totals.get)
         assert (last.ruling, last.player, last.totals) == ("win" if winner else "draw", winner, game.totals), seed
         assert sum(last.totals.values()) == (216 if game.start.joker == "JK" else 206)
@@ -90,4 +90,4 @@ def test_neither_team_nor_the_order_of_the_lines_is_favoured(games):
         swapped = game.start.model_copy(update={"teams": ("blue", "red")})
         lines = [format_line(move) for move in [swapped, *game.moves]]
         Random(seed).shuffle(lines)
-        assert payments(judge_transcript(lines)) == payments(TECKEN.judge(game.start, game.moves)), seed
+        assert payments(judge_transcript(lines)) == payments(Tecken(game.start).judge(game.moves)), seed

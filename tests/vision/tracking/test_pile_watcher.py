@@ -7,11 +7,11 @@ import pytest
 from referee.cards import DECK, Card
 from referee.log import Doubt, Sighting
 from vision.geometry import turned_rectangle
-from vision.landings import landings
 from vision.synth.arms import any_build, posed_arm
 from vision.synth.decks import Style, drawn_deck
-from vision.synth.hands import arm_corners, draw_arm
 from vision.synth.paint import lay
+from vision.synth.plain_arm import arm_corners, draw_arm
+from vision.tracking.landings import landings
 from vision.tracking.layout import Spot
 from vision.tracking.pile_watcher import PileWatcher
 

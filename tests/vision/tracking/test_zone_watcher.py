@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 from cardref.sim.conditions import HARD, RELAXED
-from cardref.sim.painter import plain_deck
-from cardref.sim.stage import Stage
+from cardref.sim.stage import plain_deck
 from cardref.sim.variety import conditions_for
+from cardref.sim.zoned.stage import ZonedStage
 from referee.bridge.zones import PLACES
 from referee.cards import DECK, JOKER, Card
 from referee.zoned.zones import Zone, box
@@ -23,7 +23,7 @@ class Filmed:
     """`shows` has each zone's cards, with a question mark for one that was not read, or None if it is hidden."""
 
     def __init__(self, eyes, conditions=HARD, seed=1, zoom=1, fps=8):
-        self.stage, self.zones, self.log, self.shows = Stage(seed, conditions, plain_deck()), [LEFT, RIGHT], [], {}
+        self.stage, self.zones, self.log, self.shows = ZonedStage(seed, conditions, plain_deck()), [LEFT, RIGHT], [], {}
         self.watcher = ZoneWatcher(eyes, Plan((640, 360), 144, "left"))
         self._times, self._zoom = count(0, 1 / fps), cv2.getRotationMatrix2D((640, 360), 0, zoom) if zoom != 1 else None
 
@@ -137,7 +137,7 @@ def test_a_zone_is_reported_afresh_after_a_blind_spell_or_on_coming_back_into_us
 
 def test_marble_that_the_segmenter_takes_for_arms_hides_no_zone_for_long(eyes):
     conditions = conditions_for("unseen", 5303, "bridge")
-    stage, shown = Stage(5303, conditions, plain_deck()), {}
+    stage, shown = ZonedStage(5303, conditions, plain_deck()), {}
     watcher = ZoneWatcher(eyes, Plan.of(np.zeros(conditions.size[::-1]), conditions.north, None))
     for t in np.arange(0, 3, 0.2):
         stage.run_to(t)

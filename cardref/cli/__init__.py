@@ -1,0 +1,5 @@
+"""The `cardref` command. Each family of commands has a module."""
+
+from cardref.cli.group import main
+
+__all__ = ["main"]

@@ -1,0 +1,1 @@
+"""What the live game leaves to each family of games."""

@@ -1,0 +1,1 @@
+"""Games of two centre piles at the live table."""

@@ -1,0 +1,1 @@
+"""Zoned games at the live table."""

@@ -1,1 +1,0 @@
-"""What lies behind the set-up page."""

@@ -1,1 +1,0 @@
-"""The game in hand, as the live loop drives it."""

@@ -1,0 +1,75 @@
+"""What the page says about the rig."""
+
+import logging
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from math import inf
+
+from cardref.live.panel import Panel
+from cardref.storage.recording.recorder import Recorder
+from dashboard.live.notice import Notice
+from hardware.cameras.feed import Feed
+from referee.log import TABLE
+from referee.phrases import phrase, worded
+
+_log = logging.getLogger(__name__)
+_WINDOW_S = 3.0
+_BEHIND = 0.1  # Of the frames in a window. Skipping one now and then does no harm.
+_BUMP_SHOWN_S, _RESUMPTION_SHOWN_S = 10.0, 120.0
+
+
+class Notices:
+    def __init__(self, feed: Feed, panel: Panel, recorder: Recorder, from_the_start: Notice | None) -> None:
+        self._feed, self._panel, self._recorder, self._from_the_start = feed, panel, recorder, from_the_start
+        self._logged: dict[str, Notice] = {}
+        self._behind, self._bumped_at, self._resumed_at = False, -inf, -inf
+        self._window_ends, self._taken, self._dropped_before = -inf, 0, 0
+
+    def count_frame(self, now: float) -> None:
+        self._taken += 1
+        if now >= self._window_ends:
+            dropped = self._feed.dropped - self._dropped_before
+            self._behind = self._window_ends > -inf and dropped > _BEHIND * (dropped + self._taken)
+            self._window_ends, self._taken, self._dropped_before = now + _WINDOW_S, 0, self._feed.dropped
+
+    def note_bump(self, now: float) -> None:
+        self._bumped_at = now
+
+    def note_resumption(self, now: float) -> None:
+        self._resumed_at = now
+
+    def log(self, shown: Iterable[Notice]) -> None:
+        """Each as it comes and goes, so that the journal tells what the screens did."""
+        before, self._logged = self._logged, {notice.title: notice for notice in shown}
+        for title in self._logged.keys() - before.keys():
+            _log.warning("%s: %s", title, self._logged[title].text)
+        for title in before.keys() - self._logged.keys():
+            _log.info("No longer: %s", title)
+
+    def current(
+        self, stuck: Collection[str], buttons: Mapping[str, str], playing: bool, now: float
+    ) -> Iterator[Notice]:
+        """`buttons` are those that the game in hand is played with, each with what it is called."""
+        if self._from_the_start:
+            yield self._from_the_start
+        if now - self._resumed_at < _RESUMPTION_SHOWN_S:
+            yield Notice(
+                phrase("The referee was restarted"), phrase("The game goes on where it was. Or start a new one.")
+            )
+        if problem := self._feed.problem:
+            yield Notice(phrase("No picture: cards are not judged until it is back"), worded(problem), fault=True)
+        elif self._behind and playing:
+            yield Notice(
+                phrase("Falling behind"),
+                phrase("Pictures are being skipped, so a quick card may be missed. No press is."),
+            )
+        yield from self._recorder.notices
+        for problem in self._panel.problems:
+            if self._panel.has_buttons:
+                yield Notice(phrase("A light, the buzzer or the table button is out of use"), problem, fault=True)
+            elif buttons:
+                yield Notice(phrase("No buttons: keys stand in for them"), problem)
+        for button in sorted({*buttons, TABLE}.intersection(stuck)):
+            title = phrase("Stuck: %(button)s", button=buttons.get(button) or phrase("table button"))
+            yield Notice(title, phrase("It counts for nothing until it is free. Check it and its wires."), True)
+        if now - self._bumped_at < _BUMP_SHOWN_S:
+            yield Notice(phrase("The camera was bumped"), phrase("The zones have followed the cards."))

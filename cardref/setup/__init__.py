@@ -1,0 +1,1 @@
+"""The settings, and the set-up that fills them in."""

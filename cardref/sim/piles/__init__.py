@@ -1,0 +1,1 @@
+"""Two simulated players of Stress or Speed."""

@@ -1,0 +1,1 @@
+"""What the simulated players of zoned games share."""

@@ -1,0 +1,1 @@
+"""The data folder: the archive, the recordings and recovery after a crash."""

@@ -1,0 +1,1 @@
+"""The routes that scripts may use too."""

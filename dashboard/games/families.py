@@ -1,0 +1,30 @@
+"""The list of families of games, and where a game's templates are."""
+
+from flask import Blueprint
+
+from dashboard.games.bridge import hand_page
+from dashboard.games.family import Family
+from dashboard.games.piles.review import Piles
+from dashboard.games.zoned.review import Zoned
+from dashboard.review.library import Library
+from referee.games import GAMES
+
+FAMILIES: dict[str, Family] = {"piles": Piles(), "zoned": Zoned()}
+
+
+def family_of(game: str) -> Family:
+    return FAMILIES[GAMES[game].family]
+
+
+def templates_for(game: str, name: str, page: str | None = None) -> list[str]:
+    """The first that exists is used: the family's, the game's own, or that of every game."""
+    family, folders = f"games/{GAMES[game].family}/", [f"{page}/", "live/"] if page else []
+    return [
+        f"{folder}{name}"
+        for folder in (*(family + each for each in folders[:1]), family, f"games/{game}/", *folders, "")
+    ]
+
+
+def own_blueprints(library: Library) -> tuple[list[Blueprint], list[Blueprint]]:
+    """The routes that only one game has: its pages, and what costs as much as a video."""
+    return [hand_page.blueprint()], [hand_page.photo_blueprint(library)]

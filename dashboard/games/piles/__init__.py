@@ -1,0 +1,1 @@
+"""The pages of any game of two centre piles."""

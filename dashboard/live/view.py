@@ -1,0 +1,141 @@
+"""What the dashboard shows of the table."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import takewhile
+from typing import Literal
+
+from dashboard.live.doubts import DOUBTS
+from dashboard.live.notice import Notice
+from dashboard.setup.view import SetupView
+from referee.fields import Json
+from referee.follower import Follower
+from referee.game import Game
+from referee.games import GAMES
+from referee.log import Doubted
+from referee.match import Match
+from referee.moves import Start
+from referee.piles.rules import HouseRules
+from referee.rulings import Call, Ruling, calls_of
+
+Control = Literal["pause", "resume", "countdown", "abandon", "swap", "rematch", "shut_down"]
+State = Literal["playing", "paused", "won", "abandoned", "set-up", "shutting down"]
+Sight = Literal["watching", "view blocked", "unsure", "camera lost", "not judging"]
+
+_LINGERS_S = 4.0
+
+
+@dataclass(frozen=True)
+class RigView:
+    """`keys` is whether keys stand in for the buttons. `countdown` is its beat, from 1 to 3.
+
+    `blocked` is whether a zone has been out of sight for a while. `rules` are the house rules for the next game.
+    """
+
+    state: State = "playing"
+    controls: frozenset[Control] = frozenset()
+    notices: tuple[Notice, ...] = ()
+    simulated: bool = False
+    never_set_up: bool = False
+    keys: bool = False
+    countdown: int | None = None
+    setup: SetupView | None = None
+    has_picture: bool = True
+    blocked: bool = False
+    rules: HouseRules = field(default_factory=HouseRules)
+
+
+@dataclass(frozen=True)
+class Common:
+    """What is shown of every game. It has its `key` from the start, and its id, `game`, once it is in the archive.
+
+    `rulings` are as announced, and `standing` as corrected. `sides` are what its two sides are called.
+    """
+
+    rig: RigView
+    key: str
+    game: int | None
+    start: Start
+    sides: tuple[str, ...]
+    rulings: tuple[Ruling, ...]
+    standing: tuple[Ruling, ...]
+    result: Ruling | None
+    match: Match
+    doubt: Doubted | None
+
+    @staticmethod
+    def of(rig: RigView, key: str, number: int | None, game: Game, follower: Follower, match: Match) -> "Common":
+        history, doubt = follower.history, follower.doubt if rig.state == "playing" and rig.has_picture else None
+        rig = replace(rig, notices=(DOUBTS[doubt], *rig.notices)) if doubt else rig
+        rulings = tuple(history.rulings), tuple(history.judge.rulings)
+        return Common(rig, key, number, game.start, game.side_names, *rulings, history.judge.result, match, doubt)
+
+
+@dataclass(frozen=True)
+class View(Common, ABC):
+    @property
+    @abstractmethod
+    def asks(self) -> bool: ...
+
+    @abstractmethod
+    def as_json(self) -> Json:
+        """What the API says of this game, and of no other."""
+
+    @property
+    def asked(self) -> Sequence[str]:
+        """The seats that are to answer with their buttons."""
+        return ()
+
+    @property
+    def kind(self) -> type[Game]:
+        return GAMES[self.start.game]
+
+    @property
+    def keys(self) -> Mapping[str, str]:
+        """The button that each key stands in for, where there are no pins."""
+        return {button.key: name for name, button in self.kind.buttons.items()}
+
+    @property
+    def calls(self) -> list[Call]:
+        return calls_of(self.rulings, self.standing)
+
+    @property
+    def winner(self) -> str | None:
+        return self.result.player if self.result else None
+
+    @property
+    def match_winner(self) -> str | None:
+        return None if self.match.winner is None else self.sides[self.match.winner]
+
+    @property
+    def wins_a_match(self) -> bool:
+        """Of more than one game."""
+        return self.match.winner is not None and self.match.best_of != 1
+
+    @property
+    def doubt_notice(self) -> Notice | None:
+        return DOUBTS[self.doubt] if self.doubt else None
+
+    @property
+    def judging(self) -> bool:
+        return self.rig.state == "playing"
+
+    @property
+    def headline(self) -> Ruling | None:
+        """The last ruling, except that a routine one does not sweep a foul away before anyone has looked up."""
+        if not self.standing:
+            return None
+        last = self.standing[-1]
+        recent = takewhile(lambda ruling: last.t - ruling.t < _LINGERS_S, reversed(self.standing))
+        return next((ruling for ruling in recent if ruling.tone != "plain"), last)
+
+    @property
+    def sight(self) -> Sight:
+        if not self.rig.has_picture:
+            return "camera lost"
+        if not self.judging:
+            return "not judging"
+        if self.rig.blocked:
+            return "view blocked"
+        return "unsure" if self.asks else "watching"

@@ -1,0 +1,103 @@
+"""A game's recordings and downloads. A name in an address only ever picks from the files that the library lists."""
+
+from collections.abc import Iterable
+from contextlib import ExitStack
+from io import SEEK_END, BytesIO
+from math import inf
+from tempfile import TemporaryFile
+from threading import BoundedSemaphore
+from typing import IO
+
+from flask import Blueprint, Response, abort, send_file
+from werkzeug.wsgi import ClosingIterator
+
+from dashboard.review.library import Library, Segment, Still
+from dashboard.review.stored import Moment, stored_game
+from dashboard.web.arguments import query
+from referee.archive import StoredGame
+from referee.phrases import phrase
+from referee.spreadsheet import rulings_csv
+
+CLIP_BEFORE_S, CLIP_AFTER_S = 4, 2
+VIDEOS_AT_ONCE = 2
+_GONE = phrase("That recording is not here. It may have made room for newer games.")
+
+
+def recordings_blueprint(library: Library) -> Blueprint:
+    files = Blueprint("files", __name__, url_prefix="/games/<int:game>")
+
+    @files.get("/reels/<name>")
+    def segment(game: int, name: str) -> Response:
+        return _recording(library.segments(stored_game(library, game)), name, "video/mp4")
+
+    @files.get("/stills/<name>")
+    def still(game: int, name: str) -> Response:
+        return _recording(library.stills(stored_game(library, game)), name, "image/jpeg")
+
+    return files
+
+
+def texts_blueprint(library: Library) -> Blueprint:
+    texts = Blueprint("texts", __name__, url_prefix="/games/<int:game>")
+
+    @texts.get("/transcript.jsonl")
+    def transcript(game: int) -> Response:
+        with library.archive() as archive:
+            found, lines = archive.game(game), archive.transcript(game)
+        return _download(BytesIO("\n".join([*lines, ""]).encode()), found, ".jsonl", "application/jsonl")
+
+    @texts.get("/rulings.csv")
+    def rulings(game: int) -> Response:
+        with library.archive() as archive:
+            found, calls = archive.game(game), archive.review(game).calls
+        return _download(BytesIO(rulings_csv(calls)), found, ".csv", "text/csv")
+
+    @texts.get("/record.<ending>", defaults={"extent": "record"})
+    @texts.get("/series.<ending>", defaults={"extent": "series"})
+    def record(game: int, extent: str, ending: str) -> Response:
+        with library.archive() as archive:
+            found = archive.game(game)
+            write = found.game.writers.get(ending) or abort(404)
+            content = write(archive.played(found, whole_series=extent == "series"))
+        return _download(
+            BytesIO(content), found, f"-series.{ending}" if extent == "series" else f".{ending}", "text/plain"
+        )
+
+    return texts
+
+
+def videos_blueprint(library: Library) -> Blueprint:
+    """What costs a pass through the video and room on the disk, and so has a lower limit."""
+    videos = Blueprint("videos", __name__)
+    in_hand = BoundedSemaphore(VIDEOS_AT_ONCE)
+
+    @videos.get("/games/<int:game>/video.mp4")
+    def video(game: int) -> Response:
+        t, found = query(Moment).t, stored_game(library, game)
+        since, until = (0, inf) if t is None else (max(t - CLIP_BEFORE_S, 0), t + CLIP_AFTER_S)
+        if not in_hand.acquire(blocking=False):
+            abort(503, phrase("Other videos are being downloaded. Try again when they are done."))
+        with ExitStack() as held:
+            held.callback(in_hand.release)
+            clip = held.enter_context(TemporaryFile())
+            library.clip(found, since, until, clip)
+            response = _download(clip, found, ".mp4" if t is None else f"-at-{t:.0f}s.mp4", "video/mp4")
+            # A file is passed straight to the server, which leaves out the response's own `call_on_close`.
+            response.response = ClosingIterator(response.iter_encoded(), held.pop_all().close)
+        return response
+
+    return videos
+
+
+def _recording(listed: Iterable[Segment | Still], name: str, mimetype: str) -> Response:
+    path = next((each.path for each in listed if each.path.name == name), None) or abort(404, _GONE)
+    return send_file(path.absolute(), mimetype)
+
+
+def _download(content: IO[bytes], game: StoredGame, ending: str, mimetype: str) -> Response:
+    size = content.seek(0, SEEK_END)
+    content.seek(0)
+    name = f"{game.start.game}-{game.started_at:%Y-%m-%d}-game-{game.id}{ending}"
+    response = send_file(content, mimetype, as_attachment=True, download_name=name)
+    response.content_length = size
+    return response

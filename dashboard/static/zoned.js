@@ -1,8 +1,0 @@
-import { followAloud } from "./announcer.js";
-import "./keys.js";
-import "./moves.js";
-import { showPictures } from "./page.js";
-import "./playing.js";
-
-followAloud(document.querySelector("[data-events]").dataset.events);
-showPictures();

@@ -1,0 +1,1 @@
+"""What all routes share: their arguments and their errors."""

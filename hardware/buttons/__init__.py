@@ -1,0 +1,1 @@
+"""The buttons, lights and buzzer on the pins."""

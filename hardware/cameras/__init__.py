@@ -1,0 +1,1 @@
+"""Cameras, whose frames are stamped on the monotonic clock."""

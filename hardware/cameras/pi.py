@@ -1,0 +1,125 @@
+"""Raspberry Pi camera modules, through Picamera2."""
+
+import os
+from collections.abc import Iterator
+from typing import Any
+
+from hardware.cameras.frame import Frame
+from hardware.cameras.live import STALL_S, LiveCamera
+from hardware.errors import HardwareError, NoCameraError, message
+
+_USUAL_HEIGHT_M = 0.6
+_MANUAL_FOCUS = 0  # libcamera.controls.AfModeEnum.Manual
+
+
+class PiCamera(LiveCamera):
+    def __init__(self, width: int, height: int, fps: float, mains_hz: float) -> None:
+        super().__init__(message("The Pi camera"))
+        self.exposure_s: float | None = None  # Of the newest frame.
+        self._camera = _open()
+        try:
+            self._start(width, height, fps, mains_hz)
+            if "LensPosition" in self._camera.camera_controls:
+                self._lock_focus()
+        except TimeoutError as error:
+            self._release()
+            raise self._stopped_error() from error
+        except (RuntimeError, OSError) as error:
+            self._release()
+            raise HardwareError(
+                message(
+                    "The Pi camera would not start at %(width)sx%(height)s: check its cable, or try 1280x720.",
+                    width=width,
+                    height=height,
+                )
+            ) from error
+
+    def _start(self, width: int, height: int, fps: float, mains_hz: float) -> None:
+        mode = _widest_mode(self._camera.sensor_modes, width, height, fps)
+        frame_us = round(1e6 / fps)
+        configuration = self._camera.create_video_configuration(
+            main={"size": (width, height), "format": "RGB888"},  # Despite the name, its arrays are in BGR order.
+            sensor={"output_size": mode["size"], "bit_depth": mode["bit_depth"]},
+            controls={
+                "FrameDurationLimits": (frame_us, frame_us),
+                # Lamps pulse twice per mains cycle, and exposing for one whole pulse evens that out.
+                # Gain is left unset, which keeps it automatic.
+                "ExposureTime": round(1e6 / (2 * mains_hz)),
+            },
+        )
+        self._camera.configure(configuration)
+        self._camera.start()
+
+    def _lock_focus(self) -> None:
+        """Focus on the table once, so that the lens does not chase every passing arm."""
+        if self._camera.autofocus_cycle(wait=STALL_S):
+            dioptres = self._camera.capture_metadata(wait=STALL_S)["LensPosition"]
+        else:  # A bare table may offer nothing to focus on.
+            dioptres = 1 / _USUAL_HEIGHT_M
+        self._camera.set_controls({"AfMode": _MANUAL_FOCUS, "LensPosition": dioptres})
+
+    def _capture(self) -> Iterator[Frame]:
+        while True:
+            # Pixels and stamp are sure to be of the same picture only within one request.
+            request = self._camera.capture_request(wait=STALL_S)
+            try:
+                metadata = request.get_metadata()
+                frame = Frame(request.make_array("main"), metadata["SensorTimestamp"] / 1e9)
+            finally:
+                request.release()
+            if "ExposureTime" in metadata:
+                self.exposure_s = metadata["ExposureTime"] / 1e6
+            yield frame
+
+    def _release(self) -> None:
+        # A capture that timed out stays in Picamera2's queue, and closing would wait behind it for ever.
+        self._camera.cancel_all_and_flush()
+        self._camera.close()
+
+
+def _open() -> Any:
+    os.environ.setdefault("LIBCAMERA_LOG_LEVELS", "*:ERROR")
+    try:
+        from picamera2 import Picamera2
+    except ImportError as error:
+        raise NoCameraError(
+            message(
+                "A Pi camera needs Picamera2: run `sudo apt install python3-picamera2` and install cardref in"
+                " a venv made with --system-site-packages."
+            )
+        ) from error
+    except ValueError as error:  # How compiled modules refuse a numpy other than the one they were built for.
+        raise NoCameraError(
+            message(
+                'Picamera2 does not work with this numpy: run `pip install "numpy<2" "opencv-python-headless<4.12"`.'
+            )
+        ) from error
+    # libcamera lists webcams too, but without the controls used here.
+    modules = [index for index, info in enumerate(Picamera2.global_camera_info()) if "/usb" not in info["Id"]]
+    if not modules:
+        raise NoCameraError(message("No Pi camera found: switch the Pi off and check both ends of the ribbon cable."))
+    try:
+        return Picamera2(modules[0])
+    except PermissionError as error:
+        raise HardwareError(
+            message("No permission to use the Pi camera: run `sudo adduser $USER video` and log in again.")
+        ) from error
+    except RuntimeError as error:
+        raise HardwareError(
+            message("The Pi camera is busy: close other programs that use it and try again.")
+        ) from error
+
+
+def _widest_mode(modes: list[dict[str, Any]], width: int, height: int, fps: float) -> dict[str, Any]:
+    """The cheapest mode that sees the whole table: 2304x1296 on Camera Module 3.
+
+    Left to choose, libcamera takes a mode cropped to the middle of the view when the picture is small.
+    """
+
+    def merit(mode: dict[str, Any]) -> tuple[int, bool, bool, int, int]:
+        _, _, view_width, view_height = mode["crop_limits"]
+        columns, rows = mode["size"]
+        sharp_enough = columns >= width and rows >= height
+        return view_width * view_height, mode["fps"] >= fps, sharp_enough, -columns * rows, mode["bit_depth"]
+
+    return max(modes, key=merit)

@@ -1,0 +1,1 @@
+"""Finds and names the face-up cards in one picture."""
