@@ -1,6 +1,6 @@
 """Draws what was read onto a picture."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 import cv2
@@ -22,14 +22,15 @@ class Mark:
     seen: bool = True
 
 
-def marked_up(pixels: Pixels, marks: Iterable[Mark]) -> Pixels:
+def marked_up(pixels: Pixels, marks: Iterable[Mark], ranks: Mapping[str, str] | None = None) -> Pixels:
+    """`ranks` are the labels of the ranks in the reader's language, in ASCII."""
     picture = pixels.copy()
     for mark in marks:
         corners, colour = enlarged(mark.reading.corners_px, 1.05), _SEEN if mark.seen else _HIDDEN
         size = max(sides(corners)[1] / 5, 14)
         lines = [corners.astype(np.int32)] if mark.seen else _dashes(corners)
         cv2.polylines(picture, lines, mark.seen, colour, max(round(size / 10), 1), cv2.LINE_AA)
-        _tag(picture, mark, corners, size, colour)
+        _tag(picture, mark, ranks or {}, corners, size, colour)
     return picture
 
 
@@ -39,9 +40,11 @@ def _dashes(corners: Quad) -> list[Pixels]:
     return [dash for start, end in edges for dash in np.linspace(start, end, 8).astype(np.int32).reshape(4, 2, 2)]
 
 
-def _tag(picture: Pixels, mark: Mark, corners: Quad, size: float, colour: tuple[int, int, int]) -> None:
+def _tag(
+    picture: Pixels, mark: Mark, ranks: Mapping[str, str], corners: Quad, size: float, colour: tuple[int, int, int]
+) -> None:
     card = mark.reading.card
-    text = card.label[:-1] if card.suit else card.label
+    text = ranks.get(card.rank, card.label[:-1]) if card.suit else card.label
     font, weight = cv2.FONT_HERSHEY_SIMPLEX, max(round(size / 14), 1)
     scale = cv2.getFontScaleFromHeight(font, round(size * 0.7), weight)
     (width, height), _ = cv2.getTextSize(text, font, scale, weight)
