@@ -37,7 +37,7 @@ def check_camera(settings: CameraSettings, eyes: Eyes | None) -> Iterator[Findin
     yield Finding("camera", True, f"Pictures of {width}x{height} are arriving.", {"width": width, "height": height})
     yield _rate(stamps, ages, settings.fps)
     yield _stamps(stamps, ages, on_arrival=isinstance(camera, UsbCamera) and camera.stamped_on_arrival)
-    yield _exposure(frame, eyes, camera.exposure_s if isinstance(camera, PiCamera) else None, settings.mains_hz)
+    yield _exposure(frame, eyes, camera if isinstance(camera, PiCamera) else None, settings.mains_hz)
 
 
 def _watch(camera: Camera) -> tuple[Frame, list[float], list[float]]:
@@ -79,12 +79,14 @@ def _stamps(stamps: Sequence[float], ages: Sequence[float], *, on_arrival: bool)
     )
 
 
-def _exposure(frame: Frame, eyes: Eyes | None, exposure_s: float | None, mains_hz: float) -> Finding:
+def _exposure(frame: Frame, eyes: Eyes | None, pi: PiCamera | None, mains_hz: float) -> Finding:
     cards = [look.corners_px for look in eyes.survey(frame.pixels)] if eyes else []
     problems = [_ADVICE[flaw] for flaw in flaws(frame.pixels, cards)]
     fact = f"The picture's mean brightness is {frame.pixels.mean():.0f} of 255."
-    if exposure_s is not None:
-        fact += f" It was exposed for {exposure_s * 1000:.1f} ms."
-        if abs(exposure_s * 2 * mains_hz - 1) > 0.1:
+    if pi and pi.exposure_s is not None:
+        fact += f" It was exposed for {pi.exposure_s * 1000:.1f} ms."
+        if pi.in_daylight:
+            fact += " The light is as strong as daylight. If it comes from a lamp and stripes show, dim the lamp."
+        elif abs(pi.exposure_s * 2 * mains_hz - 1) > 0.1:
             problems.append(f"Lamps will flicker unless that is {500 / mains_hz:.1f} ms: set a lower fps.")
     return judged("exposure", not problems, fact, " ".join(problems), brightness=round(float(frame.pixels.mean()), 1))

@@ -19,9 +19,9 @@ def open_camera(
         case ["pi"]:
             return PiCamera(width, height, fps, mains_hz)
         case ["usb"]:
-            return UsbCamera(None, width, height, fps)
+            return UsbCamera(None, width, height, fps, mains_hz)
         case ["usb", number] if number.isdecimal():
-            return UsbCamera(int(number), width, height, fps)
+            return UsbCamera(int(number), width, height, fps, mains_hz)
         case ["usb", _]:
             raise HardwareError(
                 message('"%(source)s" is not a camera: write "usb", or a number after it as in "usb:0".', source=source)
@@ -35,6 +35,6 @@ def _any_camera(width: int, height: int, fps: float, mains_hz: float) -> LiveCam
         return PiCamera(width, height, fps, mains_hz)
     except NoCameraError as no_pi_camera:
         try:
-            return UsbCamera(None, width, height, fps)
+            return UsbCamera(None, width, height, fps, mains_hz)
         except NoCameraError as no_usb_camera:
             raise NoCameraError(message("%(first)s %(second)s", first=no_usb_camera, second=no_pi_camera)) from None

@@ -4,11 +4,13 @@ import os
 from collections.abc import Iterator
 from typing import Any
 
+from hardware.cameras.exposure import AUTOMATIC, Exposure
 from hardware.cameras.frame import Frame
 from hardware.cameras.live import STALL_S, LiveCamera
 from hardware.errors import HardwareError, NoCameraError, message
 
 _USUAL_HEIGHT_M = 0.6
+_FRAMES_TO_SETTLE = 15
 _MANUAL_FOCUS = 0  # libcamera.controls.AfModeEnum.Manual
 
 
@@ -18,7 +20,9 @@ class PiCamera(LiveCamera):
         self.exposure_s: float | None = None  # Of the newest frame.
         self._camera = _open()
         try:
-            self._start(width, height, fps, mains_hz)
+            self._configure(width, height, fps)
+            self._exposure = Exposure(mains_hz, least_gain=self._camera.camera_controls["AnalogueGain"][0])
+            self._start()
             if "LensPosition" in self._camera.camera_controls:
                 self._lock_focus()
         except TimeoutError as error:
@@ -34,21 +38,31 @@ class PiCamera(LiveCamera):
                 )
             ) from error
 
-    def _start(self, width: int, height: int, fps: float, mains_hz: float) -> None:
+    @property
+    def in_daylight(self) -> bool:
+        return self._exposure.wanted_us == AUTOMATIC
+
+    def _configure(self, width: int, height: int, fps: float) -> None:
         mode = _widest_mode(self._camera.sensor_modes, width, height, fps)
         frame_us = round(1e6 / fps)
         configuration = self._camera.create_video_configuration(
             main={"size": (width, height), "format": "RGB888"},  # Despite the name, its arrays are in BGR order.
             sensor={"output_size": mode["size"], "bit_depth": mode["bit_depth"]},
-            controls={
-                "FrameDurationLimits": (frame_us, frame_us),
-                # Lamps pulse twice per mains cycle, and exposing for one whole pulse evens that out.
-                # Gain is left unset, which keeps it automatic.
-                "ExposureTime": round(1e6 / (2 * mains_hz)),
-            },
+            controls={"FrameDurationLimits": (frame_us, frame_us)},
         )
         self._camera.configure(configuration)
+
+    def _start(self) -> None:
+        self._camera.set_controls({"ExposureTime": self._exposure.wanted_us})
         self._camera.start()
+        for _ in range(_FRAMES_TO_SETTLE):  # A burnt-out picture has nothing to focus on.
+            self._follow_the_light(self._camera.capture_metadata(wait=STALL_S))
+
+    def _follow_the_light(self, metadata: dict[str, float]) -> None:
+        if {"ExposureTime", "AnalogueGain"} <= metadata.keys():
+            self.exposure_s = metadata["ExposureTime"] / 1e6
+            if self._exposure.follow(metadata["ExposureTime"], metadata["AnalogueGain"]):
+                self._camera.set_controls({"ExposureTime": self._exposure.wanted_us})
 
     def _lock_focus(self) -> None:
         """Focus on the table once, so that the lens does not chase every passing arm."""
@@ -67,8 +81,7 @@ class PiCamera(LiveCamera):
                 frame = Frame(request.make_array("main"), metadata["SensorTimestamp"] / 1e9)
             finally:
                 request.release()
-            if "ExposureTime" in metadata:
-                self.exposure_s = metadata["ExposureTime"] / 1e6
+            self._follow_the_light(metadata)
             yield frame
 
     def _release(self) -> None:
@@ -80,6 +93,7 @@ class PiCamera(LiveCamera):
 def _open() -> Any:
     os.environ.setdefault("LIBCAMERA_LOG_LEVELS", "*:ERROR")
     try:
+        from libcamera import CameraManager
         from picamera2 import Picamera2
     except ImportError as error:
         raise NoCameraError(
@@ -95,10 +109,15 @@ def _open() -> Any:
             )
         ) from error
     # libcamera lists webcams too, but without the controls used here.
-    modules = [index for index, info in enumerate(Picamera2.global_camera_info()) if "/usb" not in info["Id"]]
+    listed = Picamera2.global_camera_info()
+    modules = [index for index, info in enumerate(listed) if "/usb" not in info["Id"]]
     if not modules:
         raise NoCameraError(message("No Pi camera found: switch the Pi off and check both ends of the ribbon cable."))
     try:
+        # Picamera2 leaks a pipe whenever it finds the camera busy, so libcamera is asked first.
+        module = CameraManager.singleton().cameras[listed[modules[0]]["Num"]]
+        module.acquire()
+        module.release()
         return Picamera2(modules[0])
     except PermissionError as error:
         raise HardwareError(

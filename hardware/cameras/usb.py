@@ -2,6 +2,7 @@
 
 import logging
 import os
+import struct
 import time
 from collections.abc import Iterator
 from pathlib import Path
@@ -11,10 +12,13 @@ import numpy as np
 
 from hardware.cameras.frame import Frame
 from hardware.cameras.live import STALL_S, LiveCamera
+from hardware.cameras.mjpg import MjpgDecoder
 from hardware.errors import HardwareError, NoCameraError, message
 
 _DEV = Path("/dev")
 _MJPG = cv2.VideoWriter.fourcc(*"MJPG")
+_VIDIOC_S_CTRL, _V4L2_CID_POWER_LINE_FREQUENCY = 0xC008561C, 0x00980918
+_MENU_ITEM_FOR_HZ: dict[float, int] = {50: 1, 60: 2}
 
 _log = logging.getLogger(__name__)
 
@@ -22,7 +26,7 @@ _log = logging.getLogger(__name__)
 class UsbCamera(LiveCamera):
     """/dev/video`number`, or with no number the first USB camera."""
 
-    def __init__(self, number: int | None, width: int, height: int, fps: float) -> None:
+    def __init__(self, number: int | None, width: int, height: int, fps: float, mains_hz: float) -> None:
         device = _first_usb_device() if number is None else _DEV / f"video{number}"
         super().__init__(message("The USB camera %(device)s", device=device))
         self.stamped_on_arrival = False
@@ -32,8 +36,12 @@ class UsbCamera(LiveCamera):
         self._device.set(cv2.CAP_PROP_FRAME_WIDTH, width)
         self._device.set(cv2.CAP_PROP_FRAME_HEIGHT, height)
         self._device.set(cv2.CAP_PROP_FPS, fps)
+        _avoid_flicker(device, mains_hz)
         # `set` reports success even for a format that the camera lacks.
-        if self._device.get(cv2.CAP_PROP_FOURCC) != _MJPG:
+        self._decoder = MjpgDecoder() if self._device.get(cv2.CAP_PROP_FOURCC) == _MJPG else None
+        if self._decoder:
+            self._device.set(cv2.CAP_PROP_CONVERT_RGB, 0)
+        else:
             _log.warning(
                 "%s has no MJPG mode and gives %.0f pictures a second: if cards are missed, try a smaller picture.",
                 self._name,
@@ -41,11 +49,15 @@ class UsbCamera(LiveCamera):
             )
 
     def _capture(self) -> Iterator[Frame]:
-        while True:
-            delivered, pixels = self._device.read()
-            if not delivered:
+        while not self._closing.is_set():
+            if not self._device.grab():
                 raise self._stopped_error()
-            yield Frame(np.asarray(pixels, dtype=np.uint8), self._stamp())
+            delivered, content = self._device.retrieve()
+            if not delivered or content is None:  # The frame was empty, which is as torn as one can be.
+                continue
+            pixels = self._decoder.pixels(content.tobytes()) if self._decoder else np.asarray(content, np.uint8)
+            if pixels is not None:
+                yield Frame(pixels, self._stamp())
 
     def _stamp(self) -> float:
         taken = self._device.get(cv2.CAP_PROP_POS_MSEC) / 1000
@@ -56,6 +68,18 @@ class UsbCamera(LiveCamera):
 
     def _release(self) -> None:
         self._device.release()
+
+
+def _avoid_flicker(device: Path, mains_hz: float) -> None:
+    """Many webcams are set for 60 Hz mains, and show stripes under other lamps. OpenCV has no property for this."""
+    import fcntl  # Windows, where only the demo runs, has none.
+
+    control = struct.pack("Ii", _V4L2_CID_POWER_LINE_FREQUENCY, _MENU_ITEM_FOR_HZ[mains_hz])
+    try:
+        with device.open("rb") as file:
+            fcntl.ioctl(file, _VIDIOC_S_CTRL, control)
+    except OSError as error:
+        _log.info("%s cannot be set for %g Hz mains: %s", device, mains_hz, error.strerror)
 
 
 def _first_usb_device() -> Path:

@@ -90,6 +90,7 @@ MODES = {
     Size(2304, 1296): (17849, Rectangle(0, 0, 4608, 2592)),
     Size(4608, 2592): (69669, Rectangle(0, 0, 4608, 2592)),
 }
+LEAST_GAIN = 1.1228
 PIXEL = bytes([10, 20, 30])
 
 
@@ -109,6 +110,7 @@ class CameraConfiguration(list):
 class Camera:
     id: str = "/base/axi/pcie@120000/rp1/i2c@88000/imx708@1a"
     finds_focus: bool = True
+    lux: float = 300
     silent: bool = False
     acquired: bool = False
     sensor_size: Size = field(default_factory=lambda: Size(4608, 2592))
@@ -121,9 +123,10 @@ class Camera:
     @property
     def controls(self):
         shortest_us, view = MODES[self.sensor_size]
-        names = ["ExposureTime", "AnalogueGain", "NoiseReductionMode", "AfMode", "AfTrigger", "LensPosition"]
+        names = ["ExposureTime", "NoiseReductionMode", "AfMode", "AfTrigger", "LensPosition"]
         return {Control(name): Limits() for name in names} | {
             Control("FrameDurationLimits"): Limits(min=shortest_us),
+            Control("AnalogueGain"): Limits(min=LEAST_GAIN, max=16),
             Control("ScalerCrop"): Limits(max=view),
         }
 
@@ -168,9 +171,12 @@ class Camera:
             if Control("AfTrigger") in request.controls:
                 focusing.extend([states.Scanning] * 3 + [states.Focused if self.finds_focus else states.Failed])
             os.pwrite(request.buffers[self._main.stream].planes[0].fd, picture, 0)
+            needed_us = 10_000 * 1300 / self.lux  # At the least gain.
+            exposure_us = self.applied["ExposureTime"] if self.applied["ExposureTimeMode"] else min(needed_us, 33_000)
             request.metadata = {
                 Control("SensorTimestamp"): time.monotonic_ns(),
-                Control("ExposureTime"): self.applied["ExposureTime"],
+                Control("ExposureTime"): exposure_us,
+                Control("AnalogueGain"): LEAST_GAIN * max(needed_us / exposure_us, 1),
                 Control("AfState"): focusing.popleft() if focusing else states.Idle,
                 Control("LensPosition"): 2.0,
             }

@@ -5,6 +5,7 @@ import os
 import sys
 import time
 from itertools import islice
+from pathlib import Path
 from types import SimpleNamespace
 from unittest.mock import MagicMock
 
@@ -90,10 +91,22 @@ def test_a_size_that_libcamera_refuses_is_reported(module):
     assert not module.acquired
 
 
-def test_a_camera_in_use_is_reported(module):
-    module.acquired = True
-    with pytest.raises(HardwareError, match="busy"):
-        open_camera("pi")
+def test_a_camera_in_use_is_reported_and_trying_again_leaks_nothing(module):
+    module.acquired, before = True, len(list(Path("/proc/self/fd").iterdir()))
+    for _ in range(30):
+        with pytest.raises(HardwareError, match="busy"):
+            open_camera("pi")
+    assert len(list(Path("/proc/self/fd").iterdir())) <= before
+
+
+def test_the_exposure_is_libcameras_in_daylight_and_ours_again_at_dusk(module):
+    module.lux = 5000
+    with open_camera("pi") as camera:
+        list(islice(camera.frames(), 10))
+        assert camera.exposure_s == pytest.approx(0.0026)
+        module.lux = 300
+        list(islice(camera.frames(), 15))
+        assert camera.exposure_s == 0.01
 
 
 def test_a_webcam_that_libcamera_lists_is_passed_over(module):
@@ -106,8 +119,10 @@ def test_a_webcam_that_libcamera_lists_is_passed_over(module):
         open_camera("pi")
 
 
-def test_doctor_reads_the_exposure_back():
+@pytest.mark.parametrize(("lux", "words"), [(300, "exposed for 10.0 ms"), (5000, "2.6 ms. The light is as strong")])
+def test_doctor_reads_the_exposure_back(module, lux, words):
+    module.lux = lux
     found = {finding.check: finding for finding in check_camera(CameraSettings(source="pi"), None)}
     assert found["camera_stamps"].ok
-    assert "exposed for 10.0 ms" in found["exposure"].text
+    assert words in found["exposure"].text
     assert "flicker" not in found["exposure"].text

@@ -1,5 +1,7 @@
 """The Pi and USB drivers, over fakes of Picamera2 0.3 and OpenCV's V4L2 capture."""
 
+import fcntl
+import struct
 import sys
 import time
 from types import SimpleNamespace
@@ -12,8 +14,9 @@ from hardware.cameras.opening import open_camera
 from hardware.errors import HardwareError
 
 MJPG, YUYV = cv2.VideoWriter.fourcc(*"MJPG"), cv2.VideoWriter.fourcc(*"YUYV")
-MODULE = {"Id": "/base/axi/pcie@120000/rp1/i2c@88000/imx708@1a"}
-WEBCAM = {"Id": "/base/axi/pcie@120000/rp1/usb@200000-1:1.0-046d:0825"}
+LEAST_GAIN = 1.1228
+MODULE = {"Num": 0, "Id": "/base/axi/pcie@120000/rp1/i2c@88000/imx708@1a"}
+WEBCAM = {"Num": 0, "Id": "/base/axi/pcie@120000/rp1/usb@200000-1:1.0-046d:0825"}
 
 
 def mode(size, fps, crop, bit_depth=10):
@@ -44,7 +47,17 @@ def no_cameras(tmp_path, monkeypatch):
 @pytest.fixture
 def pi(monkeypatch):
     rig = SimpleNamespace(cameras=[MODULE], modes=MODULE_3, motor=True, finds_focus=True, refusal=None, dead=False)
-    rig.controls, rig.closed, rig.buffers_out = {}, False, 0
+    rig.controls, rig.closed, rig.buffers_out, rig.lux, rig.pictures, rig.burnt = {}, False, 0, 300, 1, []
+
+    rig.later_lux = iter([])
+
+    def exposed():
+        """As libcamera does it: 1,300 lux takes 10 ms at the least gain, and it cannot go below that gain."""
+        needed_us = 10_000 * LEAST_GAIN * 1300 / rig.lux
+        exposure_us = rig.controls["ExposureTime"] or min(needed_us / LEAST_GAIN, 33_000)
+        gain = max(needed_us / exposure_us, LEAST_GAIN)
+        rig.burnt.append(exposure_us * gain > 1.1 * needed_us)
+        return {"ExposureTime": exposure_us, "AnalogueGain": gain}
 
     class Request:
         def make_array(self, name):
@@ -52,7 +65,7 @@ def pi(monkeypatch):
             return np.zeros((height, width, 3), np.uint8)
 
         def get_metadata(self):
-            return {"SensorTimestamp": 12_500_000_000}
+            return {"SensorTimestamp": 12_500_000_000, **exposed()}
 
         def release(self):
             rig.buffers_out -= 1
@@ -67,8 +80,8 @@ def pi(monkeypatch):
                 raise rig.refusal
             self.sensor_modes = rig.modes
             names = ["ExposureTime", "AnalogueGain", "FrameDurationLimits"] + rig.motor * ["AfMode", "LensPosition"]
-            self.camera_controls = dict.fromkeys(names)
-            self.pictures, self.stuck_job = 1, False
+            self.camera_controls = dict.fromkeys(names, (LEAST_GAIN, 16, 1))
+            self.stuck_job = False
 
         def create_video_configuration(self, main, sensor, controls):
             return {"main": main, "sensor": sensor, "controls": controls}
@@ -91,15 +104,16 @@ def pi(monkeypatch):
             self.set_controls({"AfMode": 1})
             if rig.dead:
                 self.time_out()
-            return rig.finds_focus
+            return rig.finds_focus and not rig.burnt[-1]
 
         def capture_metadata(self, wait):
-            return {"LensPosition": 2.0}
+            return {"LensPosition": 2.0, **exposed()}
 
         def capture_request(self, wait):
-            if not self.pictures:
+            if not rig.pictures:
                 self.time_out()
-            self.pictures -= 1
+            rig.pictures -= 1
+            rig.lux = next(rig.later_lux, rig.lux)
             rig.buffers_out += 1
             return Request()
 
@@ -113,13 +127,22 @@ def pi(monkeypatch):
         def close(self):
             rig.closed = not self.stuck_job
 
+    manager = SimpleNamespace(cameras=[SimpleNamespace(acquire=lambda: None, release=lambda: None)])
+    libcamera = SimpleNamespace(CameraManager=SimpleNamespace(singleton=lambda: manager))
+    monkeypatch.setitem(sys.modules, "libcamera", libcamera)
     monkeypatch.setitem(sys.modules, "picamera2", SimpleNamespace(Picamera2=Picamera2))
     return rig
 
 
+def stripes(height, width):
+    pixels = np.full((height, width, 3), (40, 90, 200), np.uint8)
+    pixels[:, ::7] //= 2
+    return pixels
+
+
 @pytest.fixture
 def usb(tmp_path, monkeypatch):
-    rig = SimpleNamespace(formats={MJPG, YUYV}, busy=False, released=False, stamp_ms=None)
+    rig = SimpleNamespace(formats={MJPG, YUYV}, busy=False, released=False, stamp_ms=None, damage=[bytes])
     links = tmp_path / "v4l/by-path"
     links.mkdir(parents=True)
     for number, link in [
@@ -135,7 +158,7 @@ def usb(tmp_path, monkeypatch):
         def __init__(self, device, backend):
             assert backend == cv2.CAP_V4L2
             rig.device = device
-            self.properties, self.pictures = {cv2.CAP_PROP_FOURCC: YUYV}, 1
+            self.properties = {cv2.CAP_PROP_FOURCC: YUYV, cv2.CAP_PROP_CONVERT_RGB: 1}
 
         def isOpened(self):  # noqa: N802
             return not rig.busy
@@ -148,15 +171,21 @@ def usb(tmp_path, monkeypatch):
         def get(self, name):
             return float(self.properties[name])
 
-        def read(self):
-            if not self.pictures:
-                return False, None
-            self.pictures -= 1
+        def grab(self):
+            return bool(rig.damage)
+
+        def retrieve(self):
             if rig.stamp_ms is None:
                 rig.stamp_ms = time.monotonic() * 1000 - 30
             self.properties[cv2.CAP_PROP_POS_MSEC] = rig.stamp_ms
             size = self.properties[cv2.CAP_PROP_FRAME_HEIGHT], self.properties[cv2.CAP_PROP_FRAME_WIDTH]
-            return True, np.zeros((*size, 3), np.uint8)
+            pixels, damage = stripes(*size), rig.damage.pop(0)
+            if self.properties[cv2.CAP_PROP_FOURCC] != MJPG:
+                return True, pixels
+            content = np.frombuffer(damage(cv2.imencode(".jpg", pixels)[1].tobytes()), np.uint8)
+            if not content.size:
+                return False, None
+            return True, cv2.imdecode(content, 1) if self.properties[cv2.CAP_PROP_CONVERT_RGB] else content[None]
 
         def release(self):
             rig.released = True
@@ -190,6 +219,25 @@ def test_exposure_spans_one_flicker_and_gain_stays_automatic(pi, mains_hz, expos
     open_camera("pi", mains_hz=mains_hz).close()
     assert pi.controls["ExposureTime"] == exposure_us
     assert "AnalogueGain" not in pi.controls
+
+
+@pytest.mark.parametrize("lux", [1500, 5000, 50_000])
+def test_by_a_window_the_exposure_is_shortened_before_the_lens_is_focused(pi, lux):
+    pi.lux = lux
+    with open_camera("pi") as camera:
+        next(camera.frames())
+    assert camera.exposure_s == pytest.approx(0.01 * 1300 / lux)
+    assert (pi.burnt[-1], pi.controls["LensPosition"]) == (False, 2.0)
+
+
+@pytest.mark.parametrize(
+    ("lux", "exposure_us"), [([300, 4000], 0), ([4000, 1100], 0), ([300, 1100], 10_000), ([4000, 1100, 300], 10_000)]
+)
+def test_the_exposure_follows_the_sun_in_and_out_but_not_a_passing_shadow(pi, lux, exposure_us):
+    pi.later_lux, pi.pictures = iter(lux), 6
+    with open_camera("pi") as camera, pytest.raises(HardwareError):
+        list(camera.frames())
+    assert (pi.controls["ExposureTime"], pi.burnt[-1]) == (exposure_us, False)
 
 
 @pytest.mark.parametrize(("finds_focus", "distance_m"), [(True, 0.5), (False, 0.6)])
@@ -247,6 +295,41 @@ def test_a_webcam_without_mjpg_works_with_a_warning(usb, caplog):
     with open_camera("usb") as camera:
         next(camera.frames())
     assert "no MJPG mode" in caplog.text
+
+
+@pytest.mark.parametrize(("mains_hz", "item"), [(50, 1), (60, 2)])
+def test_a_webcam_is_told_the_mains_frequency(usb, monkeypatch, mains_hz, item):
+    calls = []
+    monkeypatch.setattr(fcntl, "ioctl", lambda file, *call: calls.append((file.name, *call)))
+    open_camera("usb", mains_hz=mains_hz).close()
+    assert calls == [(usb.device, 0xC008561C, struct.pack("Ii", 0x980918, item))]
+
+
+@pytest.mark.parametrize(
+    "tear",
+    [lambda jpeg: jpeg[:-9000], lambda jpeg: jpeg[:5000] + jpeg[8000:], lambda jpeg: jpeg[3000:], lambda jpeg: b""],
+    ids=["end lost", "middle lost", "start lost", "empty"],
+)
+def test_a_torn_frame_is_never_handed_on_and_the_next_whole_one_is(usb, tear):
+    usb.damage = [tear]
+    with open_camera("usb") as camera, pytest.raises(HardwareError, match="stopped sending"):
+        next(camera.frames())
+    usb.damage = [tear, bytes]
+    with open_camera("usb") as camera:
+        assert cv2.absdiff(next(camera.frames()).pixels, stripes(720, 1280)).mean() < 10
+
+
+def without_huffman_tables(jpeg):
+    return jpeg[: jpeg.index(b"\xff\xc4")] + jpeg[jpeg.index(b"\xff\xda") :]
+
+
+@pytest.mark.parametrize(
+    "quirk", [lambda jpeg: jpeg + bytes(500), lambda jpeg: jpeg[:-2] + b"abc" + jpeg[-2:], without_huffman_tables]
+)
+def test_the_harmless_quirks_of_webcams_do_not_count_as_tears(usb, quirk):
+    usb.damage = [quirk]
+    with open_camera("usb") as camera:
+        assert cv2.absdiff(next(camera.frames()).pixels, stripes(720, 1280)).mean() < 10
 
 
 def test_an_unplugged_webcam_is_reported(usb):
