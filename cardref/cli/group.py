@@ -1,6 +1,5 @@
 """The `cardref` command."""
 
-import os
 from importlib import import_module
 from keyword import iskeyword
 from typing import Any
@@ -11,9 +10,6 @@ from cardref.storage.text_files import InputError
 from hardware.errors import HardwareError
 from referee.archive import ArchiveError
 from vision.errors import VisionError
-
-# Otherwise onnxruntime stores a device identifier as it is imported, and reports to its makers.
-os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 _MODULE_OF = {
     "demo": "play",

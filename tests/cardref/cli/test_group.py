@@ -2,9 +2,12 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
 
-def test_loading_the_models_runtime_leaves_no_telemetry_in_the_home_folder(tmp_path):
-    command = [sys.executable, "-m", "cardref", "read", "--help"]
+
+@pytest.mark.parametrize("way_in", [("-m", "cardref", "read", "--help"), ("-c", "import vision.eyes")])
+def test_loading_the_models_runtime_leaves_no_telemetry_in_the_home_folder(tmp_path, way_in):
+    command = [sys.executable, *way_in]
     subprocess.run(command, env={"HOME": str(tmp_path)}, cwd=Path(__file__).parents[3], check=True)
     assert list(tmp_path.iterdir()) == []
 
