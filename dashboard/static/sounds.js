@@ -42,7 +42,9 @@ export function speak(text) {
   const utterance = Object.assign(new SpeechSynthesisUtterance(text), { lang, rate: 1.1 });
   // Other voices need the internet, and send the players' names there.
   const voices = speechSynthesis.getVoices().filter((voice) => voice.localService && voice.lang.startsWith(lang));
-  utterance.voice = voices.find((voice) => voice.default) ?? voices[0] ?? null;
+  // Safari calls every voice the default, its joke voices too. Given none, it takes the system's for the language.
+  const safari = speechSynthesis.getVoices().every((voice) => voice.default && voice.localService);
+  if (!safari) utterance.voice = voices.find((voice) => voice.default) ?? voices[0] ?? null;
   speechSynthesis.speak(utterance);
 }
 
