@@ -13,10 +13,8 @@ from PIL import Image, ImageOps
 
 from hardware.cameras.frame import Frame
 from hardware.errors import HardwareError, message
-from hardware.video.fragments import USUAL_FPS
-from hardware.video.writer import TICK, add_h264, picture_for
-
-_BETWEEN_RUNS = round(1 / (USUAL_FPS * TICK))
+from hardware.video.fragments import FRAME_TICKS, USUAL_FPS
+from hardware.video.writer import add_h264, picture_for
 
 
 @dataclass(frozen=True)
@@ -71,13 +69,13 @@ def _opened(run: Run) -> InputContainer:
 
 def _packets(runs: Sequence[Run]) -> Iterator[tuple[VideoStream, "av.Packet[VideoStream]"]]:
     """Each with the stream that it came from, and with its time in the clip."""
-    ticks = -_BETWEEN_RUNS
+    ticks = -FRAME_TICKS
     for run in runs:
         with _opened(run) as container:
             source, shift = container.streams.video[0], None
             for _, packet in zip(range(run.frames), container.demux(source), strict=False):
                 if packet.pts is not None:
-                    shift = ticks + _BETWEEN_RUNS - packet.pts if shift is None else shift
+                    shift = ticks + FRAME_TICKS - packet.pts if shift is None else shift
                     ticks = packet.pts = packet.dts = packet.pts + shift
                     yield source, packet
 

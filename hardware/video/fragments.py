@@ -13,6 +13,7 @@ from hardware.video.writer import TICK, add_h264, picture_for
 FRAGMENT_S = 1.0
 LONG_SIDE_PX = 1280
 USUAL_FPS = 30
+FRAME_TICKS = round(1 / (USUAL_FPS * TICK))
 
 _MUXING = {"movflags": "frag_keyframe+empty_moov+default_base_moof+skip_trailer", "flush_packets": "1"}
 # Without latency, every frame comes out as it goes in. The top rate is for a dim room, whose noise is costly.
@@ -25,6 +26,11 @@ class Fragment:
 
     content: bytes
     frames_s: tuple[float, ...]
+
+
+def ticks_at(seconds: float) -> int:
+    """Rounded down, so that a player sent to a frame's time shows that frame."""
+    return floor(seconds / TICK)
 
 
 class FragmentEncoder:
@@ -45,14 +51,14 @@ class FragmentEncoder:
     def add(self, frame: Frame) -> Fragment | None:
         """Gives the fragment before this frame, if this one starts the next."""
         seconds = round(frame.t - self._began, 6)
-        ticks = floor(seconds / TICK)  # Rounded down, so that a player sent to `seconds` shows this frame.
+        ticks = ticks_at(seconds)
         if ticks <= self._ticks:
             return None
         self._ticks, picture = ticks, picture_for(self._stream, frame, ticks)
         if self._frames_s and seconds - self._frames_s[0] >= FRAGMENT_S:
             picture.pict_type = PictureType.I
         (packet,) = self._stream.encode(picture)
-        packet.duration = round(1 / (USUAL_FPS * TICK))  # It counts only for the very last frame.
+        packet.duration = FRAME_TICKS  # It counts only for the very last frame.
         self._container.mux(packet)
         fragment = self._fragment()
         self._frames_s.append(seconds)

@@ -1,11 +1,13 @@
 """A segment on disk: a fragmented MP4, and an index of those fragments that are known to be whole."""
 
 import os
+from bisect import bisect_left
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import accumulate
 from pathlib import Path
-from typing import Literal
+from typing import IO, Literal
 
 from pydantic import ValidationError
 
@@ -14,6 +16,7 @@ from dashboard.review.library import Segment
 from hardware.cameras.frame import Frame
 from hardware.video.clip import Run
 from hardware.video.fragments import Fragment, FragmentEncoder
+from hardware.video.indexed import Span, open_indexed
 from referee.fields import Record
 
 
@@ -69,17 +72,19 @@ class Index:
         frames_s = [seconds for line in self.lines for seconds in line.frames_s]
         return Segment(self.path, self.head.t, frames_s, self.head.width, self.head.height)
 
+    @property
+    def spans(self) -> list[Span]:
+        starts = [self.head.end, *(line.end for line in self.lines)]
+        return [Span(start, line.end, line.frames_s) for start, line in zip(starts, self.lines, strict=False)]
+
     def run(self, since: float, until: float) -> Run | None:
         """What lies between two of the game's times, from the key frame before."""
         since_s, until_s = (round(t - self.head.t, 6) for t in (since, until))
-        wanted = [
-            n for n, line in enumerate(self.lines) if line.frames_s[-1] >= since_s and line.frames_s[0] <= until_s
-        ]
+        wanted = [span for span in self.spans if span.frames_s[-1] >= since_s and span.frames_s[0] <= until_s]
         if not wanted:
             return None
-        ends = [self.head.end, *(line.end for line in self.lines)]
-        frames = sum(seconds <= until_s for n in wanted for seconds in self.lines[n].frames_s)
-        return Run(self.path, self.head.end, ends[wanted[0]], ends[wanted[-1] + 1], frames)
+        frames = sum(seconds <= until_s for span in wanted for seconds in span.frames_s)
+        return Run(self.path, self.head.end, wanted[0].start, wanted[-1].end, frames)
 
 
 def _index(path: Path) -> Index | None:
@@ -96,6 +101,17 @@ def _index(path: Path) -> Index | None:
 
 def indexes(folder: Path) -> Iterator[Index]:
     return filter(None, map(_index, sorted(folder.glob("*.mp4"))))
+
+
+def playable(path: Path, frames: int) -> IO[bytes]:
+    """As an ordinary MP4 of the fragments that hold so many frames, whose bytes stay the same while the segment grows.
+
+    Raises FileNotFoundError if the cap has taken it.
+    """
+    if not (index := _index(path)):
+        raise FileNotFoundError(path)
+    ends = list(accumulate(len(line.frames_s) for line in index.lines))
+    return open_indexed(path, index.spans[: bisect_left(ends, frames) + 1])
 
 
 def mend(path: Path) -> None:
