@@ -1,4 +1,4 @@
-"""What scripts can read. docs/api.md is the contract, so a key is never removed or given another meaning."""
+"""What scripts can read. docs/reference/api.md is the contract: no key is removed or given another meaning."""
 
 import json
 from functools import partial

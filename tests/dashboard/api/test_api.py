@@ -97,7 +97,8 @@ def test_a_view_is_rendered_once_for_each_language(client, table, monkeypatch):
 
 
 def test_the_manuals_lamp_flashes_on_a_foul_and_on_nothing_else(table, library, access, foul, monkeypatch):
-    example = re.search("```python\n(.*?)```", (Path(__file__).parents[3] / "docs/api.md").read_text(), re.S)[1]
+    manual = (Path(__file__).parents[3] / "docs/reference/api.md").read_text()
+    example = re.search("```python\n(.*?)```", manual, re.S)[1]
     assert len(example.splitlines()) <= 10
     listening, flashed, flashes, share = Event(), Event(), [], Streams.shared
     monkeypatch.setattr(Streams, "shared", lambda *arguments: listening.set() or share(*arguments))
