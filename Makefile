@@ -1,12 +1,31 @@
-# The slow tests. `./test` runs the quick ones; docs/timing.md and docs/install.md describe these.
+# The slow tests. `./test` runs the quick ones; docs/developing/checks.md describes these.
 
 KERNEL := build/kernel
+PYTHON := .venv/bin/python
 SEED := 0
 SYSTEMS := bookworm trixie
 AS_ROOT := $(if $(filter 0,$(shell id -u)),,sudo)
 
-.PHONY: test-kernel test-vivid test-picamera2 test-install test-wheels
+.PHONY: test-long test-kills test-memory test-browsers pictures test-kernel test-vivid test-picamera2 test-install test-wheels
 .DELETE_ON_ERROR:
+
+# The tests marked long, and twenty times as many random games.
+test-long:
+	./test -m long
+	./test tests/referee --hypothesis-profile long --timeout 0
+
+test-kills:
+	$(PYTHON) -m tests.kills
+
+test-memory:
+	$(PYTHON) -m tests.memory.evening
+
+# Needs firefox-esr, geckodriver, webkit2gtk-driver, gstreamer1.0-libav, gstreamer1.0-plugins-good and xvfb.
+test-browsers:
+	xvfb-run -a $(PYTHON) -m pytest tests/browsers/main_paths.py
+
+pictures:
+	$(PYTHON) -m docs.take_pictures
 
 test-kernel: $(KERNEL)/initramfs $(KERNEL)/venv/installed
 	@tests/kernel/boot.sh -m pytest tests/kernel/test_buttons.py tests/kernel/test_doctor.py

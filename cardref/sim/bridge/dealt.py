@@ -67,6 +67,6 @@ def _play_out(play: Play, hands: _Dealt, rng: Random) -> dict[int, tuple[Seat, C
         following = [card for card in held if trick.lead and card.suit == trick.lead.suit]
         if following and trick.number == revoke_in and player is not play.declarer.clockwise(2):
             following, revoke_in = [card for card in held if card not in following], 0
-        runtime = following or [card for card in held if trick.cards and card.suit == trick.trumps] or held
-        play.play(player, rng.choice([runtime[0], runtime[-1]] if trick.cards else runtime))
+        choices = following or [card for card in held if trick.cards and card.suit == trick.trumps] or held
+        play.play(player, rng.choice([choices[0], choices[-1]] if trick.cards else choices))
     return withdrawn
