@@ -1,16 +1,19 @@
 """What the typed and stored formats have in common."""
 
+import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Annotated
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, GetPydanticSchema, ValidationError
+from pydantic import TypeAdapter, AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, GetPydanticSchema, ValidationError
 from pydantic_core import ErrorDetails, core_schema
 
 from referee.cards import JOKER, Card
 from referee.phrases import phrase
 
 MAX_NAME_LENGTH = 30
+_JOINERS = re.compile("[\u200c\u200d\U000e0020-\U000e007f]")  # Some scripts, emoji and flags are spelt with these.
+_BLANKS = "\u115f\u1160\u2800\u3164\uffa0"  # Letters and signs by their category, which show nothing.
 
 Json = Mapping[str, object]
 # The mistakes that a form can make. Pydantic's own words serve for those that only a script can.
@@ -44,6 +47,13 @@ def _name(typed: str) -> str:
     return name
 
 
+def _visible(name: str) -> str:
+    kinds = {unicodedata.category(letter) for letter in _JOINERS.sub("", name) if letter not in _BLANKS}
+    if "Cf" in kinds or not any(kind[0] in "LNPS" for kind in kinds):
+        raise ValueError(phrase("that name has invisible characters; type it afresh"))
+    return name
+
+
 AnyCase = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
 
 
@@ -55,7 +65,14 @@ def _not_yes_or_no(value: object) -> object:
 
 Number = BeforeValidator(_not_yes_or_no)
 Name = Annotated[str, AfterValidator(_name)]
+NewName = Annotated[Name, AfterValidator(_visible)]
+"""Stricter than `Name`, which must take whatever has been stored."""
 Seconds = Annotated[float, Field(ge=0, le=1e10, allow_inf_nan=False), Number]
+
+
+def check_new_names(names: Iterable[str]) -> None:
+    """Raises ValidationError."""
+    TypeAdapter(list[NewName]).validate_python(list(names))
 
 
 def _has_a_winner(games: int) -> int:

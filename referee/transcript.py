@@ -7,7 +7,7 @@ from itertools import dropwhile
 
 from pydantic import ValidationError
 
-from referee.fields import Record, first_problem
+from referee.fields import Record, check_new_names, first_problem
 from referee.game import Game
 from referee.games import DEFAULT, GAMES
 from referee.moves import ImpossibleMoveError, Move, Start
@@ -108,6 +108,10 @@ def judge_transcript(lines: Iterable[str]) -> list[Ruling]:
     if len(starts) > 1:
         raise TranscriptError(f"line {starts[1][0]}: a second start; a transcript holds one game")
     played = game(starts[0][1])
+    try:
+        check_new_names(played.names)
+    except ValidationError as error:
+        raise TranscriptError(f"line {starts[0][0]}: {first_problem(error)}") from None
     moves = [(number, move) for number, move in parsed(played.names) if isinstance(move, Move)]
     try:
         return list(played.judge([move for _, move in moves]))

@@ -39,8 +39,7 @@ def _judge_moves(file: Path, as_json: bool) -> None:
 
 def _judge_records(file: Path, reader: Reader, as_json: bool) -> None:
     judged = failed = 0
-    # Older files are Latin-1, but only in names and comments: all that is judged is ASCII.
-    for verdict in reader.judge(read_text(file, _MAX_RECORDS_BYTES, errors="replace")):
+    for verdict in reader.judge(read_text(file, _MAX_RECORDS_BYTES)):
         judged += 1
         emit(verdict.as_json(), verdict.text, as_json=as_json)
         if verdict.error:

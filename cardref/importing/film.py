@@ -27,6 +27,7 @@ MAX_MINUTES = 60
 _FPS, _SURVEY_FPS, _SURVEY_FRAMES = 30, 4, 80
 _LONG_SIDE_PX, _LONG_SIDE_FOR_SMALL_CARDS_PX, _SMALL_CARD_PX = 1280, 1920, 80
 _UNANSWERED_S = 5.0
+_LAST_PICTURE_HELD_S = 3.6  # For the follower to give up on the camera, and then to ask about an empty row.
 
 
 @dataclass(frozen=True)
@@ -104,13 +105,13 @@ def play(game: LiveGame, frames: Iterator[Frame], slaps: Sequence[Slap]) -> Iter
     """Each frame's time and rulings, until a moment after the win."""
     waiting, empty_rows, t, won_at = deque(slaps), EmptyRows(), 0.0, inf
 
-    def step(frame: Frame | None, now: float) -> list[Ruling]:
+    def step(frame: Frame | None, now: float, *, last: bool = False) -> list[Ruling]:
         presses = []
         while waiting and waiting[0].t <= now - SETTLE_S:
             slap = waiting.popleft()
             presses.append(Press(slap.seat, slap.t, (), exact=False))
         assert isinstance(game.follower, Follower)
-        for reply in empty_rows.replies(game.follower, now, last=not frame):
+        for reply in empty_rows.replies(game.follower, now, last=last):
             game.enter(reply.as_entered(), now)
         return game.step(frame, presses, now)
 
@@ -120,4 +121,8 @@ def play(game: LiveGame, frames: Iterator[Frame], slaps: Sequence[Slap]) -> Iter
         if t > won_at + AFTER_THE_WIN_S:
             break
     end = t + 2 * SETTLE_S  # By when a slap in the very last frame has settled.
-    yield t, [*step(None, end), *game.stop(end)]
+    rulings = step(None, end, last=True)
+    if not game.result:  # People stop filming as the last card lands.
+        end = t + _LAST_PICTURE_HELD_S
+        rulings += [*step(None, end), *step(None, end, last=True)]
+    yield t, [*rulings, *game.stop(end)]

@@ -22,7 +22,7 @@ from cardref.storage.recording.retention import keep_within_caps
 from cardref.storage.text_files import InputError
 from dashboard.live.doubts import doubts_in
 from referee.archive import Archive, ArchiveError, Batch
-from referee.fields import first_problem
+from referee.fields import check_new_names, first_problem
 from referee.games import DEFAULT, FILMED
 from referee.phrases import phrase
 from referee.piles.moves import Answer, Flip, Play, Start
@@ -54,6 +54,7 @@ class _Draft:
 
 def filmed_start(players: tuple[str, str], rules: Rules, game: str = DEFAULT) -> Start:
     try:
+        check_new_names(players)
         line = FILMED[game].start_line
         assert issubclass(line, Start)
         return line(players=players, rules=rules, watched=True, filmed=True)

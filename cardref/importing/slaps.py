@@ -14,11 +14,11 @@ MAX_BYTES, MAX_SLAPS = 1_000_000, 1000
 
 _TIME = re.compile(
     r"(?:(?:(\d{1,2}):(?=[0-5]?\d:))?(\d{1,3}):(?=[0-5]\d(?!\d)))?"
-    r"((?:\d{0,9}[.,])?\d{1,20}(?:e[+-]\d\d)?) ?(?:s|secs?|seconds)?"
+    r"((?:\d{0,9}[.,])?\d{1,20}(?:e[+-]\d\d)?) ?(?:s|secs?|seconds|sek|sekunder)?"
 )
-_TIME_HEADING = re.compile(r"(?<![^\W_])(t|s|time|timestamp|secs?|seconds?)(?![^\W_])")
-_PLAYER_HEADING = re.compile(r"player|name|who|seat|side")
-_OTHER_UNIT = re.compile(r"(?:time\W*_?)?(?:in )?(ms|milliseconds|frames?|min|minutes)\W*")
+_TIME_HEADING = re.compile(r"(?<![^\W_])(t|s|time|timestamp|secs?|seconds?|tid|tidpunkt|sek|sekund(?:er)?)(?![^\W_])")
+_PLAYER_HEADING = re.compile(r"player|name|who|seat|side|spelare|namn|vem|sida")
+_OTHER_UNIT = re.compile(r"(?:(?:time|tid)\W*_?)?(?:in? )?(ms|milliseconds|millisekunder|frames?|bildrut(?:a|or)|min|minute[sr])\W*")
 
 _Row = tuple[int, list[str]]
 

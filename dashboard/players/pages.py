@@ -10,7 +10,7 @@ from dashboard.review.library import Library
 from dashboard.web.arguments import body, query
 from referee.archive.roster import NameTakenError, NobodysNameError, NoSuchPlayerError, Player, Standing
 from referee.career import Career, Stretch, stretches
-from referee.fields import Name, Record
+from referee.fields import NewName, Record
 from referee.games import DEFAULT, GAMES
 
 MOST_POINTS = 20  # As many as a phone has room for.
@@ -23,7 +23,7 @@ class _Span(Record):
 
 
 class _Renaming(Record):
-    name: Name
+    name: NewName
     merge_with: int | None = None
 
 

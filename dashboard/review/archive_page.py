@@ -19,12 +19,16 @@ class Search(Record):
     before: int | None = None
 
 
+class _PageSearch(Search):
+    whole_name: bool = False
+
+
 def blueprint(library: Library) -> Blueprint:
     pages = Blueprint("archive", __name__)
 
     @pages.get("/games")
     def page() -> str:
-        search = query(Search)
+        search = query(_PageSearch)
         with library.archive() as archive:
             games, players = archive.search(**dict(search), limit=GAMES_A_PAGE + 1), archive.players()
         return render_template(
@@ -32,7 +36,7 @@ def blueprint(library: Library) -> Blueprint:
             games=games[:GAMES_A_PAGE],
             more=len(games) > GAMES_A_PAGE,
             players=players,
-            search=search.model_dump(mode="json", exclude_none=True, exclude={"before"}),
+            search=search.model_dump(mode="json", exclude_defaults=True, exclude={"before"}),
             paged=search.before is not None,
         )
 

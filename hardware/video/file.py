@@ -79,7 +79,7 @@ class VideoFile(Camera):
         try:
             # An absolute path cannot be mistaken for an address.
             file = str(source.absolute()) if isinstance(source, Path) else source
-            return av.open(file, "r", container_options={"format_whitelist": _FORMATS})
+            return av.open(file, "r", container_options={"format_whitelist": _FORMATS}, metadata_errors="replace")
         except av.FFmpegError as error:
             if head.endswith(b"ftyp"):
                 raise self._error(message("its index is missing, so the video is cut short; copy it again")) from error

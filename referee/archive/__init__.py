@@ -1,4 +1,4 @@
-"""Games stored in SQLite, with their players, matches and figures. docs/formats.md describes the tables."""
+"""Games stored in SQLite, with their players, matches and figures. See docs/reference/archive.md."""
 
 from referee.archive.database import FILE_NAME
 from referee.archive.errors import ArchiveError, DamagedArchiveError, NewerArchiveError, NoSuchGameError

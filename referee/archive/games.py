@@ -113,17 +113,18 @@ class Archive:
         self,
         *,
         player: str | None = None,
+        whole_name: bool = False,
         since: date | None = None,
         until: date | None = None,
         before: int | None = None,
         limit: int = 50,
     ) -> list[StoredGame]:
-        """Newest first, with ids below `before`. `player` is any part of a present name. Both dates count."""
+        """Newest first, with ids below `before`. `player` is a present name, or any part of one. Both dates count."""
         found = "SELECT id FROM games INDEXED BY games_to_search WHERE id < ? AND started_at BETWEEN ? AND ?"
         below = 2**62 if before is None else max(min(before, 2**62), 0)
         values: list[object] = [below, f"{since or date.min}", f"{until or date.max}T24"]
         if part := folded(player or ""):
-            named = "SELECT id FROM players WHERE instr(folded, ?)"
+            named = f"SELECT id FROM players WHERE {'folded = ?' if whole_name else 'instr(folded, ?)'}"
             if not self._db.rows(f"{named} LIMIT 1", part):
                 return []
             # The + has each game's seats tried, where the index would try every player whose name fits.

@@ -32,7 +32,7 @@ def recorded(files: Sequence[Path], number: int) -> Plot:
 
 @cache
 def _plots(file: Path) -> list[Plot]:
-    text = read_text(file, _MAX_BYTES, errors="replace")
+    text = read_text(file, _MAX_BYTES)
     by_line = {record.line: record for record in records(text)}
     return [plot for verdict in judge_pbn(text) if _playable(verdict) for plot in _plot(by_line[verdict.line], verdict)]
 

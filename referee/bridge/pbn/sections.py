@@ -1,8 +1,11 @@
 """Hands a record's calls and cards to the rules, in the order in which they were made."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from itertools import groupby
+from operator import itemgetter
 
 from referee.bridge.auction import Auction
 from referee.bridge.calls import Call, Word, read_call
@@ -17,23 +20,45 @@ MAX_CALLS = 400  # The longest legal auction has 319.
 
 # Note references, annotations, and the file's own verdicts of an insufficient bid or a revoke.
 _REMARKS = re.compile(r"=\d+=|\$\d+|[!?]|\^[IR]")
-_NOTHING = ("-", "--")
+_PLAIN_WORD = re.compile(r"[^\W\d]{4}")
+_NOTHING, _ENDS = ("-", "--"), ("*", "+")
 _SKIPPED = "^S"
 _LED = "^L"
 
 
-def _words(tag: Tag) -> Iterator[tuple[int, str]]:
-    for line, written in tag.section:
-        if written in ("*", "+"):
+def _words(tag: Tag, is_complete: Callable[[], bool]) -> Iterator[tuple[int, str]]:
+    """Prose ends a section that is complete, or that it stands apart from. Deal generators sign off with some."""
+    last_line = tag.line
+    for line, on_it in groupby(tag.section, key=itemgetter(0)):
+        words = [word for _, written in on_it if (word := _REMARKS.sub("", written.upper()))]
+        if (line > last_line + 1 or is_complete()) and _is_prose(words):
             return
-        if word := _REMARKS.sub("", written.upper()):
+        for word in words:
+            if word in _ENDS:
+                return
             yield line, word
+        last_line = line
+
+
+def _is_prose(words: Sequence[str]) -> bool:
+    """Not so a row of calls or cards with a slip in it."""
+    others = [word for word in words if not _is_a_move(word)]
+    return len(others) > len(words) / 2 and any(map(_PLAIN_WORD.search, others))
+
+
+def _is_a_move(word: str) -> bool:
+    with suppress(PbnError):
+        return bool(_call(0, word))
+    with suppress(PbnError):
+        return bool(_card(0, word))
+    return word in _NOTHING
 
 
 def replay_auction(tag: Tag, first: Seat, dealer: Seat | None) -> tuple[Auction | None, list[Irregularity]]:
     """The words go round the table from `first`, with a dash for a player who made no call."""
-    auction, found = None, []
-    for place, (line, word) in enumerate(_words(tag)):
+    auction: Auction | None = None
+    found = []
+    for place, (line, word) in enumerate(_words(tag, lambda: bool(auction and auction.over))):
         if place >= MAX_CALLS:
             raise PbnError(line, f"too long: an auction has at most {MAX_CALLS} calls")
         if word in (*_NOTHING, _SKIPPED):
@@ -86,7 +111,7 @@ def replay_play(tag: Tag, first: Seat, leaders: Sequence[Seat | None], play: Pla
 def _tricks(tag: Tag, first: Seat) -> list[dict[Seat, _Entry]]:
     tricks: list[dict[Seat, _Entry]] = [{} for _ in range(TRICKS)]
     place, led = 0, False
-    for line, word in _words(tag):
+    for line, word in _words(tag, lambda: place >= 4 * TRICKS):
         led |= word.startswith(_LED)
         if not (written := word.removeprefix(_LED)):
             continue

@@ -16,13 +16,19 @@ from referee.bridge.seats import Seat
 from referee.cards import Card
 from referee.game import Played
 
-_HEADER = "% PBN 2.1\n% EXPORT\n%Content-type: text/x-pbn; charset=UTF-8\n"
+_EXPORT = "% PBN 2.1\r\n% EXPORT\r\n%Content-type: text/x-pbn; charset=ISO-8859-1\r\n"
+_BEYOND_LATIN_1 = "% PBN 2.1\r\n%Content-type: text/x-pbn; charset=UTF-8\r\n"
 # Many programs end a tag at its first bracket.
 _IN_A_NAME = str.maketrans({"\\": "\\\\", '"': '\\"', "[": "(", "]": ")"})
 
 
 def write_pbn(boards: Sequence[Played]) -> bytes:
-    return (_HEADER + "".join("\n".join(_record(played)) + "\n\n" for played in boards)).encode()
+    """The export format is Latin-1. Rather than spoil a name, a file that needs more does not claim that format."""
+    records = "".join(f"{line}\r\n" for played in boards for line in (*_record(played), ""))
+    try:
+        return (_EXPORT + records).encode("latin-1")
+    except UnicodeEncodeError:
+        return (_BEYOND_LATIN_1 + records).encode()
 
 
 def _record(played: Played) -> Iterator[str]:
