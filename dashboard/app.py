@@ -2,13 +2,9 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from threading import Event, Thread
-from typing import Any
+from threading import Event
 
-from cheroot import wsgi
 from flask import Flask, Response
-from flask_limiter import Limiter
-from flask_limiter.util import get_remote_address
 
 from dashboard.access.guard import Access, guard
 from dashboard.access.pages import devices_blueprint, pairing_blueprint
@@ -17,12 +13,14 @@ from dashboard.games.families import own_blueprints, templates_for
 from dashboard.language.choice import speak_the_readers_language
 from dashboard.live import pages as live_page
 from dashboard.live import rules_page
-from dashboard.live.streams import MAX_STREAMS, Streams
+from dashboard.live.streams import Streams
 from dashboard.live.table import Table
 from dashboard.players import pages as players_page
 from dashboard.review import archive_page, changes, evidence_page, files, game_page, upload_page
 from dashboard.review.library import SEALED, Library
 from dashboard.web.errors import explain_errors
+from dashboard.web.rates import limiter_for
+from dashboard.web.server import MAX_REQUEST_BYTES, listening
 from referee.cards import RANKS
 from referee.fields import MAX_NAME_LENGTH
 from referee.games import GAMES, OWN_BUTTONS
@@ -31,15 +29,13 @@ from referee.phrases import phrase
 
 _ACTIONS_A_MINUTE, _QUICK_ACTIONS_A_MINUTE = 60, 600
 _PAGES_A_MINUTE, _FILES_A_MINUTE, _VIDEOS_A_MINUTE = 240, 1200, 12
-_MAX_REQUEST_BYTES = 4096
-_SPARE_THREADS = 16
 _POLICY = "default-src 'self'; object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
 
 
 def create_app(table: Table, library: Library, access: Access, closing: Event | None = None) -> Flask:
     """Setting `closing` ends the event streams."""
     app = Flask(__name__)
-    app.config["MAX_CONTENT_LENGTH"] = _MAX_REQUEST_BYTES
+    app.config["MAX_CONTENT_LENGTH"] = MAX_REQUEST_BYTES
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
     app.jinja_env.globals.update(
         ranks=RANKS,
@@ -73,7 +69,7 @@ def create_app(table: Table, library: Library, access: Access, closing: Event | 
         *((pages, _PAGES_A_MINUTE) for pages in own_pages),
         *((costly, _VIDEOS_A_MINUTE) for costly in own_costly),
     ]
-    limiter = app.extensions["rate"] = Limiter(get_remote_address, app=app, storage_uri="memory://")
+    limiter = limiter_for(app)
     for blueprint, most in limited:
         limiter.limit(f"{most}/minute", error_message=phrase("Too many requests: wait a minute."))(blueprint)
         app.register_blueprint(blueprint)
@@ -92,27 +88,12 @@ def create_app(table: Table, library: Library, access: Access, closing: Event | 
     return app
 
 
-class _Gateway(wsgi.Gateway_10):
-    def start_response(self, *arguments: Any, **options: Any) -> Any:
-        # To keep the connection, cheroot would first read the rest of a refused upload, all of it into memory.
-        if getattr(self.req.rfile, "remaining", 0) > _MAX_REQUEST_BYTES:
-            self.req.close_connection = True
-        return super().start_response(*arguments, **options)
-
-
 @contextmanager
 def serving(table: Table, library: Library, access: Access, port: int) -> Iterator[int]:
     """Serve in the background and give the port. Raises OSError if the address cannot be had."""
     closing = Event()
-    # Each event stream holds a thread for as long as its page is open, and each video while it loads.
-    threads = MAX_STREAMS + _SPARE_THREADS
-    app = create_app(table, library, access, closing)
-    server = wsgi.Server((access.host, port), app, numthreads=threads, shutdown_timeout=1)
-    server.gateway = _Gateway
-    server.prepare()
-    Thread(target=server.serve, daemon=True).start()
-    try:
-        yield int(server.bind_addr[1])
-    finally:
-        closing.set()
-        server.stop()
+    with listening(create_app(table, library, access, closing), access.host, port) as bound:
+        try:
+            yield bound
+        finally:
+            closing.set()
