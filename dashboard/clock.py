@@ -8,6 +8,7 @@ from pathlib import Path
 
 _BOOT_ID = Path("/proc/sys/kernel/random/boot_id")
 _BOOT_KNOWN_TO_S = 600
+_EARLIEST_S, _LATEST_S = 1_735_689_600, 4_102_444_800  # 2025 and 2100. A device that says otherwise has no clock.
 _TIMEX_BYTES, _TIME_ERROR = 512, 5
 
 _booted_at_s: float | None = None  # By a phone: the Unix time at which the monotonic clock read 0.
@@ -36,6 +37,8 @@ def is_set() -> bool:
 def hear(unix_s: float) -> None:
     """Takes a device's word for the time. The later of two counts, since a television may have stood still too."""
     global _booted_at_s
+    if not _EARLIEST_S < unix_s < _LATEST_S:
+        return
     booted_at_s = unix_s - time.monotonic()
     if _booted_at_s is None or booted_at_s > _booted_at_s:
         _booted_at_s = booted_at_s

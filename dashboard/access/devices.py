@@ -11,24 +11,25 @@ from datetime import date
 from pathlib import Path
 from typing import Literal
 
+from dashboard import clock
+from dashboard.access.device_names import unlike
 from referee.archive import ArchiveError, NewerArchiveError
 from referee.phrases import phrase
 
 Role = Literal["player", "spectator"]
 
 MOST_DEVICES = 200
-_FORMAT_VERSION = 1
-_SCHEMA = f"""
-BEGIN IMMEDIATE;
-CREATE TABLE IF NOT EXISTS devices (
-    id INTEGER PRIMARY KEY AUTOINCREMENT, digest TEXT NOT NULL UNIQUE, name TEXT NOT NULL, role TEXT NOT NULL,
-    paired_on TEXT NOT NULL
-);
-CREATE TABLE IF NOT EXISTS codes (digest TEXT PRIMARY KEY, role TEXT NOT NULL, expires REAL NOT NULL, shown_on INTEGER);
-CREATE TABLE IF NOT EXISTS secret (key TEXT NOT NULL);
-PRAGMA user_version = {_FORMAT_VERSION};
-COMMIT;
-"""
+_FORMAT_VERSION = 2
+_FIRST_FORMAT = (
+    """CREATE TABLE devices (
+        id INTEGER PRIMARY KEY AUTOINCREMENT, digest TEXT NOT NULL UNIQUE, name TEXT NOT NULL, role TEXT NOT NULL,
+        paired_on TEXT NOT NULL
+    )""",
+    "CREATE TABLE codes (digest TEXT PRIMARY KEY, role TEXT NOT NULL, expires REAL NOT NULL, shown_on INTEGER)",
+    "CREATE TABLE secret (key TEXT NOT NULL)",
+)
+# A code expires by the monotonic clock, which says nothing of how long ago an earlier boot was.
+_STILL_GOOD = "boot = ? AND expires > ?"
 _CODE_LETTERS, _CODE_LENGTH = "23456789ABCDEFGHJKMNPQRSTUVWXYZ", 8  # None that can be taken for another.
 
 
@@ -44,6 +45,12 @@ class Device:
         return date.fromisoformat(self.paired_on)
 
 
+@dataclass(frozen=True)
+class Offer:
+    role: Role
+    seconds_left: float
+
+
 def _digest(secret: str) -> str:
     """A copy of the data folder pairs nobody."""
     return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
@@ -51,6 +58,23 @@ def _digest(secret: str) -> str:
 
 def _code_digest(typed: str) -> str:
     return _digest("".join(filter(str.isalnum, typed.upper())))
+
+
+def _now() -> tuple[str, float]:
+    return clock.boot_id(), time.monotonic()
+
+
+def _upgrade(db: sqlite3.Connection) -> None:
+    with db:
+        db.execute("BEGIN IMMEDIATE")
+        (version,) = db.execute("PRAGMA user_version").fetchone()  # Again, now that nobody else can change it.
+        if version < 1:
+            for statement in _FIRST_FORMAT:
+                db.execute(statement)
+        if version < 2:
+            db.execute("ALTER TABLE codes ADD COLUMN boot TEXT NOT NULL DEFAULT ''")
+            db.execute("UPDATE codes SET boot = ?, expires = ? + expires - ?", (*_now(), time.time()))
+            db.execute("PRAGMA user_version = 2")
 
 
 class Devices:
@@ -71,8 +95,8 @@ class Devices:
                     raise NewerArchiveError(
                         phrase("%(path)s: was written by a newer cardref; upgrade to open it", path=self.path)
                     )
-                if version == 0:
-                    db.executescript(_SCHEMA)
+                if version < _FORMAT_VERSION:
+                    _upgrade(db)
                 with db:
                     yield db
         except (sqlite3.OperationalError, OSError) as error:
@@ -92,30 +116,37 @@ class Devices:
     def new_code(self, role: Role, lasts_s: float, shown_on: Device | None = None) -> str:
         code = "".join(secrets.choice(_CODE_LETTERS) for _ in range(_CODE_LENGTH))
         with self._open() as db:
-            db.execute("DELETE FROM codes WHERE expires < ?", (time.time(),))
-            row = _code_digest(code), role, time.time() + lasts_s, shown_on and shown_on.id
-            db.execute("INSERT INTO codes VALUES (?, ?, ?, ?)", row)
+            boot, now = _now()
+            db.execute(f"DELETE FROM codes WHERE NOT ({_STILL_GOOD})", (boot, now))
+            row = _code_digest(code), role, now + lasts_s, shown_on and shown_on.id, boot
+            db.execute("INSERT INTO codes VALUES (?, ?, ?, ?, ?)", row)
         return f"{code[:4]}-{code[4:]}"
 
-    def seconds_left(self, code: str) -> float:
+    def offer(self, code: str) -> Offer | None:
+        """If the code is good. It stays so."""
+        boot, now = _now()
         with self._open() as db:
-            found = db.execute("SELECT expires FROM codes WHERE digest = ?", (_code_digest(code),)).fetchone()
-        return max(float(found[0]) - time.time(), 0) if found else 0
+            query = f"SELECT role, expires FROM codes WHERE digest = ? AND {_STILL_GOOD}"
+            found = db.execute(query, (_code_digest(code), boot, now)).fetchone()
+        return Offer(found[0], found[1] - now) if found else None
 
-    def redeem(self, code: str, name: str) -> str | None:
+    def redeem(self, code: str, name: str, replacing: Device | None = None) -> str | None:
         """A new device's token, if the code is good. It then no longer is."""
         with self._open() as db:
-            query = "DELETE FROM codes WHERE digest = ? AND expires > ? RETURNING role"
-            found = db.execute(query, (_code_digest(code), time.time())).fetchone()
-            return self._add(db, name, found[0]) if found else None
+            query = f"DELETE FROM codes WHERE digest = ? AND {_STILL_GOOD} RETURNING role"
+            found = db.execute(query, (_code_digest(code), *_now())).fetchone()
+            return self._add(db, name, found[0], replacing) if found else None
 
-    def add(self, name: str, role: Role) -> str:
+    def add(self, name: str, role: Role, replacing: Device | None = None) -> str:
         """The new device's token."""
         with self._open() as db:
-            return self._add(db, name, role)
+            return self._add(db, name, role, replacing)
 
-    def _add(self, db: sqlite3.Connection, name: str, role: Role) -> str:
-        if db.execute("SELECT count(*) FROM devices").fetchone()[0] >= MOST_DEVICES:
+    def _add(self, db: sqlite3.Connection, name: str, role: Role, replacing: Device | None) -> str:
+        if replacing:
+            self._remove(db, replacing.id)
+        names = [each for (each,) in db.execute("SELECT name FROM devices")]
+        if len(names) >= MOST_DEVICES:
             raise ArchiveError(
                 phrase(
                     "%(path)s: holds %(limit)s devices, which is the limit; remove some",
@@ -124,7 +155,8 @@ class Devices:
                 )
             )
         token = secrets.token_urlsafe()
-        db.execute("INSERT INTO devices VALUES (NULL, ?, ?, ?, ?)", (_digest(token), name, role, f"{date.today()}"))
+        row = _digest(token), unlike(names, name), role, f"{clock.now().date()}"
+        db.execute("INSERT INTO devices VALUES (NULL, ?, ?, ?, ?)", row)
         return token
 
     def _devices(self, where: str, *values: object) -> list[Device]:
@@ -140,7 +172,10 @@ class Devices:
         return self._devices("ORDER BY id")
 
     def revoke(self, device: int) -> bool:
-        """With the codes that it has been shown, by which it could otherwise come back."""
         with self._open() as db:
-            db.execute("DELETE FROM codes WHERE shown_on = ?", (str(device),))
-            return db.execute("DELETE FROM devices WHERE id = ?", (str(device),)).rowcount > 0
+            return self._remove(db, device)
+
+    def _remove(self, db: sqlite3.Connection, device: int) -> bool:
+        """With the codes that it has been shown, by which it could otherwise come back."""
+        db.execute("DELETE FROM codes WHERE shown_on = ?", (str(device),))
+        return db.execute("DELETE FROM devices WHERE id = ?", (str(device),)).rowcount > 0

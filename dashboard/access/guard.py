@@ -17,13 +17,14 @@ from wtforms import ValidationError
 from dashboard.access.addresses import is_loopback, is_own, short_name
 from dashboard.access.button_pairing import ButtonPairing
 from dashboard.access.devices import Device, Devices
+from dashboard.access.sessions import AgelessSessions
 from referee.archive import ArchiveError, NewerArchiveError
 from referee.phrases import phrase
 
 COOKIE = "cardref_device"
 _RECHECK_S = 0.9
 _READS = ("GET", "HEAD", "OPTIONS")
-_ONLY_FOR_PLAYERS = ("devices", "upload", "live.setup")  # Blueprints whose pages a spectator may not even read.
+_PLAYERS_AREAS = ("devices", "setup", "upload")  # A spectator may not even read an address that begins with one.
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,7 @@ def guard(app: Flask, access: Access) -> None:
     except ArchiveError:  # A full disk stops no game.
         app.secret_key = secrets.token_hex()
     app.config.update(SESSION_COOKIE_NAME="cardref_session", SESSION_COOKIE_SAMESITE="Lax", WTF_CSRF_TIME_LIMIT=None)
+    app.session_interface = AgelessSessions()
     app.jinja_env.globals["csrf_token"] = generate_csrf
 
     @app.before_request
@@ -61,7 +63,7 @@ def guard(app: Flask, access: Access) -> None:
         if request.endpoint not in ("static", None) and request.blueprint != "pairing":
             if not (device or g.may_change):
                 return _send_to_be_paired()
-            if not g.may_change and (request.method not in _READS or request.blueprint in _ONLY_FOR_PLAYERS):
+            if not g.may_change and (request.method not in _READS or _area() in _PLAYERS_AREAS):
                 abort(403, phrase("This device may only watch. Ask a player for a player's code."))
         if request.method not in _READS and not (device and bearer):
             try:
@@ -76,6 +78,10 @@ def guard(app: Flask, access: Access) -> None:
             events = response.response
             response.response = ClosingIterator(_while_paired(events, device, access), getattr(events, "close", None))
         return response
+
+
+def _area() -> str:
+    return str(request.url_rule).split("/")[1]
 
 
 def _bearer() -> str | None:

@@ -42,6 +42,6 @@ class Invitations:
     def code(self, screen: Device, role: Role) -> str:
         with self._lock:
             code = self._shown.get((screen, role))
-            if code is None or self._devices.seconds_left(code) < _RENEWED_WITH_S_LEFT:
+            if not (code and (offer := self._devices.offer(code)) and offer.seconds_left >= _RENEWED_WITH_S_LEFT):
                 code = self._shown[screen, role] = self._devices.new_code(role, _LASTS_S, screen)
             return code

@@ -7,21 +7,36 @@ from typing import get_args
 from flask import Blueprint, Response, abort, g, jsonify, render_template, request, session
 from flask_limiter import Limiter
 from pydantic import Field
+from werkzeug.http import dump_cookie
 
+from dashboard import clock
 from dashboard.access.addresses import numeric_url
+from dashboard.access.device_names import suggested
 from dashboard.access.devices import Role
 from dashboard.access.guard import COOKIE, Access
 from dashboard.access.invitations import Invitation, Invitations
+from dashboard.language.words import say
 from dashboard.web.arguments import body
 from referee.fields import Name, Record
 from referee.phrases import phrase
 
 _TRIES_A_MINUTE, _TRIES_A_MINUTE_IN_ALL, _ASKS_A_MINUTE = 5, 60, 120
 _TOO_MANY = phrase("Too many tries: wait a minute.")
+_WRONG = phrase("That code is wrong, used or out of date. Ask for a new one.")
 _REMEMBERED = timedelta(days=400)  # The longest that browsers allow.
 
 
-class _Named(Record):
+class _Dated(Record):
+    """`now_ms` is the Unix time by the device's own clock."""
+
+    now_ms: float | None = Field(None, allow_inf_nan=False)
+
+    def tell_the_time(self) -> None:
+        if self.now_ms is not None:
+            clock.hear(self.now_ms / 1000)
+
+
+class _Named(_Dated):
     name: Name
 
 
@@ -29,13 +44,16 @@ class _Code(_Named):
     code: str = Field(max_length=40)
 
 
-class _Script(_Named):
+class _Script(Record):
+    name: Name
     role: Role
 
 
-def _paired(token: str) -> Response:
+def _let_in(token: str | None = None) -> Response:
     response = jsonify(state="let in")
-    response.set_cookie(COOKIE, token, max_age=_REMEMBERED, httponly=True, samesite="Lax")
+    if token:  # With an age and no date, since the Pi's may be wrong.
+        cookie = dump_cookie(COOKIE, token, max_age=_REMEMBERED, httponly=True, samesite="Lax", sync_expires=False)
+        response.headers.add("Set-Cookie", cookie)
     return response
 
 
@@ -45,7 +63,7 @@ def pairing_blueprint(access: Access, limiter: Limiter) -> Blueprint:
 
     @pairing.get("")
     def page() -> str:
-        return render_template("access/pair.html")
+        return render_template("access/pair.html", name=say(suggested(request.user_agent.string)))
 
     def failed(response: Response) -> bool:
         return response.status_code == 403
@@ -56,16 +74,26 @@ def pairing_blueprint(access: Access, limiter: Limiter) -> Blueprint:
         f"{_TRIES_A_MINUTE_IN_ALL}/minute", key_func=lambda: "all", deduct_when=failed, error_message=_TOO_MANY
     )
     def by_code() -> Response:
+        """A code never lowers a device, and one that would give it nothing is left for the next person."""
         typed = body(_Code)
-        token = access.devices.redeem(typed.code, typed.name)
-        return _paired(token or abort(403, phrase("That code is wrong, used or out of date. Ask for a new one.")))
+        if g.device and g.may_change:
+            return _let_in()
+        offer = access.devices.offer(typed.code) or abort(403, _WRONG)
+        if offer.role == "player":
+            typed.tell_the_time()
+        elif g.device:
+            return _let_in()
+        return _let_in(access.devices.redeem(typed.code, typed.name, g.device) or abort(403, _WRONG))
 
     @pairing.post("/buttons")
     @limiter.limit(f"{_ASKS_A_MINUTE}/minute", error_message=_TOO_MANY)
     def by_buttons() -> Response:
-        name = body(_Named).name
+        asking = body(_Named)
         state = access.button_pairing.ask(session.setdefault("asker", secrets.token_hex()))
-        return _paired(access.devices.add(name, "player")) if state == "let in" else jsonify(state=state)
+        if state != "let in":
+            return jsonify(state=state)
+        asking.tell_the_time()
+        return _let_in(access.devices.add(asking.name, "player", g.device))
 
     return pairing
 
@@ -88,6 +116,11 @@ def devices_blueprint(access: Access) -> Blueprint:
     @devices.get("/lists")
     def lists() -> dict[str, str]:
         return {"lists": render_template("access/_lists.html", devices=access.devices.all(), roles=get_args(Role))}
+
+    @devices.post("/clock")
+    def tell_the_time() -> tuple[dict[str, str], int]:
+        body(_Dated).tell_the_time()
+        return {}, 202
 
     @devices.post("/tokens")
     def new_token() -> dict[str, str]:

@@ -65,11 +65,19 @@ def _stored_since(heard: Cursor, current: str, library: Library) -> list[Announc
         recent = (game for game in reversed(archive.search(limit=_GAMES_BACK)) if not game.game.filmed)
         games = list(takewhile(lambda game: game.key != current, recent))
         keys = [game.key for game in games]
-        # A game in which no card showed is never stored. Keys begin with the time, which is the next best order.
-        games = games[keys.index(heard.key) :] if heard.key in keys else [g for g in games if g.key > heard.key]
+        if heard.key in keys:
+            games = games[keys.index(heard.key) :]
+        else:
+            # A game in which no card showed is never stored. Keys begin with the time, which is the next best order.
+            # One that seems later than the game in hand is from before the clock went back.
+            games = [game for game in games if heard.key < game.key and _second(game.key) <= _second(current)]
         return [
             Announced(Cursor(game.key, count), game.id, game.as_played.start, game.game.ruling_from(ruling))
             for game in games
             for count, ruling in enumerate(archive.rulings(game.id), 1)
             if game.key != heard.key or count > heard.count
         ]
+
+
+def _second(key: str) -> str:
+    return key.rpartition("-")[0]

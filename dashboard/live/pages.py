@@ -3,7 +3,7 @@
 import json
 from functools import partial
 
-from flask import Blueprint, Response, abort, g, render_template
+from flask import Blueprint, Response, abort, g, render_template, request
 
 from dashboard.games.families import family_of, templates_for
 from dashboard.language.words import _, language
@@ -24,7 +24,7 @@ _SETUP = ("notices", "steps", "step", "zones", "findings", "question", "onward")
 
 def blueprint(table: Table, library: Library, streams: Streams) -> Blueprint:
     pages = Blueprint("live", __name__)
-    setup = Blueprint("setup", __name__)  # One of its own, by which the guard keeps spectators out.
+    setup = Blueprint("setup", __name__, url_prefix="/setup")
     pages.register_blueprint(setup)
     pages.add_app_template_global(RulingRows().newest_first, "ruling_rows")
     pages.add_app_template_global(partial(_series, library), "series_of")
@@ -54,12 +54,14 @@ def blueprint(table: Table, library: Library, streams: Streams) -> Blueprint:
 
     @pages.get("/new-game")
     def new_game() -> dict[str, str]:
-        start = table.view().start
+        view = table.view()
+        start = view.start
         starts = {name: game().start for name, game in GAMES.items()} | {start.game: start}
         known = _known_players(library)
-        return {"html": render_template("live/_starts.html", starts=starts, playing=start.game, known=known)}
+        html = render_template("live/_starts.html", view=view, starts=starts, playing=start.game, known=known)
+        return {"html": html}
 
-    @setup.get("/setup", endpoint="page")
+    @setup.get("", endpoint="page")
     def setup_page() -> str:
         return show("setup")
 
@@ -67,25 +69,27 @@ def blueprint(table: Table, library: Library, streams: Streams) -> Blueprint:
     def picture() -> Response:
         return _jpeg(table.picture() or abort(503, _("The camera is giving no picture.")))
 
-    @pages.get("/setup/card.jpg")
+    @setup.get("/card.jpg")
     def card_in_doubt() -> Response:
         return _jpeg(table.card_in_doubt() or abort(404, _("No card is being asked about.")))
 
     @pages.get("/events", defaults={"page": "live"})
     @pages.get("/table/events", defaults={"page": "table"})
     @pages.get("/screen/events", defaults={"page": "screen"})
-    @pages.get("/setup/events", defaults={"page": "setup"})
+    @setup.get("/events", defaults={"page": "setup"})
     def events(page: str) -> Response:
         shown: dict[str, str] = {}
+        kept_up = request.args.get("tab") == "polling"
 
         def tell(view: View, heard: Cursor) -> str:
             """The first event holds every part, and what was missed. Later ones hold what has changed."""
             parts = streams.shared(view, (page, language(), g.may_change), partial(_parts, page, view))
-            news = partial(_news, view, heard, library, missed=not shown)
+            missed = not (shown or kept_up)
+            news = partial(_news, view, heard, library, missed=missed)
             told = {
                 "playing": view.start.game,
                 "parts": {part: html for part, html in parts.items() if shown.get(part) != html},
-                "news" if shown else "missed": streams.shared(view, (heard, language(), not shown), news),
+                "missed" if missed else "news": streams.shared(view, (heard, language(), missed), news),
             }
             shown.update(parts)
             return f"id: {Cursor.of(view)}\ndata: {json.dumps(told)}\n\n"

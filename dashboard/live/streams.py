@@ -5,11 +5,12 @@ from concurrent.futures import Future
 from threading import BoundedSemaphore, Event, Lock
 from typing import Any, TypeVar
 
-from flask import Response, abort, request, stream_with_context
+from flask import Response, abort, request, session, stream_with_context
 
 from dashboard.language.words import _
 from dashboard.live.cursor import Cursor
 from dashboard.live.table import Table
+from dashboard.live.tabs import Tabs
 from dashboard.live.view import View
 
 MAX_STREAMS = 24
@@ -28,6 +29,7 @@ class Streams:
     def __init__(self, table: Table, closing: Event) -> None:
         self._table, self._closing = table, closing
         self._places, self._lock = BoundedSemaphore(MAX_STREAMS), Lock()
+        self._tabs = Tabs()
         self._view: View | None = None
         self._made: dict[Hashable, Future[Any]] = {}
 
@@ -46,13 +48,16 @@ class Streams:
         return made.result()
 
     def open(self, tell: Teller, heartbeat: str) -> Response:
+        """A page adds `tab=new` to the address, or `tab=polling` when it has been told to ask again."""
         heard = None
         if last := request.headers.get("Last-Event-ID") or request.args.get("after"):
             heard = Cursor.parse(last) or abort(400, _("That is not the id of an event."))
         if not self._places.acquire(blocking=False):
             abort(503, _("At most %(most)d pages can follow the table at once.", most=MAX_STREAMS))
-        events = stream_with_context(self._events(tell, heard, heartbeat))
-        response = Response(events, mimetype="text/event-stream", headers=NEVER_CACHED)
+        events = self._events(tell, heard, heartbeat)
+        if (tab := request.args.get("tab")) and (browser := session.get("csrf_token")):
+            events = self._tabs.hold(browser, events, displacing=tab != "polling")
+        response = Response(stream_with_context(events), mimetype="text/event-stream", headers=NEVER_CACHED)
         response.call_on_close(self._places.release)
         return response
 

@@ -3,6 +3,7 @@ import { byId, keepFresh, onTap, pause, post } from "./page.js";
 const ASK_EVERY_MS = 1000;
 
 const fields = (form) => Object.fromEntries(new FormData(form));
+const dated = (body) => ({ ...body, now_ms: Date.now() }); // A Pi has no clock of its own.
 
 function onSubmit(form, act) {
   form.onsubmit = (event) => {
@@ -14,10 +15,10 @@ function onSubmit(form, act) {
 function pair(form) {
   const onward = () => location.replace(form.dataset.onward);
   form.elements.code.value = location.hash.slice(1);
-  onSubmit(form, async () => (await post(form.action, fields(form))) && onward());
+  onSubmit(form, async () => (await post(form.action, dated(fields(form)))) && onward());
   byId("knock").onclick = async ({ target }) => {
     target.disabled = true;
-    for (let answer; (answer = await post(form.dataset.buttons, { name: fields(form).name })); await pause(ASK_EVERY_MS)) {
+    for (let answer; (answer = await post(form.dataset.buttons, dated({ name: fields(form).name }))); await pause(ASK_EVERY_MS)) {
       if (answer.state === "let in") return onward();
       for (const said of form.querySelectorAll("[data-state]")) said.hidden = said.dataset.state !== answer.state;
     }
@@ -43,4 +44,4 @@ function manage(lists) {
 }
 
 if (byId("pair")) pair(byId("pair"));
-else manage(byId("lists"));
+if (byId("lists")) manage(byId("lists"));

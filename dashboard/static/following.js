@@ -1,7 +1,8 @@
 // Keeps a page's parts up to date, through sleep, a lost network and a restart.
-import { api, byId, replace } from "./page.js";
+import { api, byId, post, replace } from "./page.js";
 
 const RETRY_MS = 1500;
+const POLL_MS = 500;
 const SILENCE_MS = 5000; // The server says something every second.
 
 function setOffline(offline) {
@@ -16,11 +17,17 @@ async function leaveIfUnpaired() {
   if (answer?.status === 401) location.replace(document.body.dataset.pair);
 }
 
+/** A Pi has no clock of its own, and forgets the date at each restart. */
+function tellTheTime() {
+  const unseen = document.createElement("p");
+  if (document.body.dataset.clock) post(document.body.dataset.clock, { now_ms: Date.now() }, unseen);
+}
+
 /** Calls `told` with each event, once its `parts` are in place. */
 export function follow(path, told) {
   const shown = {};
   let heard = document.body.dataset.heard;
-  let events, timer, heardAt;
+  let events, timer, heardAt, polling;
 
   function expectMore() {
     heardAt = Date.now();
@@ -37,9 +44,20 @@ export function follow(path, told) {
     leaveIfUnpaired();
   }
 
-  function connect() {
+  // A browser has six connections, so the server lets only its newest tabs keep a stream open.
+  function poll() {
+    events.close();
+    clearTimeout(timer);
+    polling = true;
+    timer = setTimeout(() => connect(Date.now() - heardAt > SILENCE_MS ? "new" : "polling"), POLL_MS);
+  }
+
+  function connect(tab = "new") {
     events?.close();
-    events = new EventSource(`${path}?after=${encodeURIComponent(heard)}`);
+    events = new EventSource(`${path}?after=${encodeURIComponent(heard)}&tab=${tab}`);
+    polling = tab === "polling";
+    if (!polling) events.onopen = tellTheTime;
+    events.addEventListener("poll", poll);
     events.onerror = lost;
     events.onmessage = ({ data, lastEventId }) => {
       // What has queued up during a sleep is not news, and must not sound as if it had just happened.
@@ -60,6 +78,8 @@ export function follow(path, told) {
   }
 
   addEventListener("offline", lost);
-  document.addEventListener("visibilitychange", () => Date.now() - heardAt > SILENCE_MS && connect());
+  document.addEventListener("visibilitychange", () => {
+    if (Date.now() - heardAt > SILENCE_MS || (polling && !document.hidden)) connect();
+  });
   connect();
 }

@@ -8,36 +8,12 @@ from unittest.mock import Mock
 import pytest
 from playwright.sync_api import expect
 
-from dashboard.access.button_pairing import ButtonPairing
 from dashboard.access.devices import Devices
 from dashboard.access.guard import Access
 from dashboard.app import create_app, serving
 from referee.archive import ArchiveError
 
 NAMES = {"north": "Åsa", "south": "Bo"}
-
-
-@pytest.fixture
-def access(tmp_path):
-    return Access(Devices(tmp_path), "0.0.0.0", ButtonPairing(Mock(return_value=0)))
-
-
-@pytest.fixture
-def app(table, library, access):
-    return create_app(table, library, access)
-
-
-@pytest.fixture
-def device(visitor, app, access):
-    def device(role=None):
-        client = visitor(None, None, app=app)
-        if role:
-            assert (
-                client.post("/pair", json={"code": access.devices.new_code(role, 60), "name": role}).status_code == 200
-            )
-        return client
-
-    return device
 
 
 def every_route(app):
@@ -65,6 +41,13 @@ def test_a_spectator_watches_but_changes_nothing_and_is_shown_no_code(device, ap
     assert {spectator.post(path, json={}).status_code for method, path in every_route(app) if method == "POST"} == {403}
 
 
+def test_a_spectator_reads_nothing_of_the_set_up_the_devices_or_the_uploads(device, app):
+    spectator = device("spectator")
+    paths = {path for _, path in every_route(app) if path.startswith(("/setup", "/devices", "/upload"))}
+    assert {"/setup/events", "/setup/card.jpg"} < paths
+    assert {spectator.head(path).status_code for path in paths} == {403, 405}
+
+
 def test_no_route_takes_a_change_without_the_csrf_token(device, app):
     player = device("player")
     del player.environ_base["HTTP_X_CSRFTOKEN"]
@@ -79,6 +62,44 @@ def test_a_code_is_typed_in_any_case_and_works_once(device, access, table):
     assert second.post("/pair", json={"code": code, "name": "Bo's"}).status_code == 403
     assert [each.post("/api/v1/games", json=NAMES).status_code for each in (first, second)] == [202, 401]
     assert code.replace("-", "").encode() not in access.devices.path.read_bytes()
+
+
+@pytest.mark.parametrize("role", ["player", "spectator"])
+def test_a_paired_device_that_scans_the_televisions_code_stays_as_it_is_and_leaves_the_code(device, access, role):
+    phone, code = device(role), access.devices.new_code("spectator", 60)
+    assert ('id="pair"' in phone.get("/pair").text) == (role == "spectator")
+    assert phone.post("/pair", json={"code": code, "name": "again"}).json == {"state": "let in"}
+    assert [(each.name, each.role) for each in access.devices.all()] == [(role, role)]
+    assert phone.post("/api/v1/games", json=NAMES).status_code == (202 if role == "player" else 403)
+    assert device().post("/pair", json={"code": code, "name": "guest"}).status_code == 200
+
+
+def test_a_spectator_with_a_players_code_becomes_a_player_and_is_listed_once(device, access):
+    phone = device("spectator")
+    phone.post("/pair", json={"code": access.devices.new_code("player", 60), "name": "spectator"})
+    assert [(each.name, each.role) for each in access.devices.all()] == [("spectator", "player")]
+    assert phone.post("/api/v1/games", json=NAMES).status_code == 202
+
+
+@pytest.mark.parametrize(
+    ("user_agent", "language", "name"),
+    [
+        ("Mozilla/5.0 (iPhone; CPU iPhone OS 18_1 like Mac OS X) Mobile/15E148 Safari/604.1", "en", "iPhone"),
+        ("Mozilla/5.0 (Linux; Android 10; K) Chrome/131.0.0.0 Mobile Safari/537.36", "sv", "Android-telefon"),
+        ("Mozilla/5.0 (Linux; Android 10; K) Chrome/131.0.0.0 Safari/537.36", "en", "Android tablet"),
+        ("Mozilla/5.0 (SMART-TV; Linux; Tizen 6.0) TV Safari/537.36", "en", "Television"),
+        ("", "en", "Device"),
+    ],
+)
+def test_a_device_is_offered_the_name_of_its_kind(app, user_agent, language, name):
+    page = app.test_client().get("/pair", headers={"User-Agent": user_agent, "Accept-Language": language})
+    assert f'name="name" value="{name}"' in page.text
+
+
+def test_devices_of_one_name_are_numbered(access):
+    for name in ("iPhone", "iPhone", "iPhone", "W" * 30, "W" * 30):
+        access.devices.add(name, "player")
+    assert [each.name for each in access.devices.all()] == ["iPhone", "iPhone 2", "iPhone 3", "W" * 30, "W" * 28 + " 2"]
 
 
 def test_an_old_code_is_refused(device, access):
@@ -171,7 +192,7 @@ def test_the_pair_command_prints_codes_and_tokens_and_lists_and_revokes(cardref,
 
 def test_a_device_file_from_a_newer_release_is_refused(tmp_path):
     database = sqlite3.connect(tmp_path / "devices.sqlite3")
-    database.execute("PRAGMA user_version = 2")
+    database.execute("PRAGMA user_version = 99")
     database.close()
     with pytest.raises(ArchiveError, match="newer cardref"):
         Devices(tmp_path).all()
@@ -193,5 +214,5 @@ def test_a_phone_is_paired_by_a_link_lets_a_spectator_in_and_removes_it(phone, b
         phone.get_by_role("listitem").filter(has_text="<script>").get_by_role("button").click()
         phone.get_by_role("dialog").get_by_role("button", name="Remove").click()
         expect(phone.get_by_role("listitem")).to_have_count(1)
-        telly.reload()
+        # It leaves by itself. A reload here would race with that.
         expect(telly.get_by_role("heading", name="Pair this device")).to_be_visible()
