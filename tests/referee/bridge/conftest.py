@@ -1,6 +1,7 @@
 from random import Random
 
 import pytest
+from hypothesis import assume
 
 from referee.bridge.game import Bridge
 from referee.bridge.moves import Start
@@ -52,11 +53,14 @@ def four_spades():
     return table
 
 
+FIRST_CALLS = ["1C", "1D", "1H", "1S", "1NT", *["P"] * 5]  # The plainest board must have a contract.
+
+
 class RandomBoard(Table):
     """Knows the truth, from rules of its own. The players revoke and lead out of turn, and cards go unread."""
 
-    def __init__(self, seed):
-        self.rng = Random(seed)
+    def __init__(self, rng):
+        self.rng = rng
         super().__init__(board=self.rng.randint(1, 32))
         deck = self.rng.sample(DECK, 52)
         self.held = {seat: deck[at::4] for at, seat in enumerate(Seat)}
@@ -64,7 +68,7 @@ class RandomBoard(Table):
 
     def bid_at_random(self):
         while (scene := self.scene).phase == "auction":
-            self.bid(str(self.rng.choice([*scene.offered[:9], *["P"] * 9])))
+            self.bid(str(self.rng.choice([*["P"] * 9, *scene.offered[:9]] if scene.calls else FIRST_CALLS)))
             if self.rng.random() < 0.15:
                 self.enter("undo", player=scene.turn)
 
@@ -120,12 +124,24 @@ class RandomBoard(Table):
             self.enter("show", player=seat, cards=self.held[seat])
 
 
+@pytest.fixture(scope="session")
+def random_board():
+    """It has a contract, and has been played to its last trick or to an earlier one."""
+
+    def board(rng):
+        board = RandomBoard(rng)
+        board.bid_at_random()
+        assume(board.scene.play)
+        board.play_at_random(min(13, rng.randint(0, 20)))
+        return board
+
+    return board
+
+
 @pytest.fixture
 def random_boards():
-    """Each has a contract, and has been played to its last trick or to an earlier one."""
-
     def boards(seeds):
-        for board in map(RandomBoard, seeds):
+        for board in (RandomBoard(Random(seed)) for seed in seeds):
             board.bid_at_random()
             if board.scene.play:
                 board.play_at_random(min(13, board.rng.randint(0, 20)))

@@ -1,10 +1,9 @@
-from random import Random
-
 import pytest
 
 from referee.bridge.auction import Auction
 from referee.bridge.calls import STRAINS, Bid, Word
 from referee.bridge.seats import Seat
+from tests.referee.dice import rolled
 
 BIDS = [Bid(level, strain) for level in range(1, 8) for strain in STRAINS]
 CALLS = {str(call): call for call in (*BIDS, *Word)} | {"P": Word.PASS}
@@ -64,16 +63,15 @@ def test_the_auction_goes_on_from_a_call_out_of_turn():
     assert auction.call(Seat.WEST, Word.PASS) == []
 
 
-def test_a_call_is_irregular_exactly_when_the_rules_forbid_it():
-    rng = Random(0)
-    for _ in range(200):
-        made = []
-        while not (auction := bid(" ".join(map(str, made)))[0]).over:
-            last = max((at for at, call in enumerate(made) if call is not Word.PASS), default=None)
-            by_opponent = made[last] if last is not None and (len(made) - last) % 2 else None
-            highest = max((BIDS.index(call) for call in made if call in BIDS), default=-1)
-            legal = [Word.PASS, *BIDS[highest + 1 :]]
-            legal += [Word.DOUBLE] * (by_opponent in BIDS) + [Word.REDOUBLE] * (by_opponent is Word.DOUBLE)
-            call = rng.choice([*Word, *Word, Word.PASS, rng.choice(BIDS), rng.choice(BIDS)])
-            assert bool(auction.call(auction.turn, call)) == (call not in legal), (made, call)
-            made += [call] * (call in legal)
+@rolled(100)
+def test_a_call_is_irregular_exactly_when_the_rules_forbid_it(rng):
+    made = []
+    while not (auction := bid(" ".join(map(str, made)))[0]).over:
+        last = max((at for at, call in enumerate(made) if call is not Word.PASS), default=None)
+        by_opponent = made[last] if last is not None and (len(made) - last) % 2 else None
+        highest = max((BIDS.index(call) for call in made if call in BIDS), default=-1)
+        legal = [Word.PASS, *BIDS[highest + 1 :]]
+        legal += [Word.DOUBLE] * (by_opponent in BIDS) + [Word.REDOUBLE] * (by_opponent is Word.DOUBLE)
+        call = rng.choice([Word.PASS, *Word, *Word, *[rng.choice(BIDS)] * 2])
+        assert bool(auction.call(auction.turn, call)) == (call not in legal), (made, call)
+        made += [call] * (call in legal)

@@ -9,10 +9,11 @@ from referee.bridge.seats import Seat
 from referee.bridge.zones import PLACES
 from referee.cards import DECK
 from referee.log import Entered, Lying, Progress, Sighting
+from tests.referee.dice import rolled
 
 N, E, S, W = Seat
 TOWARDS = {N: (-1, 0), E: (0, -1), S: (1, 0), W: (0, 1)}
-SEEDS = 5
+BOARDS = 5
 STRAYED, BESIDE = (1.6, 0), (1, 0.6)
 
 
@@ -316,10 +317,9 @@ def test_shown_cards_are_not_played_when_a_claim_is_withdrawn(claimed):
     assert len(claimed.tricks) == 2
 
 
-def untidily(seed, unread):
+def untidily(rng, unread):
     """Plays a random board. So many of the cards are never read, though at most one in a trick."""
-    rng = Random(seed)
-    plot = dealt(seed % 16 + 1, rng)
+    plot = dealt(rng.randint(1, 16), Random(rng.randrange(1000)))
     table = Watched(" ".join(str(call) for _, call in plot.calls), plot.board)
     for number, trick in enumerate(plot.tricks, 1):
         missed = rng.choice([*trick]) if rng.random() < 4 * unread else None
@@ -341,29 +341,29 @@ def untidily(seed, unread):
 
 
 @pytest.mark.parametrize("unread", [0, 0.1])
-def test_any_board_is_followed_card_for_card_with_no_false_foul(unread):
-    for seed in range(SEEDS):
-        plot, table = untidily(seed, unread)
-        truth = Watched(" ".join(str(call) for _, call in plot.calls), plot.board)
-        for seat, card in (each for trick in plot.tricks for each in trick.items()):
-            truth.enter("play", player=seat, card=card)
-        assert [trick.cards for trick in table.scene.play.tricks] == plot.tricks, seed
-        assert set(table.said("foul")) <= set(truth.said("foul")), seed
-        assert unread or table.said("foul") == truth.said("foul"), seed
+@rolled(BOARDS)
+def test_any_board_is_followed_card_for_card_with_no_false_foul(unread, rng):
+    plot, table = untidily(rng, unread)
+    truth = Watched(" ".join(str(call) for _, call in plot.calls), plot.board)
+    for seat, card in (each for trick in plot.tricks for each in trick.items()):
+        truth.enter("play", player=seat, card=card)
+    assert [trick.cards for trick in table.scene.play.tricks] == plot.tricks
+    assert set(table.said("foul")) <= set(truth.said("foul"))
+    assert unread or table.said("foul") == truth.said("foul")
 
 
-def test_any_sightings_at_all_give_moves_that_can_be_and_replay_alike():
-    for seed in range(SEEDS):
-        rng, table = Random(seed), Watched()
-        for _ in range(120):
-            seat, spot = rng.choice([*Seat]), rng.choice([(1, 0), (1, 0), STRAYED, BESIDE])
-            if rng.random() < 0.5:
-                table.lay(seat, rng.choice(["?", "JK", *rng.sample(DECK, 8)]), spot, seen=rng.random() < 0.8)
-            else:
-                table.take(*rng.sample([*Seat], rng.randint(1, 4)), spot=spot)
-            table.wait(rng.choice([0, 0, 3]))
-        replay = Bridge(table.start).follower()
-        for entry in table.log:
-            replay.add(entry)
-        assert replay.history.moves == table.follower.history.moves, seed
-        assert Bridge(table.start).judge(replay.history.moves) == table.follower.history.rulings, seed
+@rolled(BOARDS)
+def test_any_sightings_at_all_give_moves_that_can_be_and_replay_alike(rng):
+    table = Watched()
+    for _ in range(120):
+        seat, spot = rng.choice([*Seat]), rng.choice([(1, 0), (1, 0), STRAYED, BESIDE])
+        if rng.random() < 0.5:
+            table.lay(seat, rng.choice(["?", "JK", *rng.sample(DECK, 8)]), spot, seen=rng.random() < 0.8)
+        else:
+            table.take(*rng.sample([*Seat], rng.randint(1, 4)), spot=spot)
+        table.wait(rng.choice([0, 0, 3]))
+    replay = Bridge(table.start).follower()
+    for entry in table.log:
+        replay.add(entry)
+    assert replay.history.moves == table.follower.history.moves
+    assert Bridge(table.start).judge(replay.history.moves) == table.follower.history.rulings

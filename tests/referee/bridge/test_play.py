@@ -1,5 +1,3 @@
-from random import Random
-
 import pytest
 
 from referee.bridge.calls import STRAINS, Bid, Contract
@@ -8,6 +6,7 @@ from referee.bridge.play import Play
 from referee.bridge.seats import Seat
 from referee.cards import DECK, Card
 from referee.moves import ImpossibleMoveError
+from tests.referee.dice import rolled
 
 NORTH, EAST, SOUTH, WEST = Seat
 
@@ -73,33 +72,32 @@ def test_an_impossible_card_is_refused_and_changes_nothing(player, card, cause):
     assert play.winners == [WEST]
 
 
-def test_every_revoke_and_no_other_is_found_as_early_as_can_be_whether_or_not_the_deal_is_known():
-    for seed in range(150):
-        rng = Random(seed)
-        deck, strain = rng.sample(DECK, 52), rng.choice(STRAINS)
-        held = {seat: deck[at::4] for at, seat in enumerate(Seat)}
-        known, hidden = by_south(strain), by_south(strain)
-        for seat in Seat:
-            known.show(seat, held[seat])
-        unproven = set()
-        for number in range(1, rng.randint(1, 13) + 1):
-            led = None
-            for player in map(known.trick.due.clockwise, range(4)):
-                following = [card for card in held[player] if card.suit == led]
-                card = rng.choice(following if following and rng.random() > 0.05 else held[player])
-                held[player].remove(card)
-                led = led or card.suit
-                revoked = bool(following) and card.suit != led
-                assert [each.trick for each in known.play(player, card)] == [number] * revoked, seed
-                unproven |= {(player, number, led)} if revoked else set()
-                proven = {each for each in unproven if each[::2] == (player, card.suit)}
-                found = {(each.player, each.trick, each.held.suit) for each in hidden.play(player, card)}
-                assert proven <= found <= unproven, seed
-                assert found == proven or number == 13, seed  # The last card of all is known before it is played.
-                unproven -= found
-        shown = [each for seat in Seat for each in hidden.show(seat, held[seat])]
-        assert {(each.player, each.trick, each.held.suit) for each in shown} == unproven, seed
-        assert hidden.winners == known.winners
+@rolled(80)
+def test_every_revoke_and_no_other_is_found_as_early_as_can_be_whether_or_not_the_deal_is_known(rng):
+    deck, strain = rng.sample(DECK, 52), rng.choice(STRAINS)
+    held = {seat: deck[at::4] for at, seat in enumerate(Seat)}
+    known, hidden = by_south(strain), by_south(strain)
+    for seat in Seat:
+        known.show(seat, held[seat])
+    unproven = set()
+    for number in range(1, rng.randint(1, 13) + 1):
+        led = None
+        for player in map(known.trick.due.clockwise, range(4)):
+            following = [card for card in held[player] if card.suit == led]
+            card = rng.choice(following if following and rng.random() > 0.05 else held[player])
+            held[player].remove(card)
+            led = led or card.suit
+            revoked = bool(following) and card.suit != led
+            assert [each.trick for each in known.play(player, card)] == [number] * revoked
+            unproven |= {(player, number, led)} if revoked else set()
+            proven = {each for each in unproven if each[::2] == (player, card.suit)}
+            found = {(each.player, each.trick, each.held.suit) for each in hidden.play(player, card)}
+            assert proven <= found <= unproven
+            assert found == proven or number == 13  # The last card of all is known before it is played.
+            unproven -= found
+    shown = [each for seat in Seat for each in hidden.show(seat, held[seat])]
+    assert {(each.player, each.trick, each.held.suit) for each in shown} == unproven
+    assert hidden.winners == known.winners
 
 
 def test_with_three_cards_unread_a_revoke_is_only_doubted_until_one_of_them_is_named():

@@ -1,5 +1,3 @@
-from random import Random
-
 import pytest
 
 from referee.cards import DECK
@@ -9,6 +7,7 @@ from referee.piles.rules import Rules
 from referee.speed.game import Start as SpeedStart
 from referee.stress.game import Start
 from referee.transcript import format_line, judge_transcript
+from tests.referee.dice import rolled
 
 SEAT = {"n": "north", "s": "south"}
 DEALT = "1 n0=8S n1=JD n2=KC n3=4H s0=5D s1=9C s2=QH s3=AS, 4 N=7H S=2C,"
@@ -465,16 +464,14 @@ def chaos(rng):
     return [*batches, ([], Stop(t=t))]
 
 
-def test_whatever_is_seen_and_in_whatever_order_the_transcript_gives_the_announced_rulings():
-    for seed in range(4):
-        rng = Random(seed)
-        start = [Start, SpeedStart][seed % 4 == 3](
-            watched=True, rules=Rules(illegal_play=rng.choice(["flag", "take_piles"]))
-        )
-        live, shuffled = Follower(start), Follower(start)
-        for entries, mark in chaos(rng):
-            for one, other in zip([*entries, mark], [*rng.sample(entries, len(entries)), mark], strict=True):
-                live.add(one)
-                shuffled.add(other)
-        assert shuffled.judge.rulings == live.judge.rulings, seed
-        assert judge_transcript(map(format_line, [start, *live.history.moves])) == live.judge.rulings, seed
+@pytest.mark.parametrize("kind", [Start, SpeedStart], ids=["stress", "speed"])
+@rolled(3)
+def test_whatever_is_seen_and_in_whatever_order_the_transcript_gives_the_announced_rulings(kind, rng):
+    start = kind(watched=True, rules=Rules(illegal_play=rng.choice(["flag", "take_piles"])))
+    live, shuffled = Follower(start), Follower(start)
+    for entries, mark in chaos(rng):
+        for one, other in zip([*entries, mark], [*rng.sample(entries, len(entries)), mark], strict=True):
+            live.add(one)
+            shuffled.add(other)
+    assert shuffled.judge.rulings == live.judge.rulings
+    assert judge_transcript(map(format_line, [start, *live.history.moves])) == live.judge.rulings

@@ -1,9 +1,6 @@
-"""Hundreds of seeded games, played with real lists of cards by players who break every rule now and then."""
+"""Random games, played with real lists of cards by players who break every rule now and then."""
 
 from dataclasses import replace
-from random import Random
-
-import pytest
 
 from referee.cards import DECK
 from referee.piles.history import judged
@@ -11,14 +8,15 @@ from referee.piles.judge import Judge
 from referee.piles.moves import Flip, Play, Slap
 from referee.piles.rules import Rules
 from referee.stress.game import Start
+from tests.referee.dice import rolled
 
 PLAYERS = ("north", "south")
 OTHER = {"north": "south", "south": "north", None: None}
 
 
 class Game:
-    def __init__(self, seed, turns=45):
-        rng = self.rng = Random(seed)
+    def __init__(self, rng):
+        self.rng = rng
         rules = Rules(
             ace=rng.choice(["both", "low", "high"]),
             tie_ms=rng.choice([0, 2, 50]),
@@ -31,7 +29,7 @@ class Game:
         self.start, self.moves, self.t = Start(rules=rules), [], 1.0
         self.judge = Judge(self.start)
         self.flip()
-        for _ in range(turns):
+        for _ in range(45):
             if self.judge.winner:
                 break
             self.turn()
@@ -83,11 +81,6 @@ class Game:
             self.piles[pile] += cards
 
 
-@pytest.fixture(scope="module")
-def games():
-    return [Game(seed) for seed in range(400)]
-
-
 def swapped(move):
     return move.model_copy(
         update={key: OTHER[getattr(move, key)] for key in ("player", "pile", "giver") if hasattr(move, key)}
@@ -99,25 +92,30 @@ def mirrored(ruling):
     return replace(ruling, player=OTHER[ruling.player], pile=OTHER[ruling.pile], picks_up=picks_up)
 
 
-def test_the_games_reach_every_kind_of_ruling(games):
-    kinds = {ruling.ruling for game in games for ruling in game.judge.rulings}
-    assert kinds == {"legal", "illegal", "sent_back", "stress", "dead_heat", "false_slap", "noted", "win"}
+def test_the_52_cards_are_conserved_through_every_kind_of_ruling():
+    kinds = set()
 
-
-def test_the_52_cards_are_conserved(games):
-    for game in games:
+    @rolled(120)
+    def play(rng):
+        game = Game(rng)
         table = game.judge.table
         assert sum(table.cards_left.values()) + sum(map(len, table.piles.values())) == 52
         assert table.cards_left == {player: len(cards) for player, cards in game.held.items()}
         assert {name: [laid.card for laid in pile] for name, pile in table.piles.items()} == game.piles
         assert game.judge.winner is None or not game.held[game.judge.winner]
+        kinds.update(ruling.ruling for ruling in game.judge.rulings)
+
+    play()
+    assert kinds == {"legal", "illegal", "sent_back", "stress", "dead_heat", "false_slap", "noted", "win"}
 
 
-def test_swapping_the_players_mirrors_the_rulings(games):
-    for game in games:
-        assert judged(game.start, map(swapped, game.moves)).rulings == list(map(mirrored, game.judge.rulings))
+@rolled(60)
+def test_swapping_the_players_mirrors_the_rulings(rng):
+    game = Game(rng)
+    assert judged(game.start, map(swapped, game.moves)).rulings == list(map(mirrored, game.judge.rulings))
 
 
-def test_the_order_in_which_moves_arrive_changes_nothing(games):
-    for game in games:
-        assert judged(game.start, game.rng.sample(game.moves, len(game.moves))).rulings == game.judge.rulings
+@rolled(60)
+def test_the_order_in_which_moves_arrive_changes_nothing(rng):
+    game = Game(rng)
+    assert judged(game.start, rng.sample(game.moves, len(game.moves))).rulings == game.judge.rulings

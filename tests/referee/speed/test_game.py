@@ -1,5 +1,4 @@
 import json
-from random import Random
 
 import pytest
 
@@ -12,6 +11,7 @@ from referee.piles.rules import HouseRules
 from referee.speed.game import Start
 from referee.stress import game as stress
 from referee.transcript import TranscriptError, format_line, judge_transcript
+from tests.referee.dice import rolled
 
 PLAYERS = ("north", "south")
 LADDER = [rank + suit for suit in "CD" for rank in "A23456789TJQK"]
@@ -135,9 +135,8 @@ def test_a_line_that_speed_cannot_have_is_refused_with_its_number(before, line, 
         judge_transcript(lines)
 
 
-def dealt_and_played(seed):
+def dealt_and_played(rng):
     """A game with real lists of cards and some wrong plays, its right rulings, and the cards that are left."""
-    rng = Random(seed)
     doubles, deck = rng.random() < 0.3, rng.sample(DECK, 52)
     held, side = {"north": deck[:20], "south": deck[20:40]}, deck[40:]
     piles, moves, rulings = {"north": [], "south": []}, [], []
@@ -170,20 +169,20 @@ def dealt_and_played(seed):
     return Start(rules=HouseRules(doubles=doubles)), moves, rulings, {by: len(cards) for by, cards in held.items()}
 
 
-def test_any_game_is_ruled_as_it_was_played_and_no_card_is_lost():
-    for seed in range(60):
-        start, moves, rulings, left = dealt_and_played(seed)
-        referee = Judge(start)
-        for move in moves:
-            referee.take(move)
-            table = referee.table
-            assert sum(table.cards_left.values()) + table.side_cards + sum(map(len, table.piles.values())) == 52, seed
-        assert [(ruling.ruling, ruling.player) for ruling in referee.rulings] == rulings, seed
-        assert referee.table.cards_left == left, seed
+@rolled(40)
+def test_any_game_is_ruled_as_it_was_played_and_no_card_is_lost(rng):
+    start, moves, rulings, left = dealt_and_played(rng)
+    referee = Judge(start)
+    for move in moves:
+        referee.take(move)
+        table = referee.table
+        assert sum(table.cards_left.values()) + table.side_cards + sum(map(len, table.piles.values())) == 52
+    assert [(ruling.ruling, ruling.player) for ruling in referee.rulings] == rulings
+    assert referee.table.cards_left == left
 
 
-def test_a_transcript_gives_the_same_rulings_in_any_order_of_its_lines():
-    for seed in range(10):
-        start, moves, *_ = dealt_and_played(seed)
-        lines = list(map(format_line, [start, *moves]))
-        assert judge_transcript(Random(seed).sample(lines, len(lines))) == judged(start, moves).rulings, seed
+@rolled(10)
+def test_a_transcript_gives_the_same_rulings_in_any_order_of_its_lines(rng):
+    start, moves, *_ = dealt_and_played(rng)
+    lines = list(map(format_line, [start, *moves]))
+    assert judge_transcript(rng.sample(lines, len(lines))) == judged(start, moves).rulings

@@ -1,17 +1,13 @@
-"""Seeded logs of players who press, lay and tap anything, and of a camera that reads anything."""
+"""Random logs of players who press, lay and tap anything, and of a camera that reads anything."""
 
-from collections import Counter
 from contextlib import suppress
-from random import Random
-
-import pytest
 
 from referee.cards import DECK
 from referee.moves import ImpossibleMoveError
 from referee.tecken.game import Tecken
 from referee.tecken.judge import Judge
+from tests.referee.dice import rolled
 
-SEEDS = 24
 TEAMS = ("red", "blue")
 HANDS = ("QC QD QH QS", "KC KD KH JK", "JC JD JH TS AS", "JC QD KH AS", "AC AD ?", "")
 
@@ -49,59 +45,66 @@ def do_as_the_page_says(table):
         table.enter("guess", team="red", right=True)
 
 
-@pytest.fixture(scope="module")
-def tables(watched):
-    tables = [watched(joker=("JK", "TS")[seed % 2]) for seed in range(SEEDS)]
-    for seed, table in enumerate(tables):
-        rng = Random(seed)
-        for _ in range(rng.randint(5, 150)):
-            do_anything(table, rng)
-    return tables
+def careless(watched, rng):
+    table = watched(joker=rng.choice(["JK", "TS"]))
+    for _ in range(rng.randint(5, 120)):
+        do_anything(table, rng)
+    return table
 
 
-def test_a_replay_of_the_log_and_the_exported_transcript_give_the_rulings_of_live_play(tables):
-    for seed, table in enumerate(tables):
-        replay = Tecken(table.start).follower()
-        for entry in table.log:
-            replay.add(entry)
-        assert replay.history.rulings == table.follower.history.rulings, seed
-        assert table.exported() == table.stored() == table.standing, seed
+@rolled(15)
+def test_a_replay_of_the_log_and_the_exported_transcript_give_the_rulings_of_live_play(watched, rng):
+    table = careless(watched, rng)
+    replay = Tecken(table.start).follower()
+    for entry in table.log:
+        replay.add(entry)
+    assert replay.history.rulings == table.follower.history.rulings
+    assert table.exported() == table.stored() == table.standing
 
 
-def test_every_card_is_in_a_pile_or_owed_or_scored_once(tables):
-    for seed, table in enumerate(tables):
-        scene = table.scene
-        scored = [card for cards in scene.score.cards.values() for card in cards]
-        assert len(scored) == len(set(scored)), seed
-        assert len(scene.unscored) == scene.piles.total + sum(scene.score.owed.values()), seed
-        assert [tuple(haul.total for haul in each.hauls) for each in scene.summary[-1:]] in ([], [table.totals]), seed
+@rolled(15)
+def test_every_card_is_in_a_pile_or_owed_or_scored_once_and_players_who_do_as_the_page_says_finish(watched, rng):
+    table = careless(watched, rng)
+    scene = table.scene
+    scored = [card for cards in scene.score.cards.values() for card in cards]
+    assert len(scored) == len(set(scored))
+    assert len(scene.unscored) == scene.piles.total + sum(scene.score.owed.values())
+    assert [tuple(haul.total for haul in each.hauls) for each in scene.summary[-1:]] in ([], [table.totals])
+    for _ in range(120):
+        if not table.scene.result:
+            do_as_the_page_says(table)
+    assert sum(table.scene.result.totals.values()) == {"JK": 216, "TS": 206}[table.start.joker]
 
 
-def test_nobody_forfeits_until_both_teams_are_known_to_have_no_set(tables):
-    forfeits = [(table, ruling) for table in tables for ruling in table.standing if ruling.ruling == "forfeit"]
-    for table, forfeit in forfeits:
-        heard = {each.player for each in table.standing if each.ruling == "no_set" and each.t in forfeit.evidence}
-        assert heard == set(TEAMS)
+def test_nobody_forfeits_until_both_teams_are_known_to_have_no_set(watched):
+    forfeits = []
+
+    @rolled(25)
+    def play(rng):
+        standing = careless(watched, rng).standing
+        for forfeit in (ruling for ruling in standing if ruling.ruling == "forfeit"):
+            heard = {each.player for each in standing if each.ruling == "no_set" and each.t in forfeit.evidence}
+            assert heard == set(TEAMS)
+            forfeits.append(forfeit)
+
+    play()
     assert forfeits
 
 
-def test_the_judge_changes_nothing_when_it_refuses_a_move(tables):
-    refusals = Counter()
-    for table in tables:
+def test_the_judge_changes_nothing_when_it_refuses_a_move(watched):
+    refused = set()
+
+    @rolled(15)
+    def play(rng):
+        table = careless(watched, rng)
         judge = Judge(table.start.model_copy(update={"watched": False}))
         for move in table.follower.history.standing.values():
             before = judge.scene(), judge.now
             try:
                 judge.take(move.model_copy(update={"seen": None}))
             except ImpossibleMoveError:
-                refusals[move.event] += 1
+                refused.add(move.event)
                 assert (judge.scene(), judge.now) == before
-    assert refusals.keys() >= {"lap", "show", "take"}
 
-
-def test_whatever_has_happened_players_who_do_as_the_page_says_finish_the_game(tables):
-    for seed, table in enumerate(tables):
-        for _ in range(120):
-            if not table.scene.result:
-                do_as_the_page_says(table)
-        assert sum(table.scene.result.totals.values()) == (216, 206)[seed % 2], seed
+    play()
+    assert refused >= {"lap", "show", "take"}

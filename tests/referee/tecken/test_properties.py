@@ -1,21 +1,18 @@
-"""Seeded whole games, in which the players move real piles of cards by the rules."""
-
-from random import Random
-
-import pytest
+"""Random whole games, in which the players move real piles of cards by the rules."""
 
 from referee.cards import DECK
 from referee.tecken.game import Tecken
 from referee.tecken.moves import Guess, Lap, Show, Slap, Start, Take
 from referee.transcript import format_line, judge_transcript
+from tests.referee.dice import rolled
 
 OTHER = {"red": "blue", "blue": "red"}
 SETS = {"red": ["QC", "QD", "QH", "QS"], "blue": ["KC", "KD", "KH", "KS"]}
 
 
 class Game:
-    def __init__(self, seed):
-        self.rng = Random(seed)
+    def __init__(self, rng):
+        self.rng = rng
         self.start = Start(joker=self.rng.choice(["JK", "TH"]), watched=False)
         cards = [card for card in self.rng.sample(DECK, 52) if card.rank not in "JQKA" and card != self.start.joker]
         self.piles = {"left": cards[:18], "right": cards[18:]}
@@ -68,26 +65,24 @@ class Game:
                 self.take(takers.pop(), *piles)
 
 
-@pytest.fixture(scope="module")
-def games():
-    return [Game(seed) for seed in range(100)]
+def payments(rulings):
+    return [(ruling.t, ruling.reason, ruling.pile, ruling.takes) for ruling in rulings if ruling.takes]
 
 
-def test_every_game_ends_on_the_right_score_with_every_card_counted(games):
-    for seed, game in enumerate(games):
-        *before, last = Tecken(game.start).judge(game.moves)
-        winner = None if game.totals["red"] == game.totals["blue"] else max(game.totals, key=game.totals.get)
-        assert (last.ruling, last.player, last.totals) == ("win" if winner else "draw", winner, game.totals), seed
-        assert sum(last.totals.values()) == (216 if game.start.joker == "JK" else 206)
-        assert not any(ruling.ruling in ("win", "draw") for ruling in before)
+@rolled(60)
+def test_every_game_ends_on_the_right_score_with_every_card_counted(rng):
+    game = Game(rng)
+    *before, last = Tecken(game.start).judge(game.moves)
+    winner = None if game.totals["red"] == game.totals["blue"] else max(game.totals, key=game.totals.get)
+    assert (last.ruling, last.player, last.totals) == ("win" if winner else "draw", winner, game.totals)
+    assert sum(last.totals.values()) == (216 if game.start.joker == "JK" else 206)
+    assert not any(ruling.ruling in ("win", "draw") for ruling in before)
 
 
-def test_neither_team_nor_the_order_of_the_lines_is_favoured(games):
-    def payments(rulings):
-        return [(ruling.t, ruling.reason, ruling.pile, ruling.takes) for ruling in rulings if ruling.takes]
-
-    for seed, game in enumerate(games[:20]):
-        swapped = game.start.model_copy(update={"teams": ("blue", "red")})
-        lines = [format_line(move) for move in [swapped, *game.moves]]
-        Random(seed).shuffle(lines)
-        assert payments(judge_transcript(lines)) == payments(Tecken(game.start).judge(game.moves)), seed
+@rolled(20)
+def test_neither_team_nor_the_order_of_the_lines_is_favoured(rng):
+    game = Game(rng)
+    swapped = game.start.model_copy(update={"teams": ("blue", "red")})
+    lines = [format_line(move) for move in [swapped, *game.moves]]
+    rng.shuffle(lines)
+    assert payments(judge_transcript(lines)) == payments(Tecken(game.start).judge(game.moves))

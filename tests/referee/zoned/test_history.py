@@ -1,7 +1,6 @@
 """Corrections, on the smallest game that there can be: docs/developing/adding-a-game.md adds the same one."""
 
 from dataclasses import asdict, dataclass
-from random import Random
 from typing import Literal
 
 import pytest
@@ -15,6 +14,7 @@ from referee.review import Review
 from referee.zoned import follower, moves
 from referee.zoned.game import ZonedGame
 from referee.zoned.zones import Zone, box
+from tests.referee.dice import rolled
 
 
 class Start(moves.Start):
@@ -164,25 +164,25 @@ def test_corrections_have_a_limit(game):
         enter(game, event="drop", number=1)
 
 
-def test_however_it_is_corrected_a_stored_game_stands_as_it_did_live():
-    for seed in range(60):
-        rng, game = Random(seed), ACES.follower()
-        for _ in range(15):
-            card, number = rng.choice("A23456") + rng.choice("CD"), rng.randint(1, len(game.history.moves) + 1)
-            move = rng.choice(
-                [
-                    {"event": "turn", "card": card},
-                    {"event": "fix", "number": number, "to": {"card": card}},
-                    {"event": "drop", "number": number},
-                    {"event": "add", "move": {"t": rng.uniform(0, 10), "event": "turn", "card": card}},
-                ]
-            )
-            announced = list(game.history.rulings)
-            try:
-                enter(game, **move)
-            except ImpossibleMoveError:
-                assert game.history.rulings == announced, seed
-            assert game.history.rulings[: len(announced)] == announced, seed
-        standing = game.history.judge.rulings
-        assert ACES.judge(game.history.moves) == standing, seed
-        assert sorted(calls(game)[1].replace("-", "").split()) == sorted(texts(standing).split()), seed
+@rolled(60)
+def test_however_it_is_corrected_a_stored_game_stands_as_it_did_live(rng):
+    game = ACES.follower()
+    for _ in range(15):
+        card, number = rng.choice("A23456") + rng.choice("CD"), rng.randint(1, len(game.history.moves) + 1)
+        move = rng.choice(
+            [
+                {"event": "turn", "card": card},
+                {"event": "fix", "number": number, "to": {"card": card}},
+                {"event": "drop", "number": number},
+                {"event": "add", "move": {"t": rng.uniform(0, 10), "event": "turn", "card": card}},
+            ]
+        )
+        announced = list(game.history.rulings)
+        try:
+            enter(game, **move)
+        except ImpossibleMoveError:
+            assert game.history.rulings == announced
+        assert game.history.rulings[: len(announced)] == announced
+    standing = game.history.judge.rulings
+    assert ACES.judge(game.history.moves) == standing
+    assert sorted(calls(game)[1].replace("-", "").split()) == sorted(texts(standing).split())
