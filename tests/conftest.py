@@ -7,6 +7,11 @@ from random import Random
 import cv2
 import pytest
 from click.testing import CliRunner
+from flask import Flask
+from hypothesis import HealthCheck
+from hypothesis import settings as examples
+from hypothesis.internal.conjecture import engine
+from jinja2 import FileSystemBytecodeCache
 from playwright.sync_api import expect, sync_playwright
 
 from cardref.cli import main
@@ -26,6 +31,10 @@ from vision.synth.paint import lay
 from vision.synth.tables import cloth
 
 cv2.setNumThreads(1)
+examples.register_profile("quick", derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
+examples.register_profile("long", examples.get_profile("quick"), max_examples=2000)
+examples.load_profile("quick")
+engine.MAX_SHRINKING_SECONDS = 45  # A test that runs into its time limit while shrinking loses its failure.
 
 
 @pytest.fixture(autouse=True)
@@ -34,6 +43,21 @@ def home(tmp_path, monkeypatch):
     for name in ("HOME", "XDG_DATA_HOME", "XDG_CONFIG_HOME"):
         monkeypatch.setenv(name, str(tmp_path / "home"))
     return tmp_path / "home"
+
+
+@pytest.fixture(scope="session", autouse=True)
+def templates_compiled_once(tmp_path_factory):
+    """Hundreds of tests make an app of their own, and each app would compile its templates again."""
+    compiled, create = FileSystemBytecodeCache(tmp_path_factory.mktemp("templates")), Flask.create_jinja_environment
+
+    def create_with_a_cache(app):
+        environment = create(app)
+        environment.bytecode_cache = compiled
+        return environment
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Flask, "create_jinja_environment", create_with_a_cache)
+        yield
 
 
 @pytest.fixture(scope="session")
@@ -89,7 +113,7 @@ def visitor(access):
     return visitor
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def browser():
     chromium = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
     if not chromium:

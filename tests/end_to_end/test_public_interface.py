@@ -137,13 +137,8 @@ def test_the_python_names_work(photo):
 
 
 def test_what_is_named_for_developers_is_there():
-    for name in (
-        "referee.phrases:phrase",
-        "dashboard.language.update",
-        "tests.kills",
-        "referee.game:Game",
-        "referee.zoned.moves:Start",
-    ):
-        assert resolve_name(name)
+    for name in ("phrases:phrase", "game:Game", "zoned.moves:Start"):
+        assert resolve_name(f"referee.{name}")
+    assert all(map(resolve_name, ["dashboard.language.update", "tests.kills"]))
     targets = re.findall(r"^test-(\w+):", (ROOT / "Makefile").read_text(), re.MULTILINE)
     assert set(targets) >= {"install", "kernel", "picamera2", "vivid", "wheels"}

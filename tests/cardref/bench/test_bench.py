@@ -73,6 +73,7 @@ def test_a_hard_game_with_a_bump_comes_out_right_and_is_kept(cardref, tmp_path, 
         assert next(video.frames()).pixels.shape == (720, 1280, 3)
 
 
+@pytest.mark.long
 @pytest.mark.skipif(not find_spec("ultralytics"), reason="needs the train extra")
 def test_the_speed_benchmark_times_the_referee_and_the_yardstick(cardref):
     figures = json.loads(cardref("bench", "speed", "--seed", 12, "--seconds", 10).stdout.splitlines()[-1])

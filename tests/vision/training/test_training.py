@@ -46,6 +46,7 @@ def train(tmp_path, monkeypatch):
         yield lambda *options: process.submit(train_on_tiny_batches, "--out", tmp_path, *options).result()
 
 
+@pytest.mark.long
 @pytest.mark.skipif(not find_spec("ultralytics"), reason="needs the train extra")
 def test_a_few_steps_of_training_resume_and_export_models_that_run(train, tmp_path, photo):
     assert "The models are in" in train("--steps", 2)
