@@ -14,7 +14,7 @@ from dashboard.access.devices import Devices, Role
 from dashboard.access.guard import Access
 from dashboard.access.invitations import Invitation
 from referee.archive import ArchiveError
-from referee.fields import Name, first_problem
+from referee.fields import NewName, first_problem
 
 _CODE_LASTS_S = 24 * 3600
 
@@ -73,7 +73,7 @@ def pair(
         tell(f"Device {revoke} has been removed.")
     elif script is not None:
         try:
-            token = devices.add(TypeAdapter(Name).validate_python(script), role)
+            token = devices.add(TypeAdapter(NewName).validate_python(script), role)
         except ValidationError as error:
             raise click.ClickException(f"--token: {first_problem(error)}") from None
         emit({"token": token}, token, as_json=as_json)

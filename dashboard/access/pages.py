@@ -17,7 +17,7 @@ from dashboard.access.guard import COOKIE, Access
 from dashboard.access.invitations import Invitation, Invitations
 from dashboard.language.words import say
 from dashboard.web.arguments import body
-from referee.fields import Name, Record
+from referee.fields import NewName, Record
 from referee.phrases import phrase
 
 _TRIES_A_MINUTE, _TRIES_A_MINUTE_IN_ALL, _ASKS_A_MINUTE = 5, 60, 120
@@ -37,7 +37,7 @@ class _Dated(Record):
 
 
 class _Named(_Dated):
-    name: Name
+    name: NewName
 
 
 class _Code(_Named):
@@ -45,7 +45,7 @@ class _Code(_Named):
 
 
 class _Script(Record):
-    name: Name
+    name: NewName
     role: Role
 
 

@@ -96,6 +96,12 @@ def test_a_device_is_offered_the_name_of_its_kind(app, user_agent, language, nam
     assert f'name="name" value="{name}"' in page.text
 
 
+def test_a_name_that_cannot_be_seen_is_refused_and_the_code_is_kept(device, access):
+    code = access.devices.new_code("player", 60)
+    assert device().post("/pair", json={"code": code, "name": "\u200b"}).status_code == 400
+    assert access.devices.offer(code)
+
+
 def test_devices_of_one_name_are_numbered(access):
     for name in ("iPhone", "iPhone", "iPhone", "W" * 30, "W" * 30):
         access.devices.add(name, "player")
@@ -212,7 +218,8 @@ def test_a_phone_is_paired_by_a_link_lets_a_spectator_in_and_removes_it(phone, b
         telly.get_by_role("button", name="Pair", exact=True).click()
         expect(telly.locator("#call")).to_contain_text("Deal")
         phone.get_by_role("listitem").filter(has_text="<script>").get_by_role("button").click()
-        phone.get_by_role("dialog").get_by_role("button", name="Remove").click()
+        with phone.expect_event("load"):
+            phone.get_by_role("dialog").get_by_role("button", name="Remove").click()
         expect(phone.get_by_role("listitem")).to_have_count(1)
-        # It leaves by itself. A reload here would race with that.
+        # It leaves by itself. A reload could collide with that, after which closing the page can hang for good.
         expect(telly.get_by_role("heading", name="Pair this device")).to_be_visible()
