@@ -105,6 +105,6 @@ def _matches(results: Iterable[Result]) -> list[MatchResult]:
 
 
 def _match(results: Sequence[Result]) -> MatchResult:
-    won = games_won((None if each.won is None else int(not each.won) for each in results), results[0].best_of)
-    winner = winning_side(won, results[0].best_of)
+    won = games_won((None if each.won is None else int(not each.won) for each in results), results[-1].best_of)
+    winner = winning_side(won, results[-1].best_of)
     return MatchResult(results, Score(*won), None if winner is None else winner == 0)

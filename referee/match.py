@@ -47,9 +47,12 @@ class Match:
         return winning_side(self.games_won, self.best_of)
 
     def goes_on_with(self, game: Game) -> bool:
-        """The players may have changed seats, or typed their names otherwise."""
-        same = (game.name, game.best_of, _sides(game.names)) == (self.kind, self.best_of, _sides(self.players))
-        return same and self.winner is None
+        """The players may have changed seats, typed their names otherwise, or chosen another length."""
+        return _sides(game.names) == _sides(self.players) and self.can_go_on_with(game)
+
+    def can_go_on_with(self, game: Game) -> bool:
+        """Whoever plays it."""
+        return game.name == self.kind and self.winner is None and winning_side(self.games_won, game.best_of) is None
 
     def continued_by(self, key: str, game: Game) -> Self:
         winners = {each: self._seated_as(game.names, side) for each, side in self.winners.items()}

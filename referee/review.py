@@ -4,10 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from pydantic import ValidationError
+
+from referee.fields import Json
 from referee.figures import Figures
 from referee.game import Game
 from referee.history import History
-from referee.moves import Move
+from referee.moves import ImpossibleMoveError, Move
 from referee.names import renamed
 from referee.rulings import Call, Ruling, calls_of
 
@@ -39,6 +42,14 @@ class Review:
     @property
     def figures(self) -> list[Figures]:
         return self.game.figures(self.standing_moves, self.standing)
+
+    def was_just_corrected_by(self, fields: Json) -> bool:
+        """Whether this is its last correction over again."""
+        last = next((move for move in reversed(self.moves) if move.corrects), None)
+        try:
+            return last is not None and self.game.entered(fields, last.t) == last
+        except (ImpossibleMoveError, ValidationError):
+            return False
 
     def with_names(self, present: Sequence[str]) -> "Review":
         game, names = self.game, dict(zip(self.game.names, present, strict=True))

@@ -9,6 +9,7 @@ import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, nullcontext
 from functools import partial
+from math import inf
 from pathlib import Path
 
 import click
@@ -44,6 +45,7 @@ from referee.games import DEFAULT
 from vision.errors import VisionError
 from vision.eyes import Eyes
 
+_DEALS_AGAIN_S = 20.0
 _port_option = click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True)
 
 
@@ -95,8 +97,8 @@ def _referee(loop: Loop, as_json: bool) -> None:
     finally:
         for number, handler in handlers.items():
             signal.signal(number, handler)
-        for ruling in loop.stop():
-            emit_ruling(ruling, as_json=as_json)
+    for ruling in loop.stop():  # Not after a fault, so that the next run takes the game up as after a power cut.
+        emit_ruling(ruling, as_json=as_json)
 
 
 @click.command()
@@ -214,7 +216,8 @@ def demo(
         stack.enter_context(simulated)
         runtime = RuntimeSettings(settings, Setup(deck=""), writer.folder)
         panel = stack.enter_context(Panel(lambda: nullcontext(simulated.pins), runtime.wiring))
-        rig = Rig(SimulatedFeed(simulated, paced=not headless), panel, simulated.clock, _no_pi_to_shut_down, simulated)
+        feed = SimulatedFeed(simulated, paced=not headless)
+        rig = Rig(feed, panel, simulated.clock, _no_pi_to_shut_down, simulated, inf if headless else _DEALS_AGAIN_S)
         afresh = Recovered(notice=recovered.notice)  # The bots cannot take up a game where it was left.
         loop = Loop(rig, writer, recorder, Eyes(), runtime, afresh, game)
         if not headless:

@@ -1,25 +1,39 @@
-"""Which game a table starts with."""
+"""How a table starts: as the players left it."""
 
-from datetime import datetime, timedelta
+from dataclasses import dataclass
 
-from cardref.games.families import ADAPTERS
-from cardref.storage.recovery import Recovered
-from referee.games import DEFAULT, GAMES, game_of
+from cardref.storage.recovery import Interrupted, Recovered
+from referee.games import DEFAULT, GAMES
 from referee.moves import Start
-from referee.piles.rules import HouseRules
-
-_ONE_EVENING = timedelta(hours=8)
 
 
-def first_start(name: str | None, recovered: Recovered, rules: HouseRules) -> Start | None:
-    """For the players of a match that a restart broke into, or of the same evening's series."""
-    last, match = recovered.last, recovered.match
-    if not (last and match) or name not in (None, last.game.name):
-        return None
-    start = ADAPTERS[last.game.family].under(rules, last.game.next_start(finished=last.result is not None))
-    unfinished = any(match.games_won) if match.best_of else datetime.now().astimezone() - last.started_at < _ONE_EVENING
-    return start if unfinished and match.goes_on_with(game_of(start)) else None
+@dataclass(frozen=True)
+class FirstGame:
+    """`cut_short` is whether the last run was stopped in the middle of a game, which ended it."""
+
+    start: Start
+    interrupted: Interrupted | None = None
+    keep_score: bool = False
+    paused: bool = False
+    cut_short: bool = False
 
 
-def blank_start(name: str | None, recovered: Recovered) -> Start:
-    return GAMES[name or (recovered.last.game.name if recovered.last else DEFAULT)]().start
+def first_game(name: str | None, recovered: Recovered) -> FirstGame:
+    """Of the kind that is named, or else of the one that was chosen last."""
+    table, last, match, interrupted = recovered.table, recovered.last, recovered.match, recovered.interrupted
+    paused = bool(table and table.state == "paused")
+    if interrupted and name in (None, interrupted.game.game.name):
+        same = bool(table and table.key == interrupted.game.key)
+        return FirstGame(interrupted.game.as_played.start, interrupted, paused=paused and same)
+    cut_short = False
+    if last and not (table and table.key != last.key):
+        start, paused = last.game.next_start(finished=last.result is not None), False
+        cut_short = bool(table and table.state in ("playing", "paused") and not last.result)
+    else:
+        start = table.start if table else GAMES[DEFAULT]().start
+    if name not in (None, start.game):
+        return FirstGame(GAMES[name or DEFAULT]().start)
+    # A match waits for its players, while a score sheet is one evening's.
+    current = match is not None and (table is None or table.match == match.key)
+    keep_score = current and bool((match and match.best_of) or (table and table.from_this_evening))
+    return FirstGame(start, keep_score=keep_score, paused=paused, cut_short=cut_short)

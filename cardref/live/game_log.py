@@ -2,10 +2,10 @@
 
 import secrets
 from collections.abc import Sequence
-from datetime import datetime
 from typing import Protocol
 
 from cardref.storage.recovery import Interrupted
+from dashboard import clock
 from hardware.buttons.presses import SETTLE_S, Press
 from referee import log
 from referee.archive import Batch, Opening
@@ -24,8 +24,7 @@ class GameLog:
 
     def __init__(self, start: Start, writer: Writer, began: float) -> None:
         self.began, self._start, self._writer = began, start, writer
-        self._started_at = datetime.now().astimezone()
-        self.key = f"{self._started_at:%Y%m%d-%H%M%S}-{secrets.token_hex(4)}"
+        self.key = f"{clock.now():%Y%m%d-%H%M%S}-{secrets.token_hex(4)}"
         self.has_begun = self.stopped = False
 
     def take_up(self, interrupted: Interrupted, now: float) -> float:
@@ -56,6 +55,6 @@ class GameLog:
     def write(
         self, entries: Sequence[log.Entry], moves: Sequence[Move], rulings: Sequence[Ruling], result: Ruling | None
     ) -> None:
-        opening = None if self.has_begun else Opening(self._start, self._started_at, self.began)
+        opening = None if self.has_begun else Opening(self._start, clock.now(), self.began)
         self.has_begun = True
         self._writer.write(Batch(self.key, entries, moves, rulings, result, opening))

@@ -11,7 +11,7 @@ from cardref.games.families import ADAPTERS
 from cardref.live import cues
 from cardref.live.adapter import Viewpoint
 from cardref.live.controls import CONTROLS, Wishes
-from cardref.live.first_game import blank_start, first_start
+from cardref.live.first_game import FirstGame, first_game
 from cardref.live.game import LiveGame
 from cardref.live.keys import Keys
 from cardref.live.notices import Notices
@@ -25,6 +25,7 @@ from cardref.setup.steps import SetupSteps
 from cardref.storage.archive_writer import ArchiveWriter
 from cardref.storage.recording.recorder import Recorder
 from cardref.storage.recovery import Interrupted, Recovered
+from cardref.storage.table_state import TableState
 from dashboard.access.button_pairing import ButtonPairing
 from dashboard.live.notice import Notice
 from dashboard.live.view import Common, Control, RigView, State, View
@@ -76,12 +77,8 @@ class Loop:
         self._now = self._state_since = rig.clock()
         self._counted_down_at = -inf
         self._paused: tuple[float, float] = (-inf, -inf)  # From and until.
-        if (interrupted := recovered.interrupted) and game in (None, interrupted.game.game.name):
-            self._sit_down_to(interrupted.game.as_played.start, interrupted=interrupted)
-            self._notices.note_resumption(self._now)
-        else:
-            start = first_start(game, recovered, runtime.settings.rules)
-            self._begin(start or blank_start(game, recovered), chosen=False, afresh=not start)
+        self._changes, self._remembered = 0, (-1, -1)
+        self._start_with(first_game(game, recovered))
         self.publisher = Publisher(writer, self._look(Touches()))
 
     def rulings(self) -> Iterator[Ruling]:
@@ -103,6 +100,8 @@ class Loop:
         for _ in range(self.requests.qsize()):
             self.requests.get()(self)
         self._obey_the_buttons(touches)
+        self._move_on_unasked()
+        self._remember()
         if frame and self._steps:
             self.preview.show(partial(marked_up, frame.pixels, self._steps.marks))
         elif frame:
@@ -122,11 +121,38 @@ class Loop:
     def stop(self) -> list[Ruling]:
         """End the game or set-up in hand for good, ruling on whatever was still waiting."""
         self._end()
+        self._remember()
         self._writer.wait(_LAST_WAIT_S)
         rulings, self._rulings = [*self.publisher.drain(), *(ruling for ruling, _ in self._rulings)], []
         return rulings
 
     # The game
+
+    def _start_with(self, first: FirstGame) -> None:
+        if first.interrupted:
+            self._sit_down_to(first.start, interrupted=first.interrupted)
+        else:
+            self._begin(first.start, chosen=False, keep_score=first.keep_score)
+        if first.paused:
+            self._change_to("paused")
+        if first.interrupted or first.cut_short:
+            self._notices.note_restart(self._now, resumed=not first.cut_short)
+
+    def _remember(self) -> None:
+        if self._remembered != (now := (self._changes, self.score.revision)):
+            self._remembered, game = now, self.game.game
+            start = game.with_names(self.score.now_called(game.names))
+            self._runtime.remember(
+                TableState(start=start, key=self.game.key, match=self.score.match.key, state=self._state)
+            )
+
+    def _move_on_unasked(self) -> None:
+        """A deleted game leaves the screens, and bots play on for whoever comes to look."""
+        if self._state in ("won", "abandoned") and self.score.current_is_deleted:
+            self._end()
+            self._begin(self.game.game.start)
+        elif self._state == "won" and self._now - self._state_since > self._rig.deals_again_s:
+            self.new_game()
 
     def _mind_the_camera(self, frame: Frame | None) -> None:
         if frame:
@@ -165,6 +191,9 @@ class Loop:
         if paused != (self._paused[1] == inf):
             self._paused = (self._now, inf) if paused else (self._paused[0], self._now)
         self._state, self._state_since, self._counted_down_at, self._refusal = state, self._now, -inf, None
+        self._changes += 1
+        if state not in ("playing", "paused"):
+            self._notices.forget_the_restart()
         self._rig.feed.hold(paused or state == "abandoned")
 
     def _end(self) -> None:
@@ -173,32 +202,37 @@ class Loop:
             self._steps = None
         self._note(self.game.stop(self._rig.clock()))
 
-    def _begin(self, start: Start, *, chosen: bool = True, afresh: bool = False) -> None:
+    def _begin(self, start: Start, *, chosen: bool = True, keep_score: bool | None = None) -> None:
         game, settings = game_of(start), self._runtime.settings
         start = ADAPTERS[game.family].under(settings.rules, game.with_names(self.score.now_called(game.names)))
         if self._rig.players:
             start = self._rig.players.deal(start, settings, chosen=chosen)
-        self._sit_down_to(start, afresh=afresh)
+        self._sit_down_to(start, keep_score=keep_score)
 
-    def _sit_down_to(self, start: Start, *, afresh: bool = False, interrupted: Interrupted | None = None) -> None:
+    def _sit_down_to(
+        self, start: Start, *, keep_score: bool | None = None, interrupted: Interrupted | None = None
+    ) -> None:
         runtime = self._runtime
         viewpoint = Viewpoint(self._eyes, runtime.settings.camera.north, runtime.layout_in, runtime.keep_zones)
         self.game = LiveGame(start, self.score, viewpoint, self._now, self._recorder, interrupted)
-        self.score.sit_down(self.game.key, self.game.game, afresh=afresh)
+        self.score.sit_down(self.game.key, self.game.game, keep_score)
         _log.info("%s %s of %s", "Resumed" if interrupted else "Began", self.game.key, start.game)
         self._rig.panel.use(runtime.settings.buttons_for(start.game))
-        self._notices.note_resumption(-inf)
+        self._notices.forget_the_restart()
         self._change_to("playing")
         self._cues.play(cues.NEW_GAME, self._now, at_once=True)
 
     # What the players ask for
 
-    def new_game(self, start: Start | None = None) -> None:
-        """Without `start`, the same players go on."""
+    def new_game(self, start: Start | None = None, keep_score: bool | None = None) -> None:
+        """Without `start`, the same players go on. With one, a score sheet goes on only if they ask to keep it."""
         if self._state != "shutting down":
             self._end()
-            afresh = start is not None and game_of(start).best_of is None
-            self._begin(start or self.game.game.next_start(finished=self.game.result is not None), afresh=afresh)
+            if start and not game_of(start).best_of:
+                keep_score = bool(keep_score)
+            self._begin(
+                start or self.game.game.next_start(finished=self.game.result is not None), keep_score=keep_score
+            )
 
     def choose_rules(self, rules: HouseRules) -> None:
         self._runtime.decide(rules=rules)
@@ -223,7 +257,7 @@ class Loop:
                 self._change_to("paused" if control == "pause" else "playing")
                 self._cues.play(cues.CHIRP, self._now, at_once=True)
             case "countdown":
-                self._counted_down_at = self._now
+                self._counted_down_at, self._changes = self._now, self._changes + 1
                 self._cues.play(cues.COUNTDOWN, self._now, at_once=True)
             case "abandon":
                 self._end()
@@ -313,6 +347,9 @@ class Loop:
             has_picture=not self._rig.feed.problem,
             blocked=game.adapter.blocked(game.log.t(self._now)),
             rules=self._runtime.settings.rules,
+            changes=self._changes + len(game.history.moves),
+            archive_revision=self.score.revision,
+            score_to_keep=self.score.to_keep,
         )
         common = Common.of(rig, game.key, self._writer.id_of(game.key), game.game, game.follower, match)
         self._notices.log(common.rig.notices)

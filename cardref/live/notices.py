@@ -14,14 +14,15 @@ from referee.phrases import phrase, worded
 _log = logging.getLogger(__name__)
 _WINDOW_S = 3.0
 _BEHIND = 0.1  # Of the frames in a window. Skipping one now and then does no harm.
-_BUMP_SHOWN_S, _RESUMPTION_SHOWN_S = 10.0, 120.0
+_BUMP_SHOWN_S, _RESTART_SHOWN_S = 10.0, 120.0
 
 
 class Notices:
     def __init__(self, feed: Feed, panel: Panel, recorder: Recorder, from_the_start: Notice | None) -> None:
         self._feed, self._panel, self._recorder, self._from_the_start = feed, panel, recorder, from_the_start
         self._logged: dict[str, Notice] = {}
-        self._behind, self._bumped_at, self._resumed_at = False, -inf, -inf
+        self._behind, self._bumped_at, self._restarted_at = False, -inf, -inf
+        self._restart: Notice | None = None
         self._window_ends, self._taken, self._dropped_before = -inf, 0, 0
 
     def count_frame(self, now: float) -> None:
@@ -34,8 +35,16 @@ class Notices:
     def note_bump(self, now: float) -> None:
         self._bumped_at = now
 
-    def note_resumption(self, now: float) -> None:
-        self._resumed_at = now
+    def note_restart(self, now: float, *, resumed: bool) -> None:
+        went_on = phrase("The game goes on where it was. Or start a new one.")
+        ended = phrase("The game that was being played is stored as unfinished. Deal again.")
+        self._restart, self._restarted_at = (
+            Notice(phrase("The referee was restarted"), went_on if resumed else ended),
+            now,
+        )
+
+    def forget_the_restart(self) -> None:
+        self._restart = None
 
     def log(self, shown: Iterable[Notice]) -> None:
         """Each as it comes and goes, so that the journal tells what the screens did."""
@@ -51,10 +60,8 @@ class Notices:
         """`buttons` are those that the game in hand is played with, each with what it is called."""
         if self._from_the_start:
             yield self._from_the_start
-        if now - self._resumed_at < _RESUMPTION_SHOWN_S:
-            yield Notice(
-                phrase("The referee was restarted"), phrase("The game goes on where it was. Or start a new one.")
-            )
+        if self._restart and now - self._restarted_at < _RESTART_SHOWN_S:
+            yield self._restart
         if problem := self._feed.problem:
             yield Notice(phrase("No picture: cards are not judged until it is back"), worded(problem), fault=True)
         elif self._behind and playing:

@@ -34,8 +34,8 @@ class Remote(Table):
     def card_in_doubt(self) -> bytes | None:
         return self._preview.card
 
-    def new_game(self, start: Start) -> None:
-        self._ask(lambda loop: loop.new_game(start))
+    def new_game(self, start: Start, keep_score: bool | None = None) -> None:
+        self._ask(lambda loop: loop.new_game(start, keep_score))
 
     def enter(self, key: str, move: Json) -> Future[bool]:
         outcome: Future[bool] = Future()

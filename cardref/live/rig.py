@@ -3,6 +3,7 @@
 import subprocess
 from collections.abc import Callable
 from dataclasses import dataclass
+from math import inf
 from typing import Protocol
 
 from cardref.live.game import LiveGame
@@ -31,13 +32,14 @@ class SimulatedPlayers(Protocol):
 
 @dataclass(frozen=True)
 class Rig:
-    """Without `power_off`, shutting down is not offered."""
+    """Without `power_off`, shutting down is not offered. A game follows a win by itself after `deals_again_s`."""
 
     feed: Feed
     panel: Panel
     clock: Callable[[], float]
     power_off: Callable[[], None] | None = None
     players: SimulatedPlayers | None = None
+    deals_again_s: float = inf
 
 
 def power_off() -> None:

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from cardref.setup.settings import Settings, Setup, StoredZones, Wiring, save_setup
+from cardref.storage.table_state import TableState
 from cardref.storage.text_files import InputError
 from cardref.storage.worker import Worker
 from referee.phrases import phrase
@@ -45,6 +46,10 @@ class RuntimeSettings:
         except InputError as error:
             text = phrase("The set-up could not be saved, and lasts only until a restart. %(error)s", error=error)
             self.problem = text
+
+    def remember(self, table: TableState) -> None:
+        if self._saver:
+            self._saver.offer(partial(table.save, self.data))
 
     def keep_zones(self, layout: Layout, pixels: Pixels) -> None:
         self.decide(zones=stored_zones(layout, pixels))

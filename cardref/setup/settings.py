@@ -8,6 +8,7 @@ from typing import Annotated, Literal, Self
 from pydantic import AfterValidator, Field, ValidationError, model_validator
 
 from cardref.storage.folders import data_folder, settings_file, setup_file
+from cardref.storage.json_files import save_json
 from cardref.storage.text_files import InputError, read_text
 from referee.fields import AnyCase, Number, Record, first_problem
 from referee.games import OWN_BUTTONS
@@ -186,18 +187,7 @@ def load_setup(data: Path | None) -> Setup:
 
 
 def save_setup(setup: Setup, data: Path | None) -> None:
-    """A power cut leaves either the old file or the new one."""
-    path = setup_file(data_folder(data))
-    unfinished = path.with_suffix(".part")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with unfinished.open("w", encoding="utf-8") as file:
-            file.write(setup.model_dump_json(indent=1))
-            file.flush()
-            os.fsync(file.fileno())
-        unfinished.replace(path)
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}") from None
+    save_json(setup, setup_file(data_folder(data)))
 
 
 def settings_in_force(given: Path | None, data: Path | None) -> Settings:

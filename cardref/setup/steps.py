@@ -152,6 +152,7 @@ class SetupSteps:
             flaws=seen.flaws if seen else (),
             size=(zones.width, zones.height) if zones else None,
             zones=tuple(ZoneView(spot.seat, spot.place, spot.corners_px) for spot in zones.spots) if zones else (),
+            has_saved_zones=self._runtime.setup.zones is not None,
             north=self._runtime.settings.camera.north,
             has_pins=self._rig.panel.has_pins,
             game=self._game,

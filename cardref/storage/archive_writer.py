@@ -3,6 +3,7 @@
 import logging
 import time
 from collections import deque
+from itertools import groupby
 from pathlib import Path
 from threading import Condition, Thread
 from typing import Self
@@ -17,6 +18,8 @@ _SLOW_S = 2.0
 _RETRY_S = 2.0
 _LAST_TRY_S = 10.0
 _MOST_WAITING = 50_000  # Batches: about half an hour of play, in some 100 MB.
+_TOO_LONG = phrase("The disk was out of use for too long. The next game will be saved.")
+_OWN_FAULT = phrase("cardref hit a fault, which it has logged. The next game will be saved.")
 
 
 class ArchiveWriter:
@@ -30,7 +33,7 @@ class ArchiveWriter:
         self._waiting: deque[tuple[float, Batch]] = deque()
         self._given = self._saved = 0
         self._ids: dict[str, int] = {}
-        self._cut_short: set[str] = set()
+        self._cut_short: dict[str, str] = {}  # By key, why the rest of a game is not being saved.
         self._failure: str | None = None
         self._closing, self._changed = False, Condition()
         self._thread = Thread(target=self._keep_writing, name="archive writer", daemon=True)
@@ -41,7 +44,7 @@ class ArchiveWriter:
         matters = batch.moves or batch.rulings or not routine
         with self._changed:
             if batch.key in self._cut_short or len(self._waiting) >= _MOST_WAITING:
-                self._cut_short.add(batch.key)  # A log with a hole in it would replay to other rulings.
+                self._cut_short.setdefault(batch.key, _TOO_LONG)  # A log with a hole would replay to other rulings.
                 return
             self._waiting.append((time.monotonic(), batch))
             self._given += 1
@@ -68,7 +71,7 @@ class ArchiveWriter:
         with self._changed:
             slow = self._waiting and time.monotonic() - self._waiting[0][0] > _SLOW_S
         if key in self._cut_short:
-            return self._failure or phrase("The disk was out of use for too long. The next game will be saved.")
+            return self._failure or self._cut_short[key]
         return self._failure or (phrase("The disk is not keeping up.") if slow else None)
 
     def _keep_writing(self) -> None:
@@ -78,8 +81,8 @@ class ArchiveWriter:
                     while self._save_what_waits(archive):
                         pass
                 return
-            except ArchiveError as error:
-                _log.warning("Could not save: %s", error)
+            except Exception as error:
+                _log.warning("Could not save: %s", error, exc_info=not isinstance(error, ArchiveError))
                 with self._changed:
                     self._failure = str(error)
                     self._changed.notify_all()
@@ -91,10 +94,12 @@ class ArchiveWriter:
         with self._changed:
             self._failure = self._failure if self._waiting else None
             self._changed.wait_for(lambda: self._waiting or self._closing)
-            batches, durably = [batch for _, batch in self._waiting], self.ticket > self._saved
+            # One game at a time, so that a fault can be laid to it.
+            games = groupby((batch for _, batch in self._waiting), lambda batch: batch.key)
+            batches, durably = next((list(its) for _, its in games), []), self.ticket > self._saved
         if not batches:
             return False
-        ids = archive.save(batches, durably=durably)
+        ids = self._save(archive, batches, durably=durably)
         with self._changed:
             for _ in batches:
                 self._waiting.popleft()
@@ -104,6 +109,18 @@ class ArchiveWriter:
         if durably:
             archive.tallies.catch_up(most=len(ids))
         return True
+
+    def _save(self, archive: Archive, batches: list[Batch], *, durably: bool) -> dict[str, int]:
+        """A game that cannot be saved on a working disk is left out, since trying again would hold up all others."""
+        key = batches[0].key
+        try:
+            return {} if self._cut_short.get(key) == _OWN_FAULT else archive.save(batches, durably=durably)
+        except ArchiveError:
+            raise
+        except Exception:
+            _log.exception("Could not save the game %s", key)
+            self._cut_short[key] = _OWN_FAULT
+            return {}
 
     def close(self) -> None:
         with self._changed:

@@ -3,13 +3,14 @@
 import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 from pydantic import ValidationError
 
+from cardref.storage.table_state import TableState, load_table_state
 from dashboard.live.notice import Notice
 from referee.archive import FILE_NAME, Archive, ArchiveError, DamagedArchiveError, NewerArchiveError, StoredGame
 from referee.follower import Follower
@@ -36,6 +37,7 @@ class Recovered:
     notice: Notice | None = None
     match: Match | None = None
     last: StoredGame | None = None
+    table: TableState | None = None
 
 
 @contextmanager
@@ -53,7 +55,7 @@ def in_charge_of(folder: Path) -> Iterator[Recovered]:
             raise ArchiveError(f"{folder}: is not a folder") from None
         except OSError:
             pass
-        yield _recover(folder)
+        yield replace(_recover(folder), table=load_table_state(folder))
 
 
 def _recover(folder: Path) -> Recovered:

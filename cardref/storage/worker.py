@@ -1,10 +1,13 @@
 """A thread for slow work that the loop must not wait for."""
 
+import logging
 from collections import deque
 from collections.abc import Callable
 from math import inf
 from threading import Condition, Thread
 from typing import Self
+
+_log = logging.getLogger(__name__)
 
 
 class Worker:
@@ -43,7 +46,10 @@ class Worker:
                 self._changed.wait_for(lambda: self._jobs or self._closing)
                 if not self._jobs:
                     return
-            self._jobs[0]()
+            try:
+                self._jobs[0]()
+            except Exception:  # One job's fault must not end all later ones.
+                _log.exception("A job failed")
             with self._changed:
                 self._jobs.popleft()
                 self._changed.notify_all()

@@ -6,12 +6,13 @@ from flask import Blueprint, abort
 from pydantic import Field, model_validator
 
 from dashboard.api.reading import PREFIX
+from dashboard.api.taps import ACCEPTED, Accepted, Taps, version_seen
 from dashboard.language.words import _
 from dashboard.live.table import Table, awaited
 from dashboard.live.view import Control
 from dashboard.setup.view import BEGINNINGS, AnyRequest
 from dashboard.web.arguments import Fields, body
-from referee.fields import Record
+from referee.fields import Json, Record
 from referee.games import DEFAULT, GAMES
 from referee.phrases import phrase
 from referee.piles.follower import Reply
@@ -38,69 +39,89 @@ class _Key(Record):
         return self
 
 
+class _Score(Record, extra="ignore"):
+    keep_score: bool | None = None
+
+
 def blueprint(table: Table) -> Blueprint:
-    actions = Blueprint("actions", __name__, url_prefix=PREFIX)
+    actions, taps = Blueprint("actions", __name__, url_prefix=PREFIX), Taps(table)
 
     @actions.post("/games")
-    def new_game() -> tuple[dict[str, str], int]:
-        fields = body(Fields).root
+    @taps.once
+    def new_game() -> Accepted:
+        fields = {key: value for key, value in body(Fields).root.items() if key not in _Score.model_fields}
         if (game := str(fields.get("game", DEFAULT))) not in GAMES:
             abort(400, _("There is no such game. There are: %(games)s.", games=", ".join(GAMES)))
-        table.new_game(GAMES[game].asked_for(fields))
-        return {}, 202
+        table.new_game(GAMES[game].asked_for(fields), body(_Score).keep_score)
+        return ACCEPTED
 
     @actions.post("/replies")
-    def reply() -> tuple[dict[str, str], int]:
+    @taps.in_its_game
+    def reply() -> Accepted:
         answer, view = body(Reply), table.view()
         if answer.seat not in view.asked:
-            abort(409, _("That player has not been asked anything."))
+            return _out_of_date(_("That player has not been asked anything."))
         table.enter(view.key, answer.as_entered())
-        return {}, 202
+        return ACCEPTED
 
     @actions.post("/controls")
-    def control() -> tuple[dict[str, str], int]:
+    @taps.in_its_game
+    def control() -> Accepted:
         wanted, rig = body(_Control).do, table.view().rig
         if wanted not in rig.controls:
             possible = ", ".join(sorted(rig.controls)) or _("nothing")
-            abort(409, _("That cannot be done now: the table takes %(controls)s.", controls=possible))
+            return _out_of_date(_("That cannot be done now: the table takes %(controls)s.", controls=possible))
         table.control(wanted)
-        return {}, 202
+        return ACCEPTED
 
     @actions.post("/rules")
-    def choose_rules() -> tuple[dict[str, str], int]:
+    def choose_rules() -> Accepted:
         table.choose_rules(body(HouseRules))
-        return {}, 202
+        return ACCEPTED
+
+    @actions.patch("/rules")
+    def change_rules() -> tuple[Json, int]:
+        """Only those that are named, so that what another device has saved meanwhile stands."""
+        rules = HouseRules.model_validate(table.view().rig.rules.model_dump() | body(Fields).root)
+        table.choose_rules(rules)
+        return rules.model_dump(), 202
 
     return actions
 
 
+def _out_of_date(cause: str) -> Accepted:
+    """A script is told why. A page is about to show how things stand."""
+    return ACCEPTED if version_seen() else abort(409, cause)
+
+
 def quick_blueprint(table: Table) -> Blueprint:
     """What comes in bursts, and so has a higher limit."""
-    actions = Blueprint("quick_actions", __name__)
+    actions, taps = Blueprint("quick_actions", __name__), Taps(table)
 
     @actions.post(f"{PREFIX}/moves")
-    def move() -> tuple[dict[str, str], int]:
+    @taps.in_its_game
+    def move() -> Accepted:
         fields, view = body(Fields).root, table.view()
         if not (view.rig.state in ("playing", "paused", "won") and awaited(table.enter(view.key, fields))):
-            abort(409, _("No game that takes such moves is being played."))
-        return {}, 202
+            return _out_of_date(_("No game that takes such moves is being played."))
+        return ACCEPTED
 
     @actions.post("/keys")
-    def key() -> tuple[dict[str, str], int]:
+    def key() -> Accepted:
         pressed, view = body(_Key), table.view()
         if not view.rig.keys:
             abort(409, _("This table has buttons, so keys do not count."))
         if pressed.button not in view.keys.values():
             abort(400, _("This game has no such button."))
         table.key(pressed.button, pressed.pressed_ms / 1000, pressed.sent_ms / 1000)
-        return {}, 202
+        return ACCEPTED
 
     @actions.post("/setup")
-    def set_up() -> tuple[dict[str, str], int]:
+    def set_up() -> Accepted:
         wanted = body(AnyRequest).root
         if not table.view().rig.setup and wanted not in BEGINNINGS:
-            abort(409, _("The table is not being set up."))
+            return _out_of_date(_("The table is not being set up."))
         table.set_up(wanted)
-        return {}, 202
+        return ACCEPTED
 
     return actions

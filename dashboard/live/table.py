@@ -19,8 +19,11 @@ class Table(Protocol):
     def picture(self) -> bytes | None:
         """The newest frame as a JPEG, marked with what the referee sees."""
 
-    def new_game(self, start: Start) -> None:
-        """A game that goes by the table's house rules takes those in force, and not its start line's."""
+    def new_game(self, start: Start, keep_score: bool | None = None) -> None:
+        """A game that goes by the table's house rules takes those in force, and not its start line's.
+
+        Unless `keep_score` says otherwise, a match goes on between the same players, and a score sheet starts afresh.
+        """
 
     def enter(self, key: str, move: Json) -> Future[bool]:
         """A move, a correction or an answer, without its `t`. The outcome is False if that game is not the current one.

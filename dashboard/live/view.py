@@ -31,6 +31,7 @@ class RigView:
     """`keys` is whether keys stand in for the buttons. `countdown` is its beat, from 1 to 3.
 
     `blocked` is whether a zone has been out of sight for a while. `rules` are the house rules for the next game.
+    `changes` grows with each move and control, and `archive_revision` with each change to a stored game.
     """
 
     state: State = "playing"
@@ -44,6 +45,9 @@ class RigView:
     has_picture: bool = True
     blocked: bool = False
     rules: HouseRules = field(default_factory=HouseRules)
+    changes: int = 0
+    archive_revision: int = 0
+    score_to_keep: Match | None = None
 
 
 @dataclass(frozen=True)
@@ -86,6 +90,11 @@ class View(Common, ABC):
     def asked(self) -> Sequence[str]:
         """The seats that are to answer with their buttons."""
         return ()
+
+    @property
+    def version(self) -> str:
+        """A page sends it with each tap, to say what the tap was made on."""
+        return f"{self.key} {self.rig.changes}"
 
     @property
     def kind(self) -> type[Game]:

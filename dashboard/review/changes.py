@@ -1,5 +1,7 @@
 """What a page can change in a stored game."""
 
+from threading import Lock
+
 from flask import Blueprint
 
 from dashboard.review.library import Library
@@ -13,10 +15,16 @@ class _Star(Record):
 
 def blueprint(library: Library) -> Blueprint:
     changes = Blueprint("changes", __name__, url_prefix="/games/<int:game>")
+    one_at_a_time = Lock()
 
     @changes.post("/corrections")
     def correct(game: int) -> tuple[dict[str, str], int]:
-        library.enter(game, body(Fields).root)
+        fields = body(Fields).root
+        with one_at_a_time:
+            with library.archive() as archive:
+                repeated = archive.review(game).was_just_corrected_by(fields)
+            if not repeated:
+                library.enter(game, fields)
         return {}, 202
 
     @changes.post("/star")

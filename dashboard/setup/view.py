@@ -45,6 +45,7 @@ class SetupView:
     flaws: tuple[Flaw, ...]
     size: tuple[int, int] | None
     zones: tuple[ZoneView, ...]
+    has_saved_zones: bool
     north: str
     has_pins: bool
     game: str | None

@@ -10,6 +10,7 @@ async function show(asking) {
   if (!answer || latest !== asking) return;
   byId("count").innerHTML = answer.html;
   for (const box of form.elements.cards) box.checked = answer.cards.includes(box.value);
+  history.replaceState({ cards: answer.cards }, ""); // For Back and Reload, but not for whoever opens the page next.
 }
 
 photo.onchange = async () => {
@@ -27,3 +28,4 @@ photo.onchange = async () => {
 };
 
 form.onchange = () => show(post(form.action, { cards: new FormData(form).getAll("cards") }));
+if (history.state?.cards) show(post(form.action, { cards: history.state.cards }));

@@ -1,4 +1,4 @@
-import { byId, onTap } from "./page.js";
+import { onTap } from "./page.js";
 
 const KEY = "cardref-bridge-seat";
 
@@ -29,31 +29,5 @@ onTap("[data-own-seat]", (button) => {
   }
 });
 
-// Each card played redraws the actions. A form that someone has opened or begun stays as they left it.
-const DRAWER = ".bridge-actions details";
-const touched = new Map();
-
-function keepDrawers() {
-  for (const [id, old] of touched) {
-    const drawn = byId(id);
-    if (!drawn) touched.delete(id);
-    if (!drawn || drawn === old) continue;
-    drawn.open = old.open;
-    for (const input of old.querySelectorAll("input")) {
-      if (input.checked !== input.defaultChecked) drawn.querySelector(`[value="${input.value}"]`).checked = input.checked;
-    }
-    touched.set(id, drawn);
-  }
-}
-
-document.addEventListener("click", ({ target }) => {
-  const drawer = target.closest(DRAWER);
-  if (drawer && target.closest("button")) touched.delete(drawer.id);
-  else if (drawer) touched.set(drawer.id, drawer);
-});
-
-new MutationObserver(() => {
-  showOwnSeat();
-  keepDrawers();
-}).observe(document.body, { childList: true, subtree: true });
+new MutationObserver(showOwnSeat).observe(document.body, { childList: true, subtree: true });
 showOwnSeat();

@@ -12,7 +12,10 @@ export async function showEvidence(path) {
   if (!answer || path !== wanted) return;
   byId("exhibit").innerHTML = answer.html;
   dialog.querySelector("h2").textContent = answer.title;
-  if (!dialog.open) dialog.showModal();
+  if (!dialog.open) {
+    dialog.showModal();
+    history.pushState({ evidence: true }, ""); // So that Back closes it.
+  }
   byId("exhibit").focus({ preventScroll: true });
   dialog.scrollTop = 0;
   const slapped = dialog.querySelector(".frames .after");
@@ -20,7 +23,7 @@ export async function showEvidence(path) {
 }
 
 export async function correct(path, correction) {
-  if (correcting) return; // A double tap would make the correction twice.
+  if (correcting) return;
   correcting = true;
   const answer = await post(path, correction, refusal());
   if (answer && dialog.querySelector("[data-once]")) dialog.close();
@@ -36,7 +39,7 @@ dialog.onsubmit = (event) => {
   const { path, correction } = event.target.dataset;
   if (!correction) return;
   event.preventDefault();
-  const form = new FormData(event.target);
+  const form = new FormData(event.target, event.submitter);
   const { rank, suit, beneath, ...names } = Object.fromEntries(form);
   const cards = [...form.getAll("beneath").filter((each) => each !== suit), suit].map((each) => rank + each);
   correct(path, { ...JSON.parse(correction), ...names, cards });
@@ -45,4 +48,8 @@ dialog.onsubmit = (event) => {
 dialog.onclick = ({ target }) => {
   if (target === dialog) dialog.close(); // Its backdrop.
 };
-dialog.onclose = () => (dialog.querySelector(".refusal").hidden = true);
+dialog.onclose = () => {
+  dialog.querySelector(".refusal").hidden = true;
+  if (history.state?.evidence && !dialog.open) history.back();
+};
+addEventListener("popstate", () => history.state?.evidence || dialog.close());

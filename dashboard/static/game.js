@@ -40,7 +40,7 @@ function show() {
   Object.assign(byId("slider"), { value: now, ariaValueText: clock });
   highlight(current());
   clearTimeout(settling);
-  if (!playing) settling = setTimeout(() => history.replaceState(null, "", `?t=${moment()}`), SETTLED_MS);
+  if (!playing) settling = setTimeout(() => history.replaceState(history.state, "", `?t=${moment()}`), SETTLED_MS);
 }
 
 function highlight(row) {

@@ -21,7 +21,9 @@ onTap("[data-new-game]", async () => {
   const answer = await get(newGame.dataset.from, byId("problem"));
   if (!answer) return;
   byId("starts").innerHTML = answer.html;
-  offer(newGame.querySelector(":checked"));
+  offer(newGame.querySelector("[name=game]:checked"));
 });
-onTap("[data-control]", ({ dataset }) => post(api("controls"), { do: dataset.control }));
+onTap("[data-control]", (button) =>
+  post(api("controls"), { do: button.dataset.control }, undefined, { seen: button.closest("dialog")?.dataset.seen }),
+);
 onTap("[data-out]", ({ dataset }) => post(api("replies"), { seat: dataset.seat, out_of_cards: dataset.out === "true" }));

@@ -1,6 +1,7 @@
 """Everything that can happen on a board: the lines of a transcript. docs/bridge.md explains each field."""
 
-from typing import Annotated, Literal
+from collections.abc import Mapping, Sequence
+from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
@@ -8,7 +9,9 @@ from referee.bridge.calls import read_call
 from referee.bridge.hands import CARDS_EACH
 from referee.bridge.play import TRICKS
 from referee.bridge.seats import Seat, Side
+from referee.cards import Card
 from referee.fields import CardField, Name, Number
+from referee.moves import Move
 from referee.phrases import phrase
 from referee.zoned import moves
 
@@ -65,6 +68,13 @@ class PlayCard(moves.Move):
     card: CardField | None = None
     in_order: bool = True
 
+    @property
+    def own_cards(self) -> tuple[Card, ...]:
+        return (self.card,) if self.card else ()
+
+    def with_cards(self, instead: Mapping[Card, Card | None]) -> Self:
+        return self.model_copy(update={"card": self.card and instead.get(self.card, self.card)})
+
 
 class ReadCard(moves.Move):
     """Says which card an unread one was, however long ago it was played."""
@@ -74,12 +84,22 @@ class ReadCard(moves.Move):
     player: _Seat
     card: CardField
 
+    @property
+    def own_cards(self) -> tuple[Card, ...]:
+        return (self.card,)
+
+    def with_cards(self, instead: Mapping[Card, Card | None]) -> Self | None:
+        return self.model_copy(update={"card": card}) if (card := instead.get(self.card, self.card)) else None
+
 
 class TakeBack(moves.Move):
     """The player's card leaves the last trick that has a card, even if it was complete."""
 
     event: Literal["take_back"] = "take_back"
     player: _Seat
+
+    def withdraws(self, earlier: Sequence[Move]) -> Sequence[Move]:
+        return [move for move in earlier if isinstance(move, PlayCard) and move.player is self.player][-1:]
 
 
 class Claim(moves.Move):
@@ -93,6 +113,9 @@ class PlayOn(moves.Move):
     """The claim is withdrawn."""
 
     event: Literal["play_on"] = "play_on"
+
+    def withdraws(self, earlier: Sequence[Move]) -> Sequence[Move]:
+        return [move for move in earlier if isinstance(move, Show)]
 
 
 class Transfer(moves.Move):
@@ -118,6 +141,16 @@ class Show(moves.Move):
     player: _Seat
     cards: tuple[CardField | None, ...] = Field((), max_length=CARDS_EACH)
     instead: bool = False
+
+    @property
+    def own_cards(self) -> tuple[Card, ...]:
+        return tuple(filter(None, self.cards))
+
+    def with_cards(self, instead: Mapping[Card, Card | None]) -> Self:
+        return self.model_copy(update={"cards": tuple(card and instead.get(card, card) for card in self.cards)})
+
+    def withdraws(self, earlier: Sequence[Move]) -> Sequence[Move]:
+        return [move for move in earlier if self.instead and isinstance(move, Show) and move.player is self.player]
 
 
 MOVES = MakeCall | UndoCall | PlayCard | ReadCard | TakeBack | Claim | PlayOn | Transfer | Showing | Show

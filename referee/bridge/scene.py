@@ -102,6 +102,10 @@ class Scene:
         )
 
     @property
+    def news_since(self) -> float:
+        return 0
+
+    @property
     def asks(self) -> bool:
         return bool(self.play and (self.play.unread or self.play.partly_shown))
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from referee import history
 from referee.cards import Card
@@ -11,7 +11,7 @@ from referee.phrases import phrase
 from referee.piles import corrections as c
 from referee.piles import moves as m
 from referee.piles.position import Position
-from referee.piles.rules import RACE_S, Rules
+from referee.piles.rules import FLIP_S, RACE_S, Rules
 
 _STEP_S = 1e-6
 _MISSED_FOR_AT_MOST_S = 8.0
@@ -21,17 +21,40 @@ def undone(corrections: Sequence[c.Correction]) -> set[int]:
     return history.undone([each.number if isinstance(each, c.Undo) else None for each in corrections])
 
 
-def amended(played: Sequence[Move], corrections: Sequence[c.Correction], rules: Rules) -> tuple[list[Move], list[Move]]:
-    """The moves, and those of them that the last correction made. Raises ImpossibleMoveError about that one alone."""
-    *earlier, last = corrections
-    if isinstance(last, c.Undo) and (last.number > len(earlier) or last.number in undone(earlier)):
-        raise ImpossibleMoveError(phrase("there is no correction %(number)s to undo", number=last.number))
-    moves, void = list(played), undone(corrections)
-    for number, correction in enumerate(earlier, 1):
-        if number not in void:
+class Amender:
+    """Keeps the moves as each correction left them, so that a new one costs no more than the first did."""
+
+    def __init__(self, rules: Rules) -> None:
+        self._rules = rules
+        self._played: list[Move] = []
+        self._corrections: list[c.Correction] = []
+        self._steps: list[tuple[int, list[Move]]] = []  # After each correction in force, by its number.
+
+    def note(self, played: Sequence[Move]) -> None:
+        self._played += played
+        self._steps = []
+
+    def keep(self, correction: c.Correction) -> None:
+        self._corrections.append(correction)
+
+    def amended(self, last: c.Correction) -> tuple[list[Move], list[Move]]:
+        """The moves after one more correction, and those that it made. Raises ImpossibleMoveError about it alone."""
+        earlier = self._corrections
+        if isinstance(last, c.Undo) and (last.number > len(earlier) or last.number in undone(earlier)):
+            raise ImpossibleMoveError(phrase("there is no correction %(number)s to undo", number=last.number))
+        void = undone([*earlier, last])
+        moves = self._after([n for n, each in enumerate(earlier, 1) if n not in void and not isinstance(each, c.Undo)])
+        return moves, _apply(last, moves, self._rules)
+
+    def _after(self, numbers: Sequence[int]) -> list[Move]:
+        kept = takewhile(lambda pair: pair[0][0] == pair[1], zip(self._steps, numbers, strict=False))
+        self._steps = [step for step, _ in kept]
+        moves = list(self._steps[-1][1] if self._steps else self._played)
+        for number in numbers[len(self._steps) :]:
             with suppress(ImpossibleMoveError):  # It was about something that has since been undone.
-                _apply(correction, moves, rules)
-    return moves, _apply(last, moves, rules)
+                _apply(self._corrections[number - 1], moves, self._rules)
+            self._steps.append((number, list(moves)))
+        return moves
 
 
 def _apply(correction: c.Correction, moves: list[Move], rules: Rules) -> list[Move]:
@@ -43,7 +66,11 @@ def _apply(correction: c.Correction, moves: list[Move], rules: Rules) -> list[Mo
     match correction:
         case c.Fix():
             gone, made = [old := _landing(moves, at, correction.pile)], [_fixed(old, correction, moves, rules)]
-            _rename(moves, old, dict(zip(_cards(old), correction.cards, strict=False)))
+            names = dict(zip(_cards(old), correction.cards, strict=False))
+            _rename(moves, old, names)
+            for card in set(correction.cards).difference(_cards(old)):
+                taken_for = next((was for was, now in names.items() if now == card), None)
+                _free_the_card(moves, old, card, taken_for if correction.swap else None)
         case c.AddPlay(player=player, pile=pile, cards=cards):
             made = [m.Play(t=_free(at, moves), player=player, pile=pile, cards=cards)]
         case c.DropPlay():
@@ -65,7 +92,7 @@ def _apply(correction: c.Correction, moves: list[Move], rules: Rules) -> list[Mo
             made = [m.Slap(t=t, player=player, held_until=until, decided="false" if false_slap else "won")]
         case c.DecideGame(player=player):
             made = [m.Answer(t=at, player=player, out_of_cards=True)]
-    moves[:] = sorted([*(move for move in moves if move not in gone), *made], key=m.order)
+    moves[:] = m.in_order([*(move for move in moves if not any(move is each for each in gone)), *made])
     return made
 
 
@@ -134,13 +161,38 @@ def _likeliest_moment(play: m.Play, moves: Sequence[Move], rules: Rules) -> floa
     return max(gaps, default=(False, False, play.t))[2]
 
 
+def _place(moves: Sequence[Move], move: Move) -> int:
+    return next(place for place, each in enumerate(moves) if each is move)
+
+
+def _free_the_card(moves: list[Move], fixed: m.Play | m.Flip, card: Card, instead: Card | None) -> None:
+    """The nearest landing with the card was `instead`. With none, one that still lay on the piles is unseen."""
+    rivals = [each for each in _landings(moves) if card in _cards(each) and (instead or each.t <= fixed.t)]
+    if not (rival := min(rivals, key=lambda each: abs(each.t - fixed.t), default=None)):
+        return
+    there = _place(moves, rival)
+    if instead:
+        _rename(moves, rival, {card: instead})
+    elif any(_may_take_up(move, rival, card) for move in moves[there : _place(moves, fixed)]):
+        return
+    cards = tuple(instead if each == card else each for each in _cards(rival)) if instead else ()
+    moves[there] = rival.model_copy(update={"card": instead} if isinstance(rival, m.Flip) else {"cards": cards})
+
+
+def _may_take_up(move: Move, landing: m.Play | m.Flip, card: Card) -> bool:
+    """A typed game need not say that the piles were picked up before a flip."""
+    if isinstance(move, m.TakeBack):
+        return card in move.cards
+    return isinstance(move, m.PickUp) or (isinstance(move, m.Flip) and move.t > landing.t + FLIP_S)
+
+
 def _rename(moves: list[Move], old: m.Play | m.Flip, names: dict[Card, Card]) -> None:
     """The same misreading stood in the row that the card left, and in whatever took it off the pile."""
 
     def renamed(cards: tuple[Card, ...]) -> tuple[Card, ...]:
         return tuple(names.get(card, card) for card in cards)
 
-    here = moves.index(old)
+    here = _place(moves, old)
     for n in reversed(range(here)):
         if isinstance(row := moves[n], m.Row) and isinstance(old, m.Play) and row.player == old.player:
             if not any(card in names for stack in row.piles for card in stack):

@@ -16,13 +16,17 @@ class _Correction(Move):
 
 
 class Fix(_Correction):
-    """A play or a flip really was these cards, and was plainly laid. A null `player` or `pile` stays as it was."""
+    """A play or a flip really was these cards, and was plainly laid. A null `player` or `pile` stays as it was.
+
+    If the camera had one of them elsewhere, that card is now unseen, or with `swap` the one that this was taken for.
+    """
 
     event: Literal["fix"] = "fix"
     at: Seconds
     cards: tuple[PlainCard, ...] = Field(min_length=1, max_length=4)
     player: Name | None = None
     pile: Name | None = None
+    swap: bool = False
 
 
 class AddPlay(_Correction):

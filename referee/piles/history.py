@@ -9,7 +9,7 @@ from referee.moves import ImpossibleMoveError, Move
 from referee.phrases import phrase
 from referee.piles import corrections as c
 from referee.piles import moves as m
-from referee.piles.amending import amended, as_far_as_possible
+from referee.piles.amending import Amender, as_far_as_possible
 from referee.piles.corrections import Correction
 from referee.piles.judge import Judge
 from referee.piles.moves import Start
@@ -20,7 +20,7 @@ from referee.player_words import possessive
 def judged(start: Start, moves: Iterable[Move]) -> "History":
     """Of moves given in any order. Raises ImpossibleMoveError."""
     played = History(start)
-    ordered = sorted(moves, key=m.order)
+    ordered = m.in_order(moves)
     for pile in start.players:
         landings = [move for move in ordered if isinstance(move, m.Play) and move.pile == pile]
         for lower, upper in pairwise(landings):
@@ -60,8 +60,7 @@ class History(history.History):
     def __init__(self, start: Start) -> None:
         super().__init__(Judge(start))
         self.start = start
-        self._played: list[Move] = []
-        self._corrections: list[Correction] = []
+        self._amender = Amender(start.rules)
 
     @property
     def standing_moves(self) -> Sequence[Move]:
@@ -83,18 +82,18 @@ class History(history.History):
         if undecided and judge.winner and not isinstance(move, m.Answer):
             judge.counted_out.append(m.Answer(t=move.t, player=judge.winner, out_of_cards=True))
             facts.append(judge.counted_out[-1])
-        self._played += facts
+        self._amender.note(facts)
 
     def _judged_again(self, move: Move) -> tuple[Judge, Sequence[Ruling]]:
         """Only a win is news."""
         assert isinstance(move, Correction)
-        moves, new = amended(self._played, [*self._corrections, move], self.start.rules)
+        moves, new = self._amender.amended(move)
         old, judge = self.judge, Judge(self.start)
-        judge.counted_out = old.counted_out
+        judge.counted_out, made = old.counted_out, set(map(id, new))
         for each in moves:
-            if possible := each if each in new else as_far_as_possible(each, judge.table):
+            if possible := each if id(each) in made else as_far_as_possible(each, judge.table):
                 judge.take(possible)
         old.advance(move.t)
         judge.advance(old.advanced_to)
-        self._corrections.append(move)
+        self._amender.keep(move)
         return judge, [judge.result] if judge.result and not old.result else []

@@ -1,5 +1,7 @@
 """Everything that can happen in a game: the lines of a transcript. docs/formats.md explains each field."""
 
+from collections.abc import Iterable
+from itertools import groupby
 from typing import Annotated, ClassVar, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
@@ -136,3 +138,9 @@ def order(move: Move) -> tuple[float, int, str, str]:
         return move.t, len(_AT_ONE_TIME), "", ""
     cards = move.model_dump_json(include={"card", "cards", "piles"})
     return taken_at(move), _AT_ONE_TIME.index(move.event), cards, move.model_dump_json()
+
+
+def in_order(moves: Iterable[Move]) -> list[Move]:
+    """By `order`, which is slow, and so is left to settle ties."""
+    at_each_time = (list(tied) for _, tied in groupby(sorted(moves, key=taken_at), taken_at))
+    return [move for tied in at_each_time for move in (sorted(tied, key=order) if tied[1:] else tied)]

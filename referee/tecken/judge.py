@@ -71,7 +71,7 @@ class Judge:
             start=self.start,
             phase=self.phase,
             round=len(self._rounds) + (self.phase in ("lap", "play") and self._round_is_over),
-            lap_done=self._lap_t is not None,
+            lap_t=self._lap_t,
             piles=self.piles,
             score=self.score,
             race=self.race,

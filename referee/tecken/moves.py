@@ -1,6 +1,7 @@
 """Everything that can happen in a game: the lines of a transcript. docs/tecken.md explains each field."""
 
-from typing import Annotated, Literal
+from collections.abc import Mapping
+from typing import Annotated, Literal, Self
 
 from pydantic import BeforeValidator, Field, field_validator
 
@@ -117,6 +118,13 @@ class Take(zoned.Move):
     event: Literal["take"] = "take"
     team: Name
     card: _Card | None
+
+    @property
+    def own_cards(self) -> tuple[Card, ...]:
+        return (self.card,) if self.card else ()
+
+    def with_cards(self, instead: Mapping[Card, Card | None]) -> Self:
+        return self.model_copy(update={"card": self.card and instead.get(self.card, self.card)})
 
 
 class Guess(zoned.Move):

@@ -27,7 +27,7 @@ class Scene:
     start: Start
     phase: Phase
     round: int
-    lap_done: bool
+    lap_t: float | None
     piles: Piles
     score: Score
     race: Race | None
@@ -35,6 +35,15 @@ class Scene:
     void_since: float | None
     rounds: tuple[tuple[Ruling, ...], ...]
     result: Ruling | None
+
+    @property
+    def lap_done(self) -> bool:
+        return self.lap_t is not None
+
+    @property
+    def news_since(self) -> float:
+        """A slap that came too early is behind the players once the lap is over."""
+        return self.lap_t or (self.race.lap_t if self.race else 0)
 
     @property
     def asked_for_a_set(self) -> list[str]:

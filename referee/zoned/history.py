@@ -1,6 +1,7 @@
 """The history of a zoned game."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Container, Sequence
+from contextlib import suppress
 from typing import Generic, TypeVar
 
 from pydantic import TypeAdapter
@@ -12,6 +13,7 @@ from referee.rulings import Ruling, calls_of
 from referee.zoned.amending import amended
 from referee.zoned.judge import Judge
 from referee.zoned.moves import Add, Correction, Fix
+from referee.zoned.moves import Move as ZonedMove
 
 MOST_MOVES = 3000
 
@@ -30,7 +32,7 @@ class History(history.History, Generic[J]):
         history.check_the_corrections(moves)
         _check_the_length(moves[MOST_MOVES:])
         self._new_judge, self._line, self.standing = new_judge, line, amended(moves, line)
-        judge, self.set_aside = self._judged(self.standing)
+        judge, self.set_aside = self._judged(self.standing, _outweighed(moves))
         super().__init__(judge)
         self.moves += moves
 
@@ -51,7 +53,7 @@ class History(history.History, Generic[J]):
     def _judged_again(self, move: Move) -> tuple[J, Sequence[Ruling]]:
         moves = [*self.moves, move]
         standing = amended(moves, self._line)
-        judge, set_aside = self._judged(standing)
+        judge, set_aside = self._judged(standing, _outweighed(moves))
         # Only the players' word may overturn other moves.
         must_fit = set(standing) - set(self.set_aside)
         if isinstance(move, Correction):
@@ -64,14 +66,35 @@ class History(history.History, Generic[J]):
         self.standing, self.set_aside = standing, set_aside
         return judge, news
 
-    def _judged(self, moves: Mapping[int, Move]) -> tuple[J, dict[int, str]]:
+    def _judged(self, moves: dict[int, Move], outweighed: Container[int]) -> tuple[J, dict[int, str]]:
+        """A card that cannot be, after a correction, was still played. So it becomes unread, in `moves` too."""
         judge, set_aside = self._new_judge(), {}
         for number, move in moves.items():
             try:
                 judge.take(move)
             except ImpossibleMoveError as error:
-                set_aside[number] = str(error)
+                if number in outweighed and (unread := _taken_as_unread(judge, move)):
+                    moves[number] = unread
+                else:
+                    set_aside[number] = str(error)
         return judge, set_aside
+
+
+def _outweighed(moves: Sequence[Move]) -> Container[int]:
+    """The numbers of the moves that a later correction may have made impossible."""
+    number, last = next(((n, move) for n, move in reversed(list(enumerate(moves, 1))) if move.corrects), (0, None))
+    return set(range(number)) - {last.number if isinstance(last, Fix) else number}
+
+
+def _taken_as_unread(judge: Judge, move: Move) -> Move | None:
+    """With one of its cards unread if that will do, or else with all of them."""
+    if isinstance(move, ZonedMove) and move.own_cards:
+        for cards in (*zip(move.own_cards, strict=True), move.own_cards):
+            with suppress(ImpossibleMoveError):
+                if unread := move.with_cards(dict.fromkeys(cards)):
+                    judge.take(unread)
+                    return unread
+    return None
 
 
 def _check_the_length(surplus: Sequence[Move]) -> None:

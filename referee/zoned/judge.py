@@ -13,6 +13,10 @@ class Scene(Protocol):
     def asks(self) -> bool:
         """Whether the referee is waiting for the answer to a question."""
 
+    @property
+    def news_since(self) -> float:
+        """Rulings from before this time are no longer the headline."""
+
     def as_json(self) -> Json: ...
 
 

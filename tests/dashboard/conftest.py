@@ -47,12 +47,13 @@ class StagedTable:
             time.sleep(0.02)
         with self.turn:
             game, match = self._scored()
-            return view_of(self.follower, Common.of(self.rig, self.key_of_game, self.game, game, self.follower, match))
+            rig = replace(self.rig, changes=len(self.asked_for) + len(self.follower.history.moves))
+            return view_of(self.follower, Common.of(rig, self.key_of_game, self.game, game, self.follower, match))
 
     def picture(self):
         return None
 
-    def new_game(self, start):
+    def new_game(self, start, keep_score=None):
         with self.turn:
             last, game = (
                 self.match and self._scored()[1],

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from dashboard.live.view import View
 from referee.fields import Json
+from referee.rulings import Ruling
 from referee.zoned.judge import Scene
 
 
@@ -27,6 +28,11 @@ class ZonedView(View):
     @property
     def judging(self) -> bool:
         return super().judging or (self.rig.state == "won" and self.reading)
+
+    @property
+    def headline(self) -> Ruling | None:
+        ruling = super().headline
+        return ruling if ruling and (ruling.t >= self.scene.news_since or self.asks or self.result) else None
 
     @property
     def asks(self) -> bool:
