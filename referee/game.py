@@ -16,7 +16,7 @@ from referee.follower import Follower
 from referee.history import History, Judge
 from referee.moves import Move, Start
 from referee.names import folded
-from referee.phrases import phrase
+from referee.phrases import joined, phrase
 from referee.rulings import Ruling
 
 
@@ -122,7 +122,9 @@ class Game(ABC):
     @property
     def heading(self) -> str:
         """What a stored game is listed as."""
-        return phrase("%(game)s: %(names)s", game=self.title, names=", ".join(self.names))
+        return phrase(
+            "%(game)s: %(names)s", game=self.title, names=joined(phrase("%(first)s, %(second)s"), self.side_names)
+        )
 
     def outcome(self, result: Ruling) -> str:
         """How it ended, for a list of games."""

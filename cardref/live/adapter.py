@@ -8,6 +8,7 @@ from typing import ClassVar
 from cardref.live.cues import Cue
 from cardref.live.game_log import GameLog
 from cardref.live.panel import Touches
+from cardref.live.preview import Draw
 from cardref.storage.recording.recording import Framing
 from dashboard.live.view import Common, Control, View
 from hardware.buttons.presses import Press
@@ -100,7 +101,7 @@ class Adapter(ABC):
     def cue(self, ruling: Ruling) -> Cue: ...
 
     @abstractmethod
-    def picture(self, pixels: Pixels, *, marked: bool) -> Callable[[], Pixels]:
+    def picture(self, pixels: Pixels, *, marked: bool) -> Draw:
         """Draws what the pages may see of a frame, later and on another thread."""
 
     @abstractmethod

@@ -1,5 +1,6 @@
 """The live loop, as any thread may use it."""
 
+from collections.abc import Mapping
 from concurrent.futures import Future
 
 from pydantic import ValidationError
@@ -28,8 +29,8 @@ class Remote(Table):
     def view(self, unlike: View | None = None, timeout: float = 0) -> View:
         return self._publisher.view(unlike, timeout)
 
-    def picture(self) -> bytes | None:
-        return self._preview.jpeg()
+    def picture(self, ranks: Mapping[str, str] | None = None) -> bytes | None:
+        return self._preview.jpeg(ranks)
 
     def card_in_doubt(self) -> bytes | None:
         return self._preview.card

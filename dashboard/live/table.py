@@ -1,5 +1,6 @@
 """What the dashboard needs of a table."""
 
+from collections.abc import Mapping
 from concurrent.futures import Future
 from typing import Protocol
 
@@ -16,8 +17,8 @@ class Table(Protocol):
     def view(self, unlike: View | None = None, timeout: float = 0) -> View:
         """The table now, after waiting up to `timeout` seconds for it to differ from `unlike`."""
 
-    def picture(self) -> bytes | None:
-        """The newest frame as a JPEG, marked with what the referee sees."""
+    def picture(self, ranks: Mapping[str, str] | None = None) -> bytes | None:
+        """The newest frame as a JPEG, marked with what the referee sees. `ranks` are their labels."""
 
     def new_game(self, start: Start, keep_score: bool | None = None) -> None:
         """A game that goes by the table's house rules takes those in force, and not its start line's.

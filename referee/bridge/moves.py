@@ -1,4 +1,4 @@
-"""Everything that can happen on a board: the lines of a transcript. docs/bridge.md explains each field."""
+"""Everything that can happen on a board: the lines of a transcript. See docs/reference/bridge.md."""
 
 from collections.abc import Mapping, Sequence
 from typing import Annotated, Literal, Self

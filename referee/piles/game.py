@@ -22,8 +22,8 @@ from referee.player_words import called
 
 class _NewGame(Record):
     game: str = ""
-    north: Name
-    south: Name
+    north: Name = SEATS[0]
+    south: Name = SEATS[1]
 
 
 class PileGame(Game):

@@ -1,4 +1,4 @@
-"""Everything that can happen in a game: the lines of a transcript. docs/formats.md explains each field."""
+"""Everything that can happen in a game: the lines of a transcript. See docs/reference/transcripts.md."""
 
 from collections.abc import Iterable
 from itertools import groupby

@@ -125,7 +125,7 @@ class Ruling(rulings.Ruling):
 
     @property
     def title(self) -> str:
-        return _KINDS[self.ruling][0]
+        return phrase("Out of cards?") if self.reason is Reason.COUNT_IN_DOUBT else _KINDS[self.ruling][0]
 
     @property
     def tone(self) -> Tone:

@@ -1,4 +1,4 @@
-"""Everything that can happen in a game: the lines of a transcript. docs/tecken.md explains each field."""
+"""Everything that can happen in a game: the lines of a transcript. See docs/reference/tecken.md."""
 
 from collections.abc import Mapping
 from typing import Annotated, Literal, Self

@@ -1,4 +1,4 @@
-"""What the lines of every such game's transcript have, and its corrections. docs/formats.md explains each field."""
+"""What the lines of every such game's transcript have, and its corrections. See docs/reference/transcripts.md."""
 
 from collections.abc import Mapping, Sequence
 from typing import Annotated, ClassVar, Literal

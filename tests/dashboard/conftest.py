@@ -1,15 +1,21 @@
 import secrets
 import time
 from concurrent.futures import Future
+from contextlib import ExitStack, nullcontext
 from dataclasses import replace
 from datetime import datetime
 from itertools import count
-from threading import RLock
+from threading import RLock, Thread
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 from cardref.importing.uploads import Uploads
+from cardref.live.loop import Loop
+from cardref.live.panel import Panel
+from cardref.live.remote import Remote
+from cardref.live.rig import Rig
 from cardref.live.scorekeeper import Scorekeeper
 from cardref.setup.runtime_settings import RuntimeSettings
 from cardref.setup.settings import Settings, Setup
@@ -17,10 +23,14 @@ from cardref.storage.archive_writer import ArchiveWriter
 from cardref.storage.library import GameLibrary
 from cardref.storage.recording import stills
 from cardref.storage.recording.paths import RecordingPaths
+from cardref.storage.recording.recorder import Recorder
 from cardref.storage.recording.segments import SegmentWriter
+from cardref.storage.recovery import Recovered
 from dashboard.games.piles.view import view_of
 from dashboard.live.view import Common, RigView
+from hardware.cameras.feed import Feed
 from hardware.cameras.frame import Frame
+from hardware.mock import SimulatedPins
 from referee.archive import Batch, Opening
 from referee.games import game_of
 from referee.match import Match
@@ -50,7 +60,7 @@ class StagedTable:
             rig = replace(self.rig, changes=len(self.asked_for) + len(self.follower.history.moves))
             return view_of(self.follower, Common.of(rig, self.key_of_game, self.game, game, self.follower, match))
 
-    def picture(self):
+    def picture(self, ranks=None):
         return None
 
     def new_game(self, start, keep_score=None):
@@ -156,3 +166,41 @@ def film(tmp_path):
 @pytest.fixture
 def picture(tmp_path):
     return lambda game, t, of: stills.save(RecordingPaths(tmp_path).folder(game.key, "stills"), t, of, numbered(0))
+
+
+class NoCamera(Feed):
+    def frames(self):
+        while True:
+            time.sleep(0.01)
+            yield None
+
+
+@pytest.fixture
+def live(tmp_path, eyes):
+    """The live loop with bridge on the table."""
+    runtime = RuntimeSettings(Settings(), Setup(), tmp_path)
+    with ExitStack() as stack:
+        writer, pins = stack.enter_context(ArchiveWriter(tmp_path)), stack.enter_context(SimulatedPins())
+        recorder = stack.enter_context(Recorder(tmp_path, runtime.settings.recording, patient=True))
+        rig = Rig(
+            NoCamera(), stack.enter_context(Panel(lambda: nullcontext(pins), runtime.wiring)), time.monotonic, None
+        )
+        live = Loop(rig, writer, recorder, eyes, runtime, Recovered(), "bridge")
+        table = Remote(live)
+        loop = Thread(target=lambda: list(live.rulings()))
+        loop.start()
+        for ending in (live.stop, loop.join, live.halt):
+            stack.callback(ending)
+        library = GameLibrary(table, writer, stack.enter_context(Uploads(runtime, lambda: False)))
+        yield SimpleNamespace(table=table, library=library, writer=writer)
+
+
+@pytest.fixture
+def enter(live):
+    def enter(event, each=(), **fields):
+        """`each` has calls or cards, with their players: `N1S EP`."""
+        key = "call" if event == "call" else "card"
+        for move in [{"player": word[0], key: word[1:] or None} for word in each.split()] if each else [fields]:
+            assert live.table.enter(live.table.view().key, {"event": event, **move}).result(30)
+
+    return enter

@@ -31,8 +31,8 @@ def test_the_players_may_change_seats_and_type_their_names_otherwise():
     assert played(ASA).continued_by("next", swapped).games_won == [0, 1]
 
 
-@pytest.mark.parametrize("game", [stress(("Åsa", "Cy")), stress(best_of=5), Bridge()])
-def test_another_player_length_or_game_starts_another_match(game):
+@pytest.mark.parametrize("game", [stress(("Åsa", "Cy")), stress(best_of=1), Bridge()])
+def test_another_player_or_game_or_a_length_that_is_already_won_starts_another_match(game):
     assert not played(ASA).goes_on_with(game)
 
 

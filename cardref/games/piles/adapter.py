@@ -1,6 +1,6 @@
 """A game of two centre piles at the live table. It is stored from the first card that is seen."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from math import inf
 
@@ -14,6 +14,7 @@ from cardref.live.adapter import Adapter, Viewpoint
 from cardref.live.cues import Cue
 from cardref.live.game_log import GameLog
 from cardref.live.panel import Touches
+from cardref.live.preview import Draw
 from dashboard.games.piles.view import PileView, view_of
 from dashboard.live.view import Common
 from hardware.buttons.presses import Press
@@ -122,15 +123,17 @@ class PileAdapter(Adapter):
         assert isinstance(ruling, Ruling)
         return cue_for(ruling, self._start.players)
 
-    def picture(self, pixels: Pixels, *, marked: bool) -> Callable[[], Pixels]:
+    def picture(self, pixels: Pixels, *, marked: bool) -> Draw:
         marks = self.watcher.marks if marked and self.watcher else []
         if not self.game.hides_cards:
             return partial(marked_up, pixels, marks)
         # What was wrongly taken for a pile may be somebody's hand of cards.
         layout = self.watcher.layout if self.watcher and self.follower.doubt != "piles" else ()
         piles = [spot.corners_px for spot in layout if spot.place is None]
-        return lambda: marked_up(
-            only_the_strip(pixels, piles), [mark for mark in marks if in_the_strip(mark.reading.corners_px, piles)]
+        return lambda ranks: marked_up(
+            only_the_strip(pixels, piles),
+            [each for each in marks if in_the_strip(each.reading.corners_px, piles)],
+            ranks,
         )
 
     def view(self, common: Common) -> PileView:

@@ -1,12 +1,13 @@
 """A zoned game at the live table. It is stored, and the camera is believed, from its first move or press."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from math import inf
 
 from cardref.live.adapter import Adapter, Viewpoint
 from cardref.live.cues import Cue, cue_of
 from cardref.live.game_log import GameLog
+from cardref.live.preview import Draw
 from cardref.storage.recording.recording import Framing
 from cardref.storage.recording.stills import Of, crop_to
 from dashboard.games.zoned.view import Label, ZonedView
@@ -99,10 +100,10 @@ class ZonedAdapter(Adapter, Framing):
         plan, zones = self._plan(pixels), self._pictured
         return crop_to(plan.masked(pixels, zones), [plan.outline_px(zone) for zone in zones])
 
-    def picture(self, pixels: Pixels, *, marked: bool) -> Callable[[], Pixels]:
+    def picture(self, pixels: Pixels, *, marked: bool) -> Draw:
         plan, zones = self._plan(pixels), self._pictured
         marks = self._watcher.marks if marked and self._watcher else []
-        return lambda: marked_up(plan.masked(pixels, zones), marks)
+        return lambda ranks: marked_up(plan.masked(pixels, zones), marks, ranks)
 
     def view(self, common: Common) -> ZonedView:
         zones, in_use = self.follower.zones, frozenset(each.zone for each in self._read if each.hidden or each.cards)

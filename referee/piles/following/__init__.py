@@ -1,1 +1,1 @@
-"""The search that explains what the camera saw of the centre piles. docs/architecture.md gives the ideas."""
+"""The search that explains what the camera saw of the centre piles. See docs/developing/following.md."""

@@ -6,7 +6,7 @@ import pytest
 
 from cardref.setup.settings import Settings
 from referee.piles.corrections import DecideGame, Undo
-from referee.piles.rules import Rules
+from referee.piles.rules import HouseRules, Rules
 from referee.stress.game import Start
 
 TURN_S = 0.05
@@ -41,7 +41,7 @@ def test_the_score_survives_a_restart_between_games(sitting):
     assert score(after) == ({"Åsa": 1, "Bo": 0}, None)
     play(after, "åsa", ("Bo", "åsa"))
     assert score(after) == ({"åsa": 2, "Bo": 0}, "åsa")
-    assert score(sitting()) == ({"north": 0, "south": 0}, None)
+    assert score(sitting()) == ({"Bo": 0, "Åsa": 0}, None)
 
 
 def test_the_score_survives_a_crash_in_mid_game_after_a_rename(sitting):
@@ -57,9 +57,30 @@ def test_the_score_survives_a_crash_in_mid_game_after_a_rename(sitting):
     assert score(after) == ({"Åse": 1, "Bo": 0}, None)
 
 
-def test_a_match_is_not_taken_up_again_under_another_length(sitting):
-    play(sitting(), "Åsa")
-    assert score(sitting(best_of=5)) == ({"north": 0, "south": 0}, None)
+def test_the_score_stands_when_the_match_is_made_longer(sitting):
+    game = sitting()
+    play(game, "Åsa")
+    game.table.control("rematch")
+    game.table.choose_rules(HouseRules(best_of=5))
+    assert (score(game), game.table.view().match.best_of) == (({"Åsa": 1, "Bo": 0}, None), 5)
+
+
+@pytest.mark.parametrize(("keep", "won"), [(True, 1), (False, 0)])
+def test_a_name_is_mended_with_or_without_the_score(sitting, keep, won):
+    game = sitting()
+    play(game, "Åsa")
+    game.table.new_game(Start(players=("Åse", "Bo")), keep)
+    assert score(game) == ({"Åse": won, "Bo": 0}, None)
+
+
+def test_a_deleted_game_leaves_the_live_page(sitting):
+    game = sitting()
+    play(game, "Åsa")
+    game.table.control("abandon")
+    game.loop.enter(game.loop.game.key, DecideGame(at=1, player="Åsa").model_dump())
+    game.wait(TURN_S)
+    game.library.delete(1)
+    assert (score(game), game.table.view().rulings) == (({"Åsa": 0, "Bo": 0}, None), ())
 
 
 def test_the_score_follows_corrections_and_deletions_of_earlier_games(sitting):

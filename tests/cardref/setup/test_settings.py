@@ -8,7 +8,7 @@ from cardref.storage.text_files import InputError
 
 
 def test_the_documented_file_holds_the_defaults(tmp_path):
-    manual = (Path(__file__).parents[3] / "docs/formats.md").read_text()
+    manual = (Path(__file__).parents[3] / "docs/reference/settings.md").read_text()
     (tmp_path / "settings.toml").write_text(re.search(r"```toml\n(.*?)```", manual, re.DOTALL)[1])
     assert load_settings(tmp_path / "settings.toml") == load_settings(None) == Settings()
 

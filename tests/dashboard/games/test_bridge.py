@@ -1,9 +1,5 @@
 import re
-import time
-from contextlib import ExitStack, nullcontext
 from io import BytesIO
-from threading import Thread
-from types import SimpleNamespace
 
 import cv2
 import pytest
@@ -11,63 +7,12 @@ from axe_playwright_python.base import AXE_SCRIPT
 from PIL import Image
 from playwright.sync_api import expect
 
-from cardref.importing.uploads import Uploads
-from cardref.live.loop import Loop
-from cardref.live.panel import Panel
-from cardref.live.remote import Remote
-from cardref.live.rig import Rig
-from cardref.setup.runtime_settings import RuntimeSettings
-from cardref.setup.settings import Settings, Setup
-from cardref.storage.archive_writer import ArchiveWriter
-from cardref.storage.library import GameLibrary
-from cardref.storage.recording.recorder import Recorder
-from cardref.storage.recovery import Recovered
 from dashboard.app import serving
-from hardware.cameras.feed import Feed
-from hardware.mock import SimulatedPins
 
 HAND = ["AS", "KS", "7S", "2S", "QH", "TH", "4H", "KD", "9D", "3D", "JC", "8C", "5C"]
 SERIOUS = """async () => (await axe.run({ resultTypes: ["violations"], preload: false })).violations
   .filter(({ impact }) => ["serious", "critical"].includes(impact))
   .flatMap(({ id, nodes }) => nodes.map(({ target }) => `${id}: ${target}`))"""
-
-
-class NoCamera(Feed):
-    def frames(self):
-        while True:
-            time.sleep(0.01)
-            yield None
-
-
-@pytest.fixture
-def live(tmp_path, eyes):
-    """The live loop with bridge on the table."""
-    runtime = RuntimeSettings(Settings(), Setup(), tmp_path)
-    with ExitStack() as stack:
-        writer, pins = stack.enter_context(ArchiveWriter(tmp_path)), stack.enter_context(SimulatedPins())
-        recorder = stack.enter_context(Recorder(tmp_path, runtime.settings.recording, patient=True))
-        rig = Rig(
-            NoCamera(), stack.enter_context(Panel(lambda: nullcontext(pins), runtime.wiring)), time.monotonic, None
-        )
-        live = Loop(rig, writer, recorder, eyes, runtime, Recovered(), "bridge")
-        table = Remote(live)
-        loop = Thread(target=lambda: list(live.rulings()))
-        loop.start()
-        for ending in (live.stop, loop.join, live.halt):
-            stack.callback(ending)
-        library = GameLibrary(table, writer, stack.enter_context(Uploads(runtime, lambda: False)))
-        yield SimpleNamespace(table=table, library=library, writer=writer)
-
-
-@pytest.fixture
-def enter(live):
-    def enter(event, each=(), **fields):
-        """`each` has calls or cards, with their players: `N1S EP`."""
-        key = "call" if event == "call" else "card"
-        for move in [{"player": word[0], key: word[1:] or None} for word in each.split()] if each else [fields]:
-            assert live.table.enter(live.table.view().key, {"event": event, **move}).result(30)
-
-    return enter
 
 
 @pytest.fixture

@@ -1,11 +1,13 @@
 import csv
 from random import Random
+from unittest.mock import Mock
 
 import pytest
 
 from cardref.sim.piles.director import new_game
 from referee.cards import DECK
 from referee.moves import ImpossibleMoveError
+from referee.piles import amending
 from referee.piles.amending import undone
 from referee.piles.corrections import AddPlay, AddSlap, DecideGame, DecideRace, DropPlay, Fix, Undo, VoidSlap
 from referee.piles.history import judged
@@ -131,7 +133,7 @@ def test_undoing_a_play_leaves_the_fix_of_it_idle_until_the_undo_is_undone():
 @pytest.mark.parametrize(
     ("correction", "cause"),
     [
-        (Fix(at=2, cards=["8C"]), "8C is in two places"),
+        (AddPlay(at=2.1, player=N, pile=N, cards=["8C"]), "8C is in two places"),
         (Fix(at=1, cards=["8D", "8H"]), "a flip is one card"),
         (Fix(at=7, cards=["6S"]), "no play or flip at 7 s"),
         (DropPlay(at=1), "no play at 1 s"),
@@ -150,8 +152,36 @@ def test_a_correction_that_cannot_be_is_refused_and_changes_nothing(correction, 
 def test_a_correction_can_be_typed_and_a_wrong_one_names_its_line():
     lines = list(map(format_line, [Start(), *FLIP, play(2, N, N, "9S")]))
     assert judge_transcript([*lines, '{"t": 5, "event": "Fix", "at": 2, "cards": ["6♠"]}'])[0].text == "6 on 7"
-    with pytest.raises(TranscriptError, match="line 5: 7H is in two places"):
-        judge_transcript([*lines, '{"t": 5, "event": "fix", "at": 2, "cards": ["7h"]}'])
+    with pytest.raises(TranscriptError, match="line 5: there is no play or flip at 3 s"):
+        judge_transcript([*lines, '{"t": 5, "event": "fix", "at": 3, "cards": ["7h"]}'])
+
+
+MIXED_UP = [*FLIP, play(2, N, N, "5S"), play(3, S, N, "6S")]
+
+
+@pytest.mark.parametrize("fix", [Fix(at=2, cards=["6S"], swap=True), Fix(at=3, cards=["5S"], swap=True)])
+def test_two_cards_that_were_mixed_up_are_swapped_from_either(fix):
+    assert [ruling.text for ruling in corrected(MIXED_UP, fix).judge.rulings] == ["6 on 7", "5 on 6"]
+
+
+def test_a_card_corrected_to_one_that_lay_on_the_piles_leaves_that_one_unseen():
+    rulings = corrected(MIXED_UP, Fix(at=3, cards=["5S"])).judge.rulings
+    assert [(ruling.ruling, ruling.cards) for ruling in rulings] == [("unsure", ()), ("unsure", ("5S",))]
+
+
+def test_each_correction_is_applied_once_however_many_follow(monkeypatch):
+    monkeypatch.setattr(amending, "_apply", apply := Mock(wraps=amending._apply))
+    steps = [each for n in range(100) for each in (Fix(at=2, cards=["6S"]), Undo(number=2 * n + 1))]
+    corrected(MATCH, *steps), corrected(MATCH, *[Fix(at=2, cards=["6S"])] * 200)
+    assert apply.call_count <= 800
+
+
+def test_a_win_that_is_dropped_and_restored_is_listed_once():
+    moves = north_runs_out()
+    steps = [DropPlay(at=moves[-1].t), Undo(number=1), DropPlay(at=moves[-1].t), Undo(number=3)]
+    history = corrected(moves, *(each.model_copy(update={"t": 900 + n}) for n, each in enumerate(steps)))
+    review = Review(Stress(WATCHED), history.moves, history.rulings)
+    assert [call.changed for call in review.calls if call.ruling.ruling == "win"] == [False]
 
 
 def test_a_review_sets_what_stands_beside_what_was_announced():
