@@ -42,7 +42,7 @@ class Zoned(Family):
     parts: ClassVar = {
         "live": (*_AT_THE_TABLE, "additions", "rulings"),
         "table": _AT_THE_TABLE,
-        "screen": ("call", "scene", "labels"),
+        "screen": ("call", "scene", "match", "labels"),
     }
 
     def span(self, stored: Stored) -> tuple[float, float]:
