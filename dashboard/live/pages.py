@@ -6,7 +6,7 @@ from functools import partial
 from flask import Blueprint, Response, abort, g, render_template, request
 
 from dashboard.games.families import family_of, templates_for
-from dashboard.language.words import _, language
+from dashboard.language.words import _, language, say
 from dashboard.live.cursor import Cursor, announced_since
 from dashboard.live.ruling_rows import RulingRows
 from dashboard.live.streams import NEVER_CACHED, Streams
@@ -14,6 +14,8 @@ from dashboard.live.table import Table
 from dashboard.live.view import View
 from dashboard.review.library import Library
 from referee.archive import ArchiveError, StoredGame
+from referee.card_words import rank_label
+from referee.cards import RANKS
 from referee.games import GAMES
 
 _HEARTBEAT = "data: {}\n\n"  # A page is not told of a comment, and takes silence for a lost connection.
@@ -67,7 +69,8 @@ def blueprint(table: Table, library: Library, streams: Streams) -> Blueprint:
 
     @pages.get("/picture.jpg")
     def picture() -> Response:
-        return _jpeg(table.picture() or abort(503, _("The camera is giving no picture.")))
+        ranks = {rank: say(rank_label(rank)) for rank in RANKS}
+        return _jpeg(table.picture(ranks) or abort(503, _("The camera is giving no picture.")))
 
     @setup.get("/card.jpg")
     def card_in_doubt() -> Response:
