@@ -5,7 +5,16 @@ import unicodedata
 from collections.abc import Iterable, Mapping
 from typing import Annotated
 
-from pydantic import TypeAdapter, AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, GetPydanticSchema, ValidationError
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    GetPydanticSchema,
+    TypeAdapter,
+    ValidationError,
+)
 from pydantic_core import ErrorDetails, core_schema
 
 from referee.cards import JOKER, Card

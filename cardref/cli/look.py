@@ -11,12 +11,12 @@ from hardware.video.file import VideoFile
 from vision.errors import VisionError
 from vision.markup import Mark, marked_up
 from vision.recognition.naming import Reading
-from vision.recognition.pictures import load_picture, save_picture
+from vision.recognition.pictures import load_scaled, save_picture
 from vision.tracking.landings import landings
 
 
-def _described(reading: Reading) -> dict[str, object]:
-    corners = [[round(x, 1), round(y, 1)] for x, y in reading.corners_px.tolist()]
+def _described(reading: Reading, scale: float) -> dict[str, object]:
+    corners = [[round(x, 1), round(y, 1)] for x, y in (reading.corners_px * scale).tolist()]
     return {"card": reading.card, "confidence": round(reading.confidence, 3), "corners": corners}
 
 
@@ -53,9 +53,9 @@ def read(
     for path in pictures:
         record: dict[str, object] = {"file": str(path), "cards": []}
         try:
-            pixels = load_picture(path)
+            pixels, scale = load_scaled(path)
             readings = eyes.read(pixels)
-            record["cards"] = [_described(reading) for reading in readings]
+            record["cards"] = [_described(reading, scale) for reading in readings]
             if draw:
                 save_picture(marked_up(pixels, map(Mark, readings)), _unused(draw, path))
         except VisionError as error:

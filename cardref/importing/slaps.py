@@ -18,7 +18,9 @@ _TIME = re.compile(
 )
 _TIME_HEADING = re.compile(r"(?<![^\W_])(t|s|time|timestamp|secs?|seconds?|tid|tidpunkt|sek|sekund(?:er)?)(?![^\W_])")
 _PLAYER_HEADING = re.compile(r"player|name|who|seat|side|spelare|namn|vem|sida")
-_OTHER_UNIT = re.compile(r"(?:(?:time|tid)\W*_?)?(?:in? )?(ms|milliseconds|millisekunder|frames?|bildrut(?:a|or)|min|minute[sr])\W*")
+_OTHER_UNIT = re.compile(
+    r"(?:(?:time|tid)\W*_?)?(?:in? )?(ms|milliseconds|millisekunder|frames?|bildrut(?:a|or)|min|minute[sr])\W*"
+)
 
 _Row = tuple[int, list[str]]
 

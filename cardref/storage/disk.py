@@ -29,6 +29,8 @@ def append(path: Path, content: bytes) -> None:
 
 def sync_folder(folder: Path) -> None:
     """A new file's name is stored with its folder."""
+    if os.name == "nt":  # Windows can neither open a folder nor sync one.
+        return
     descriptor = os.open(folder, os.O_RDONLY)
     try:
         os.fsync(descriptor)

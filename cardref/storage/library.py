@@ -4,14 +4,16 @@ from collections.abc import Sequence
 from threading import Lock
 from typing import IO
 
-from cardref.importing.uploads import Uploads
+from cardref.importing.uploads import Uploads, read_slaps
 from cardref.live.remote import Remote
 from cardref.storage.archive_writer import ArchiveWriter
 from cardref.storage.recording.paths import RecordingPaths
+from cardref.storage.recording.segments import playable
+from cardref.storage.reserve import Reserve
 from cardref.storage.text_files import InputError
 from dashboard.live.table import awaited
 from dashboard.review.library import SEALED, Import, RefusedError, Segment, Still
-from referee.archive import Archive, StoredGame
+from referee.archive import Archive, ArchiveError, StoredGame
 from referee.archive.roster import Player
 from referee.fields import Json
 from referee.names import renamed_fields
@@ -20,15 +22,22 @@ from vision.errors import VisionError
 from vision.eyes import Eyes
 
 _WITHIN_S = 10.0
+_TO_OPEN_MB = 0.1
 
 
 class GameLibrary:
     def __init__(self, table: Remote, writer: ArchiveWriter, uploads: Uploads) -> None:
         self._table, self._writer, self._uploads, self._paths = table, writer, uploads, RecordingPaths(writer.folder)
         self._changing = Lock()  # So that the table hears of changes in the order that they were stored.
+        self._reserve = Reserve(writer.folder)
+        self._reserve.fill()
 
     def archive(self) -> Archive:
-        return Archive(self._writer.folder)
+        try:
+            return Archive(self._writer.folder)
+        except ArchiveError:
+            self._reserve.give_up(_TO_OPEN_MB)
+            return Archive(self._writer.folder)
 
     def enter(self, game: int, move: Json) -> None:
         with self.archive() as archive:
@@ -50,6 +59,7 @@ class GameLibrary:
             raise RefusedError(phrase("This game is being played. End it first."))
         with self.archive() as archive:
             key = archive.game(game).key
+            self._reserve.give_up()
             archive.delete(game)
         self._table.score.note_deletion(key)
         try:
@@ -57,6 +67,7 @@ class GameLibrary:
         except OSError as error:
             problem = phrase("The game is deleted, but not all of its recordings: %(error)s.", error=error.strerror)
             raise RefusedError(problem) from error
+        self._reserve.fill()
 
     def rename(self, player: int, name: str, merge_with: int | None) -> Player:
         self._writer.wait(_WITHIN_S)  # A game that is still on its way would bring the old name back.
@@ -74,6 +85,9 @@ class GameLibrary:
     def segments(self, game: StoredGame) -> Sequence[Segment]:
         return [] if self.is_sealed(game) else self._paths.segments(game.key)
 
+    def playable(self, segment: Segment, frames: int) -> IO[bytes]:
+        return playable(segment.path, frames)
+
     def stills(self, game: StoredGame) -> Sequence[Still]:
         return self._paths.stills(game.key)
 
@@ -81,6 +95,9 @@ class GameLibrary:
         if self.is_sealed(game):
             raise RefusedError(SEALED)
         self._paths.clip(game.key, since, until, into)
+
+    def check_slaps(self, slaps: bytes, players: tuple[str, str]) -> None:
+        read_slaps(slaps, players)
 
     def upload_file(self, length: int) -> IO[bytes]:
         return self._uploads.file(length)

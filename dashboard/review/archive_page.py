@@ -20,7 +20,9 @@ class Search(Record):
 
 
 class _PageSearch(Search):
-    whole_name: bool = False
+    """`whole` is a player's whole name. It narrows the search until another is typed for `player`."""
+
+    whole: str | None = Field(default=None, max_length=200)
 
 
 def blueprint(library: Library) -> Blueprint:
@@ -29,14 +31,15 @@ def blueprint(library: Library) -> Blueprint:
     @pages.get("/games")
     def page() -> str:
         search = query(_PageSearch)
+        terms, whole_name = search.model_dump(exclude={"whole"}), search.whole == search.player
         with library.archive() as archive:
-            games, players = archive.search(**dict(search), limit=GAMES_A_PAGE + 1), archive.players()
+            games, players = archive.search(**terms, whole_name=whole_name, limit=GAMES_A_PAGE + 1), archive.players()
         return render_template(
             "archive.html",
             games=games[:GAMES_A_PAGE],
             more=len(games) > GAMES_A_PAGE,
             players=players,
-            search=search.model_dump(mode="json", exclude_defaults=True, exclude={"before"}),
+            search=search.model_dump(mode="json", exclude_none=True, exclude={"before"}),
             paged=search.before is not None,
         )
 

@@ -55,6 +55,10 @@ class Import:
     game: int | None = None
     problem: str | None = None
 
+    @property
+    def has_ended(self) -> bool:
+        return self.game is not None or self.problem is not None
+
 
 class Library(Protocol):
     """Any thread may call these. They raise RefusedError or ArchiveError."""
@@ -80,10 +84,16 @@ class Library(Protocol):
     def segments(self, game: StoredGame) -> Sequence[Segment]:
         """None while its video is sealed."""
 
+    def playable(self, segment: Segment, frames: int) -> IO[bytes]:
+        """Its first so many frames, or a few more, as an MP4 with an index. Raises FileNotFoundError once gone."""
+
     def stills(self, game: StoredGame) -> Sequence[Still]: ...
 
     def clip(self, game: StoredGame, since: float, until: float, into: IO[bytes]) -> None:
         """Write the video between two of the game's times, which may be 0 and infinity, as one MP4."""
+
+    def check_slaps(self, slaps: bytes, players: tuple[str, str]) -> None:
+        """Refuses what can be told without the video."""
 
     def upload_file(self, length: int) -> IO[bytes]:
         """A temporary file on the data folder's disk, to receive an upload. Refused if there is no room."""

@@ -9,7 +9,7 @@ from pydantic import Field
 from dashboard.language.words import say
 from dashboard.review.library import MAX_UPLOAD_BYTES, Import, Library
 from dashboard.web.arguments import body, query
-from referee.fields import Name, Record
+from referee.fields import NewName, Record
 from referee.games import DEFAULT, FILMED
 from referee.phrases import phrase
 
@@ -21,8 +21,8 @@ class _Upload(Record):
     """The request's body is the slaps file, if there is one, and then the video."""
 
     game: str = DEFAULT
-    north: Name
-    south: Name
+    north: NewName
+    south: NewName
     slaps_bytes: int = Field(default=0, ge=0)
     video_bytes: int = Field(ge=0)
 
@@ -86,18 +86,24 @@ def sending_blueprint(library: Library) -> Blueprint:
         library.upload_file(upload.video_bytes).close()  # It is refused if there is no room, or another is in hand.
         return {}, 202
 
+    @actions.post("/slaps")
+    def check_slaps() -> tuple[dict[str, str], int]:
+        """The body is the slaps file alone."""
+        upload = _sent_with_files()
+        players, request.max_content_length = upload.checked(), MAX_SLAPS_BYTES
+        library.check_slaps(request.get_data(), players)
+        return {}, 202
+
     @actions.post("")
     def send() -> tuple[dict[str, str], int]:
-        # As with JSON, another site's page cannot send this type unless we agree to it first.
-        if request.mimetype != "application/octet-stream":
-            abort(415, phrase("Send the files as application/octet-stream."))
-        upload = query(_Upload)
+        upload = _sent_with_files()
         players, request.max_content_length = upload.checked(), MAX_UPLOAD_BYTES + MAX_SLAPS_BYTES
         if request.content_length != upload.slaps_bytes + upload.video_bytes:
             abort(400, phrase("The upload is not of the length that it states."))
         with ExitStack() as ours:
             video = ours.enter_context(library.upload_file(upload.video_bytes))
             slaps = _read(upload.slaps_bytes)
+            library.check_slaps(slaps, players)
             copyfileobj(request.stream, video, _CHUNK_BYTES)
             video.flush()
             video.seek(0)
@@ -106,6 +112,13 @@ def sending_blueprint(library: Library) -> Blueprint:
         return {"page": url_for("upload.page", number=number)}, 202
 
     return actions
+
+
+def _sent_with_files() -> _Upload:
+    # As with JSON, another site's page cannot send this type unless we agree to it first.
+    if request.mimetype != "application/octet-stream":
+        abort(415, phrase("Send the files as application/octet-stream."))
+    return query(_Upload)
 
 
 def _read(length: int) -> bytes:

@@ -31,11 +31,14 @@ form.onsubmit = async (event) => {
   const { game, north, south, video, slaps } = form.elements;
   const marked = hasSlaps() ? [...slaps.files] : [];
   const files = [...marked, video.files[0]];
-  const upload = { game: game.value, north: north.value, south: south.value, slaps_bytes: marked[0]?.size ?? 0, video_bytes: video.files[0].size };
+  const upload = { game: game.value, north: north.value || "north", south: south.value || "south", slaps_bytes: marked[0]?.size ?? 0, video_bytes: video.files[0].size };
   // A browser shows no answer until it has sent everything, so ask first.
-  if (!(await post(form.dataset.check, upload)) || form.hidden) return;
+  const query = new URLSearchParams(upload);
+  if (!(await post(form.dataset.check, upload))) return;
+  if (marked.length && !(await postFiles(`${form.dataset.checkSlaps}?${query}`, marked, () => {}))) return;
+  if (form.hidden) return;
   showProgress(true);
-  const begun = await postFiles(`${form.action}?${new URLSearchParams(upload)}`, files, (share) => (byId("sent").value = share));
+  const begun = await postFiles(`${form.action}?${query}`, files, (share) => (byId("sent").value = share));
   if (begun) followImport(begun.page);
   else showProgress(false);
 };

@@ -3,7 +3,7 @@
 import sqlite3
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -90,6 +90,12 @@ class Database:
             with self._db:
                 self._db.execute("BEGIN IMMEDIATE")
                 yield
+
+    def shrink_the_log(self) -> None:
+        """Give the disk back the room of the write-ahead log, if nobody is reading it for long."""
+        with suppress(sqlite3.Error):
+            self._db.executescript("PRAGMA busy_timeout = 200; PRAGMA wal_checkpoint(TRUNCATE);")
+        self._db.execute("PRAGMA busy_timeout = 5000")
 
     def run(self, statement: str, *values: object) -> sqlite3.Cursor:
         """Within a transaction."""

@@ -98,6 +98,7 @@ class Archive:
                 self._db.run(f"DELETE FROM {table} WHERE game = ?", self.game(game).id)
             self._db.run("DELETE FROM games WHERE id = ?", game)
             self.roster.forget_those_without_games()
+        self._db.shrink_the_log()
 
     # Reading
 

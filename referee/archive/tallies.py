@@ -1,5 +1,6 @@
 """Each game's figures, kept so that no page has to judge thousands of games again."""
 
+import logging
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from datetime import date
@@ -28,7 +29,10 @@ class Tallies:
                 return  # Another connection was quicker.
             try:
                 figures = self._work_out(game)
-            except DamagedArchiveError:  # One spoilt game must not hold up the others for ever.
+            except Exception as error:  # One spoilt game must not hold up the others for ever.
+                if isinstance(error, ArchiveError) and not isinstance(error, DamagedArchiveError):
+                    raise
+                logging.getLogger(__name__).exception("The figures of game %s could not be worked out", game)
                 figures = []
             self._keep(game, figures)
 

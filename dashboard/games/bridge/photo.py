@@ -7,7 +7,7 @@ from PIL import Image
 
 from referee.phrases import phrase
 from vision.geometry import Pixels
-from vision.recognition.pictures import FORMATS, upright
+from vision.recognition.pictures import DAMAGED, FORMATS, upright
 
 MAX_MEGABYTES, MAX_MEGAPIXELS = 25, 52
 _LONG_SIDE_PX = 2000
@@ -30,9 +30,8 @@ def decoded(photo: bytes) -> Pixels:
         with Image.open(BytesIO(photo), formats=FORMATS) as picture:
             if picture.width * picture.height > MAX_MEGAPIXELS * 1e6:
                 abort(413, too_large)
-            picture.thumbnail((_LONG_SIDE_PX, _LONG_SIDE_PX), reducing_gap=1)
-            return upright(picture)
+            return upright(picture, _LONG_SIDE_PX)
     except Image.DecompressionBombError:
         abort(413, too_large)
-    except (OSError, SyntaxError, ValueError):
+    except DAMAGED:
         abort(400, phrase("That file is not a picture that can be read. Send a JPEG or a PNG."))

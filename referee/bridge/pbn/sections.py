@@ -58,7 +58,11 @@ def replay_auction(tag: Tag, first: Seat, dealer: Seat | None) -> tuple[Auction 
     """The words go round the table from `first`, with a dash for a player who made no call."""
     auction: Auction | None = None
     found = []
-    for place, (line, word) in enumerate(_words(tag, lambda: bool(auction and auction.over))):
+
+    def is_over() -> bool:
+        return bool(auction and auction.over)
+
+    for place, (line, word) in enumerate(_words(tag, is_over)):
         if place >= MAX_CALLS:
             raise PbnError(line, f"too long: an auction has at most {MAX_CALLS} calls")
         if word in (*_NOTHING, _SKIPPED):
@@ -111,12 +115,16 @@ def replay_play(tag: Tag, first: Seat, leaders: Sequence[Seat | None], play: Pla
 def _tricks(tag: Tag, first: Seat) -> list[dict[Seat, _Entry]]:
     tricks: list[dict[Seat, _Entry]] = [{} for _ in range(TRICKS)]
     place, led = 0, False
-    for line, word in _words(tag, lambda: place >= 4 * TRICKS):
+
+    def is_over() -> bool:
+        return place >= 4 * TRICKS
+
+    for line, word in _words(tag, is_over):
         led |= word.startswith(_LED)
         if not (written := word.removeprefix(_LED)):
             continue
         if written not in _NOTHING:
-            if place >= 4 * TRICKS:
+            if is_over():
                 raise PbnError(line, f"the play has more than {TRICKS} tricks")
             tricks[place // 4][first.clockwise(place)] = _Entry(line, _card(line, written), led)
         place, led = place + 1, False

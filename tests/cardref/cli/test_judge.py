@@ -1,6 +1,8 @@
 import json
 from pathlib import Path
 
+import pytest
+
 SAMPLES = Path(__file__).parents[2] / "referee"
 BOARD = (SAMPLES / "bridge" / "board.pbn").read_text()
 
@@ -52,3 +54,31 @@ def test_real_tournaments_have_two_revokes_and_two_faulty_tags(cardref, shared):
     assert faults == [("2", "Vulnerable"), ("10", "Result")]
     assert sum(board["contract"] is not None for board in boards) == 521
     assert [board["board"] for board in boards if board["score_ns"] is None] == ["7"]
+
+
+@pytest.mark.parametrize(
+    "board", [BOARD, BOARD[: BOARD.index("[Play")], BOARD[: BOARD.index("C9 C3")] + "\n"], ids=range(3)
+)
+@pytest.mark.parametrize("gap", ["", "\n"])
+def test_what_a_deal_generator_signs_off_with_changes_no_board(cardref, tmp_path, board, gap):
+    (tmp_path / "clean.pbn").write_text(board)
+    (tmp_path / "signed.pbn").write_text(f"{board}{gap}Tried 1873 deals\nKept 1\n")
+    clean, signed = (cardref("judge", tmp_path / name, "--json") for name in ("clean.pbn", "signed.pbn"))
+    assert (signed.exit_code, signed.stdout) == (0, clean.stdout)
+
+
+@pytest.mark.parametrize(
+    ("start", "moves", "cause"),
+    [
+        ({"board": 1000}, [], "less than or equal to 999"),
+        ({"north": "Bo\u202e"}, [], "invisible"),
+        ({}, [{"event": "call", "player": "N", "call": "1C"}] * 3001, "at most 3000 moves"),
+        ({}, [{"event": "drop", "number": 1}] * 201, "at most 200 corrections"),
+    ],
+    ids=range(4),
+)
+def test_a_board_beyond_the_limits_is_refused(cardref, tmp_path, start, moves, cause):
+    lines = [{"event": "start", "game": "bridge", **start}, *moves]
+    (tmp_path / "board.jsonl").write_text("\n".join(json.dumps({"t": t, **line}) for t, line in enumerate(lines)))
+    result = cardref("judge", tmp_path / "board.jsonl")
+    assert (result.exit_code, cause in result.stderr) == (1, True)

@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import pytest
 from PIL import Image
@@ -58,3 +59,22 @@ def test_every_card_dealt_in_a_real_video_is_listed(cardref, shared):
     ]
     assert [each["card"] for each in seen] == [laid["card"] for laid in label["laid"]]
     assert [each["t"] for each in seen] == pytest.approx([laid["t"] for laid in label["laid"]], abs=1)
+
+
+@pytest.mark.parametrize("ending", ["jpg", "png"])
+def test_a_large_picture_is_read_scaled_down_and_its_corners_are_the_files(cardref, seven, ending, monkeypatch):
+    monkeypatch.setattr("vision.recognition.pictures._LONG_SIDE_PX", 700)
+    with Image.open(seven) as picture:
+        picture.resize((picture.width * 5, picture.height * 5)).save(large := seven.with_name(f"large.{ending}"))
+    (card,) = json.loads(cardref("read", large, "--json").stdout)["cards"]
+    assert (card["card"], max(load_picture(large).shape)) == ("7H", 700)
+    assert [sum(axis) / 4 for axis in zip(*card["corners"], strict=True)] == pytest.approx([700, 1200], abs=15)
+
+
+def test_a_heic_photograph_is_read_upright_and_a_torn_one_gets_one_line(cardref, tmp_path):
+    whole = Path(__file__).with_name("seven-on-its-side.heic")
+    (tmp_path / "torn.heic").write_bytes(whole.read_bytes()[:-500])
+    result = cardref("read", whole, tmp_path / "torn.heic", "--json")
+    (card,) = json.loads(result.stdout.splitlines()[0])["cards"]
+    assert (card["card"], len(result.stderr.splitlines())) == ("7H", 1)
+    assert [sum(axis) / 4 for axis in zip(*card["corners"], strict=True)] == pytest.approx([140, 240], abs=3)

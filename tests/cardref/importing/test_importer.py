@@ -1,9 +1,11 @@
 import json
+import multiprocessing
 import time
 from fractions import Fraction
 from io import BytesIO
 from itertools import accumulate, cycle
 from math import inf
+from pathlib import Path
 from types import SimpleNamespace
 
 import av
@@ -171,26 +173,61 @@ def test_bad_input_gets_one_line_and_stores_nothing(cardref, video, scenes, tmp_
 
 def test_uploads_are_imported_one_at_a_time_and_leave_no_file(evening, video, tmp_path):
     def upload(content, slaps=None):
-        with library.upload_file(len(content)) as file:
-            file.write(content)
-            return library.begin_import(file, slaps, ("Åsa", "Bo"), "stress")
+        file = library.upload_file(len(content))
+        file.write(content)
+        return library.begin_import(file, slaps, ("Åsa", "Bo"), "stress")
 
+    def ended(number):
+        while not (progress := library.progress(number)).has_ended:
+            time.sleep(0.05)
+        return progress
+
+    (tmp_path / "upload-left-by-a-power-cut.part").touch()
     library = evening().library
     with pytest.raises(RefusedError, match="limit of 4 GB"):
         library.upload_file(MAX_UPLOAD_BYTES + 1)
     with pytest.raises(RefusedError, match=r"^The film: its header is not that of a video"):
         upload(b"not a film at all")
-    with pytest.raises(RefusedError, match=r"^The slaps: line 1: not UTF-8"):
-        upload(video.read_bytes(), "Åsa,4".encode("latin-1"))
+    with pytest.raises(RefusedError, match=r"^The slaps: line 1: .* has no time"):
+        upload(video.read_bytes(), "Åsa,soon".encode("latin-1"))
+    number = upload(video.read_bytes())
+    while not (processes := multiprocessing.active_children()):
+        time.sleep(0.01)
+    processes[0].kill()
+    assert "cut off" in ended(number).problem
     number = upload(video.read_bytes(), b"Bo,4")
     with pytest.raises(RefusedError, match="Another film"):
         upload(video.read_bytes())
-    while not ((progress := library.progress(number)).game or progress.problem):
-        time.sleep(0.05)
+    progress = ended(number)
+    assert not multiprocessing.active_children()
     assert (progress.done, progress.problem, library.progress(number + 1)) == (1, None, None)
     with library.archive() as archive:
         assert [ruling["ruling"] for ruling in archive.rulings(progress.game)] == ["legal", "stress"]
         library.clip(archive.game(progress.game), 3, 4, BytesIO())
     library.delete(progress.game)
     assert list((tmp_path / "recordings").iterdir()) == []
-    assert {path.name.split(".")[0] for path in tmp_path.iterdir()} <= {"games", "recordings", "table", "import"}
+    assert {path.name.split(".")[0] for path in tmp_path.iterdir()} <= {
+        "games",
+        "recordings",
+        "table",
+        "import",
+        "reserve",
+    }
+
+
+def test_a_video_whose_title_is_not_utf_8_is_read():
+    with VideoFile(Path(__file__).parent / "samples" / "latin-1-title.avi") as film:
+        assert next(film.frames()).t == 0
+
+
+def test_a_film_that_stops_on_the_last_card_has_a_winner_though_the_count_is_in_doubt(cardref, photo, tmp_path):
+    def table(*cards):
+        return photo(*((card, x, y, 1.6) for card, x, y in cards), size=(960, 600), length=105)
+
+    souths, eight = ROWS[3:], ("8S", 488, 358)
+    plays = [("9D", 484, 352), ("TC", 478, 356), ("JH", 486, 348)]
+    row = [(card, 130, y) for (card, _, _), y in zip([eight, *plays], (130, 270, 410, 530), strict=True)]
+    scenes = [(2, table(*row, *souths, *PILES))]  # Dealt before the film began, so nobody knows what is stacked.
+    for n, (until, top) in enumerate(zip((3.2, 4.4, LENGTH_S - 0.45, inf), [eight, *plays], strict=True), 1):
+        scenes.append((until, table(*row[n:], *souths, PILES[1], top)))
+    assert calls(cardref("import", shoot(tmp_path / "cut.mp4", scenes), "--json"))[-1] == ("win", "north")

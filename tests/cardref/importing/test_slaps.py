@@ -1,7 +1,9 @@
+from pathlib import Path
+
 import pytest
 
 from cardref.importing.slaps import read_slaps
-from cardref.storage.text_files import InputError
+from cardref.storage.text_files import InputError, read_text
 
 
 def read(text, players=("Åsa", "Bo")):
@@ -43,6 +45,7 @@ def test_a_heading_alone_is_no_slaps_and_names_come_before_seats():
         ("Åsa,Bo,12", "line 1: .* more than one player"),
         ("Åsa;12.5\nBo;1,234", "line 2: is the comma"),
         ("player,time (ms)\nÅsa,1200", "line 1: the times are in ms"),
+        ("Spelare;Tid i millisekunder\nÅsa;1200", "line 1: the times are in millisekunder"),
         ("Åsa 12.5", "line 1: no slap"),
         ("Bo,1\n" * 1001, "line 1001: too many"),
     ],
@@ -51,3 +54,8 @@ def test_a_heading_alone_is_no_slaps_and_names_come_before_seats():
 def test_a_doubtful_row_is_named(text, problem):
     with pytest.raises(InputError, match=f"^slaps.csv: {problem}"):
         read(text)
+
+
+def test_slaps_are_read_as_a_swedish_excel_saves_them():
+    text = read_text(Path(__file__).parent / "samples" / "slaps-swedish-excel.csv", 1000)
+    assert read(text) == [("north", 21.514), ("south", 21.602)]

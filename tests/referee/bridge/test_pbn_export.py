@@ -10,8 +10,12 @@ from referee.bridge.seats import Seat
 from referee.game import Played
 
 
+def saved(*tables):
+    return Bridge.writers["pbn"]([Played(each.judge, datetime(2026, 3, 1)) for each in tables])
+
+
 def exported(*tables):
-    return Bridge.writers["pbn"]([Played(each.judge, datetime(2026, 3, 1)) for each in tables]).decode()
+    return saved(*tables).decode("latin-1").replace("\r\n", "\n")
 
 
 def written(cards):
@@ -85,3 +89,10 @@ def test_no_name_breaks_the_record(sit):
         '\\"){ ;',
         " #",
     ]
+
+
+@pytest.mark.parametrize(("name", "encoding", "is_export"), [("Åsa", "latin-1", True), ("Łucja", "utf-8", False)])
+def test_a_file_claims_the_export_format_only_in_latin_1_and_spoils_no_name(sit, name, encoding, is_export):
+    text = saved(sit(north=name)).decode(encoding)
+    assert (f'[North "{name}"]\r\n' in text, "% EXPORT\r\n" in text) == (True, is_export)
+    assert text.count("\n") == text.count("\r\n")
