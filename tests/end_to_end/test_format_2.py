@@ -21,7 +21,7 @@ def test_both_are_listed_and_exported_as_corrected(cardref, data):
     judged = [judge_transcript(cardref("export", game, "--data", data).stdout.splitlines()) for game in (1, 2)]
     assert [ruling.totals["Blå laget"] for ruling in judged[0] if ruling.ruling == "card"] == [10, 18, 25]
     assert [ruling.score_ns for ruling in judged[1] if ruling.ruling == "score"] == [-50, 110]
-    assert '[South "Åsa"]' in cardref("export", 2, "--format", "pbn", "--data", data).stdout
+    assert '[South "Åsa"]' in cardref("export", 2, "--format", "pbn", "--data", data).stdout_bytes.decode("latin-1")
 
 
 def test_their_pages_open_with_their_pictures_and_take_corrections(evening, visitor):

@@ -2,11 +2,13 @@ import json
 import socket
 import subprocess
 import sys
+from functools import partial
 
 import av
 import pytest
 
 from cardref.sim.piles.director import new_game
+from cardref.sim.rig import SimulatedTable
 from hardware.mock import SimulatedPins
 from referee.archive import Archive
 from referee.piles.follower import Follower
@@ -31,7 +33,9 @@ def played_out(seed, rules=None):
 def demo(cardref, tmp_path_factory):
     data = tmp_path_factory.mktemp("data")
     (data / "settings.toml").write_text("[recording]\nvideo = false")
-    result = cardref(*DEMO, "--headless", "--json", "--data", data, "--settings", data / "settings.toml")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("cardref.cli.play.SimulatedTable", partial(SimulatedTable, fps=15))  # Half the work.
+        result = cardref(*DEMO, "--headless", "--json", "--data", data, "--settings", data / "settings.toml")
     assert result.exit_code == 0
     return data, lines(result)
 
