@@ -1,10 +1,10 @@
 import re
 from pathlib import Path
-from random import Random
 
 import pytest
 
 from referee.bridge.pbn.judge import judge_pbn
+from tests.referee.dice import rolled
 
 BOARD = (Path(__file__).parent / "board.pbn").read_text()
 CLAIMED = BOARD[: BOARD.index("C9 C3")] + "*\n"
@@ -149,12 +149,11 @@ def test_a_bad_board_is_named_with_its_line_and_the_rest_are_judged(old, new, li
     assert (bad.board, bad.score_ns, good.score_ns) == ("2", None, 680)
 
 
-def test_no_damage_to_one_board_crashes_the_judge_or_loses_the_next():
-    rng = Random(0)
-    for _ in range(200):
-        text = BOARD
-        for _ in range(rng.randint(1, 3)):
-            at = rng.randrange(len(text))
-            text = text[:at] + rng.choice(["", *'[]{}"#^-*+;%\n 0XS²ß', "AP", "^L"]) + text[at + rng.randint(0, 4) :]
-        verdicts = [verdict.as_json() for verdict in judge_pbn(f"{text}\n\n{BOARD}")]
-        assert verdicts[-1]["score_ns"] == 680, text
+@rolled(200)
+def test_no_damage_to_one_board_crashes_the_judge_or_loses_the_next(rng):
+    text = BOARD
+    for _ in range(rng.randint(1, 3)):
+        at = rng.randrange(len(text))
+        text = text[:at] + rng.choice(["", *'[]{}"#^-*+;%\n 0XS²ß', "AP", "^L"]) + text[at + rng.randint(0, 4) :]
+    verdicts = [verdict.as_json() for verdict in judge_pbn(f"{text}\n\n{BOARD}")]
+    assert verdicts[-1]["score_ns"] == 680, text

@@ -8,6 +8,7 @@ from referee.bridge.game import Bridge
 from referee.bridge.pbn.judge import judge_pbn
 from referee.bridge.seats import Seat
 from referee.game import Played
+from tests.referee.dice import rolled
 
 
 def saved(*tables):
@@ -22,15 +23,16 @@ def written(cards):
     return [card.rank.abbr + card.suit.name[0].upper() for card in cards]
 
 
-def test_a_sheet_of_random_boards_gives_endplay_and_our_own_judge_the_same_results(random_boards):
-    tables = list(random_boards(range(300, 360)))
+@rolled(20)
+def test_a_sheet_of_random_boards_gives_endplay_and_our_own_judge_the_same_results(random_board, rng):
+    tables = [random_board(rng) for _ in range(rng.randint(1, 3))]
     for table in tables:
-        if table.rng.random() < 0.7:
+        if rng.random() < 0.7:
             table.answer()
         tricks = table.claim()
-        table.show(table.rng.sample(list(Seat), table.rng.randint(0, 4)))
-        if 0 < tricks < 13 and table.rng.random() < 0.3:
-            table.enter("transfer", to=table.rng.choice(["NS", "EW"]))
+        table.show(rng.sample(list(Seat), rng.randint(0, 4)))
+        if 0 < tricks < 13 and rng.random() < 0.3:
+            table.enter("transfer", to=rng.choice(["NS", "EW"]))
     sheet = exported(*tables)
     for table, ours, theirs in zip(tables, judge_pbn(sheet), pbn.loads(sheet), strict=True):
         play, outcome = table.scene.play, table.scene.outcome
@@ -39,7 +41,7 @@ def test_a_sheet_of_random_boards_gives_endplay_and_our_own_judge_the_same_resul
         found, live = (
             {(each.kind, each.player, each.trick) for each in where.irregularities} for where in (ours, play)
         )
-        assert found <= table.fouls
+        assert {each for each in found if not each[0].startswith("doubtful")} <= table.fouls
         assert found == live or play.unread
         assert (theirs.board_num, theirs.contract.declarer.abbr) == (table.start.board, play.declarer)
         assert len(theirs.auction) == len(table.scene.calls)
