@@ -18,8 +18,7 @@ SCENES = {
     "cards won in Tecken": ("tecken", {}, ["/screen", "/"]),
     "the end of Tecken": ("tecken", {"until": "over"}, ["/games/1"]),
     "an auction": ("bridge", {"until": "auction"}, ["/screen", "/"]),
-    "a lead out of turn": ("bridge", {}, ["/screen", "/"]),
-    "the end of a board": ("bridge", {"until": "over"}, ["/games/1"]),
+    "a lead out of turn": ("bridge", {}, ["/screen", "/", "/games/1"]),
     "a game won": ("won", {}, ["/screen", "/games", "/players", "/players/1"]),
 }
 
@@ -39,6 +38,7 @@ def test_every_word_can_be_read(stage, viewer, table, scene, language):
         if stored:
             viewer.page.locator("#rulings [data-evidence]").last.click()
             viewer.page.wait_for_selector(".verdict")
+            viewer.page.evaluate("() => document.querySelectorAll('details').forEach((each) => (each.open = true))")
             found["evidence"] = viewer.misprints()
     assert {path: misprints for path, misprints in found.items() if misprints} == {}
 
@@ -50,3 +50,12 @@ def test_each_kind_of_misprint_is_found(phone):
         '<p>Mormor</p><p style="margin-top: -2.1em">25</p>'
     )
     assert phone.evaluate(MISPRINTS) == ["broken: Alexander", "cut off: Maximilian", "25 over Mormor"]
+
+
+def test_every_word_of_a_new_game_can_be_read(stage, viewer, table):
+    stage.won()
+    table.rig = replace(table.rig, score_to_keep=table.view().match)
+    viewer.go("/")
+    viewer.page.click("[data-new-game]")
+    viewer.page.wait_for_selector("[name=keep_score]")
+    assert viewer.misprints() == []
