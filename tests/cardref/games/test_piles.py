@@ -61,7 +61,7 @@ def test_nothing_is_pictured_until_the_piles_are_known(evening):
 def test_a_match_goes_on_with_a_rematch_of_speed_but_not_into_stress(evening):
     game = evening(Settings(rules=HouseRules(best_of=3)))
     game.table.new_game(Start(players=("Åsa", "Bo")))
-    flipped(game).table.enter(game.loop.game.log.key, DecideGame(at=3, player="Bo"))
+    flipped(game).table.enter(game.loop.game.log.key, DecideGame(at=3, player="Bo").model_dump())
     game.wait(0.1)
     for begin, kind, wins in ((None, "speed", [0, 1]), (stress.Start(players=("Åsa", "Bo")), "stress", [0, 0])):
         game.table.new_game(begin)

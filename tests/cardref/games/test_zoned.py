@@ -130,8 +130,8 @@ def test_a_new_game_starts_a_new_sheet_and_an_old_board_can_still_be_corrected(e
         (1, "bridge", -50),
     ]
     sheet = cardref("export", 1, "--format", "pbn", "--series", "--data", tmp_path).stdout
-    assert sheet.count("[Board ") == client.get("/games/2/series.pbn").text.count("[Board ") == 2
-    assert client.get("/games/2/record.pbn").text.count("[Board ") == 1
+    assert sheet.count("[Board ") == client.get("/games/2/series.pbn").data.count(b"[Board ") == 2
+    assert client.get("/games/2/record.pbn").data.count(b"[Board ") == 1
     judged = judge_transcript(cardref("export", 1, "--data", tmp_path).stdout.splitlines())
     assert json.loads(json.dumps([each.as_json() for each in judged])) == client.get("/api/v1/games/1").json["rulings"]
     assert len(client.get("/games/1/rulings.csv").text.splitlines()) == 1 + len(judged)
@@ -177,3 +177,41 @@ def test_without_pins_teckens_keys_slap_and_bridge_misses_no_buttons(evening, vi
     table.table.new_game(Board())
     table.wait(0.1)
     assert (table.rig.keys, table.notices) == (False, "")
+
+
+def lay(evening, *cards):
+    evening.show(*cards, size=(960, 540))
+    evening.wait(2.5, fps=8)
+
+
+def correct(evening, client, card, to, **how):
+    """The camera is shown the wrong card, which is what misreading comes to."""
+    moves = evening.archive.moves(1)
+    (number,) = [n for n, move in enumerate(moves, 1) if getattr(move, "card", None) == card and move.seen]
+    fix = {"event": "fix", "number": number, "to": {"card": to}, **how}
+    assert post(evening, client, "/games/1/corrections", **fix).status_code == 202
+
+
+def test_a_misread_bridge_card_is_corrected_and_the_trick_goes_to_its_winner(evening, visitor):
+    table, trick = evening(game="bridge"), [("2H", 480, 160), ("KH", 595, 270), ("4H", 480, 380), ("3H", 365, 270)]
+    lay(table)
+    bid(table, ONE_SPADE)
+    for cards in range(1, 5):
+        lay(table, *trick[:cards])
+    assert table.calls[-1] == ("trick", "S")
+    correct(table, visitor(table.table, table.library), "4H", "KH", swap=True)
+    view = table.table.view()
+    assert [(each.ruling, each.player) for each in view.standing[5:]] == [("trick", "W")]
+    assert (view.scene.play.won, table.archive.review(1).standing[-1].player) == ({"NS": 0, "EW": 1}, "W")
+
+
+def test_a_misread_tecken_card_is_corrected_and_the_total_follows(evening, visitor):
+    table = evening(game="tecken")
+    lay(table)
+    enter(table, event="guess", team="red", right=True)
+    lay(table)
+    lay(table, ("7H", 210, 200))
+    assert table.table.view().scene.score.totals == {"red": 7, "blue": 0}
+    correct(table, visitor(table.table, table.library), "7H", "9H")
+    lay(table, ("7H", 210, 200), ("4C", 210, 340))
+    assert table.table.view().scene.score.totals == {"red": 13, "blue": 0}

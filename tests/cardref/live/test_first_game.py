@@ -1,4 +1,5 @@
 import shutil
+from dataclasses import replace
 from datetime import timedelta
 from pathlib import Path
 
@@ -76,3 +77,13 @@ def test_a_stored_table_state_of_version_1_opens(restart, tmp_path):
 def test_a_damaged_table_state_is_passed_over(restart, tmp_path):
     (tmp_path / "table.json").write_text('{"version": 1, "start": 7')
     assert restart().table.view().start.players == ("north", "south")
+
+
+def test_a_table_that_deals_by_itself_does_so_a_while_after_a_win(restart):
+    table = restart()
+    table.loop._rig = replace(table.loop._rig, deals_again_s=2)
+    table.loop.enter(key := table.loop.game.key, DecideGame(at=0, player="south").model_dump())
+    table.wait(1.5)
+    assert table.rig.state == "won"
+    table.wait(1)
+    assert (table.rig.state, table.loop.game.key == key) == ("playing", False)

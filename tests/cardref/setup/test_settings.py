@@ -36,7 +36,7 @@ def test_the_users_own_file_is_read_as_notepad_saves_it(home):
         (b"[game_buttons.bridge]\nnorth = 17", "'bridge' is no game with buttons"),
         (b"version = 2", "version: should be 1"),
         (b"[camera]\nsource = usb", "line 2"),
-        (b"\n# k\xf6ket", "line 2: not UTF-8"),
+        (b"PK\x03\x04\x14\x00", "is a workbook or a document"),
         (b"a = " + b"[" * 5000, "nested"),
         (b"#" * 200_000, "too large"),
     ],

@@ -1,9 +1,12 @@
+import json
+import re
+
 import cv2
 import numpy as np
 import pytest
 from gpiozero import InputDevice
 
-from cardref.setup.settings import ExtraSettings, Settings, load_setup, settings_in_force
+from cardref.setup.settings import ExtraSettings, Settings, StoredZones, load_setup, settings_in_force
 from dashboard.setup.view import AnyRequest
 from referee.stress.game import Start
 from vision.synth.decks import Style
@@ -160,3 +163,13 @@ def test_an_odd_deck_is_taught_from_the_page_and_then_read(evening, tmp_path, mo
     assert [reading.card for reading in table.eyes.read(table.pixels)] == cards
     ask(table, "use_deck", name="")
     assert (table.eyes.reader.taught, settings_in_force(None, tmp_path).cards.deck) == (None, None)
+
+
+def test_skipping_the_first_step_keeps_the_saved_zones(evening, visitor, tmp_path):
+    table = evening()
+    spot = {"seat": "north", "place": None, "corners_px": [(0, 0), (9, 0), (9, 9), (0, 9)]}
+    table.runtime.decide(zones=StoredZones(width=320, height=240, spots=[spot]))
+    ask(table, "begin")
+    skip = re.search(r"data-ask='([^']*)'[^>]*>Skip", visitor(table.table, table.library).get("/setup").text)[1]
+    ask(table, **json.loads(skip))
+    assert (table.rig.setup.step, len(load_setup(tmp_path).zones.spots)) == ("buttons", 1)

@@ -1,5 +1,7 @@
 """Taps in a browser, on the real live loop."""
 
+import time
+
 import pytest
 from playwright.sync_api import expect
 
@@ -102,17 +104,20 @@ def test_a_refusal_names_a_field_as_the_page_does(site, phone):
 
 
 def test_a_half_entered_set_outlives_the_other_teams_answer_and_back_closes_the_evidence(live, enter, site, phone):
+    def slap(button):
+        live.table.key(button, time.monotonic(), time.monotonic())
+
     begin(live, "tecken")
     phone.goto(site)
-    enter("slap", team="red", pile="left")
+    slap("red_left")
     expect(phone.locator("#call")).to_contain_text("Void slap")
     phone.locator("#call a").click()
     expect(phone.locator("#evidence")).to_be_visible()
     phone.go_back()
     expect(phone.locator("#evidence")).to_be_hidden()
     enter("lap")
-    enter("slap", team="red", pile="left")
-    enter("slap", team="blue", pile="right")
+    slap("red_left")
+    slap("blue_right")
     expect(phone.locator("#call")).not_to_contain_text("Void slap")
     drawer = phone.locator("details", has_text="ed: tap in the set")
     drawer.locator("summary").click()

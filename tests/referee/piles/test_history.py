@@ -1,5 +1,4 @@
 import csv
-from random import Random
 from unittest.mock import Mock
 
 import pytest
@@ -18,6 +17,7 @@ from referee.review import Review
 from referee.spreadsheet import rulings_csv
 from referee.stress.game import Start, Stress
 from referee.transcript import TranscriptError, format_line, judge_transcript
+from tests.referee.dice import rolled
 
 N, S = "north", "south"
 WATCHED = Start(watched=True)
@@ -224,15 +224,15 @@ def any_correction(rng, moves):
     )
 
 
-@pytest.mark.parametrize("seed", range(12))
-def test_any_corrections_leave_the_announced_alone_survive_export_and_can_all_be_undone(seed):
-    rng, game = Random(seed), new_game(seed, Rules())
+@rolled(12)
+def test_any_corrections_leave_the_announced_alone_survive_export_and_can_all_be_undone(rng):
+    game = new_game(rng.randrange(100), Rules())
     while not game.winner:
         game.run_to(game.t + 1)
     judge, made = judged(WATCHED, game.moves), []
     announced, counts = list(judge.rulings), dict(judge.judge.table.cards_left)
     assert [Ruling.from_json(ruling.as_json()) for ruling in announced] == announced
-    while len(made) < 5:
+    for _ in range(rng.randint(1, 12)):
         correction = any_correction(rng, game.moves).model_copy(update={"t": 900 + len(made)})
         try:
             judge.take(correction)
