@@ -13,12 +13,13 @@ from vision.errors import VisionError
 from vision.geometry import Pixels
 
 MAX_MEGABYTES = 200
-# The later formats take three or four times the memory to decode.
-MAX_MEGAPIXELS = {"JPEG": 120, "PNG": 120, "BMP": 120, "TIFF": 120, "GIF": 120, "HEIF": 52, "AVIF": 52, "WEBP": 52}
+# So that none takes much more than 700 MB to read: some formats need several times the memory of others.
+MAX_MEGAPIXELS = {"JPEG": 120, "PNG": 120, "BMP": 120, "TIFF": 120, "GIF": 120, "HEIF": 52, "AVIF": 52, "WEBP": 32}
 FORMATS = tuple(MAX_MEGAPIXELS)
 DAMAGED = (EOFError, OSError, RuntimeError, SyntaxError, ValueError)
 """What the decoders raise."""
 
+_MAX_PROGRESSIVE_MEGAPIXELS = 52  # Such a JPEG is held whole, however small it is decoded.
 _LONG_SIDE_PX = 4096
 _STRIP_PX = 64
 
@@ -53,6 +54,12 @@ def _shrunk(picture: Image.Image, width: int, height: int) -> Image.Image:
     return small
 
 
+def _most_megapixels(picture: Image.Image) -> int:
+    if picture.info.get("progressive"):
+        return _MAX_PROGRESSIVE_MEGAPIXELS
+    return MAX_MEGAPIXELS.get(picture.format or "", MAX_MEGAPIXELS["JPEG"])  # Some cameras' JPEGs open as MPO.
+
+
 def load_picture(path: Path) -> Pixels:
     """A very large one is scaled down."""
     return load_scaled(path)[0]
@@ -72,8 +79,7 @@ def load_scaled(path: Path) -> tuple[Pixels, float]:
         if path.stat().st_size > MAX_MEGABYTES * 1e6:
             raise too_large()
         with warnings.catch_warnings(action="ignore"), Image.open(path, formats=FORMATS) as picture:
-            # Some cameras' JPEGs open as MPO.
-            megapixels = MAX_MEGAPIXELS.get(picture.format or "", MAX_MEGAPIXELS["JPEG"])
+            megapixels = _most_megapixels(picture)
             if picture.width * picture.height > megapixels * 1e6:
                 raise too_large(megapixels)
             long_side_px, pixels = max(picture.size), upright(picture, _LONG_SIDE_PX)

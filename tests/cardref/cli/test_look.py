@@ -78,3 +78,8 @@ def test_a_heic_photograph_is_read_upright_and_a_torn_one_gets_one_line(cardref,
     (card,) = json.loads(result.stdout.splitlines()[0])["cards"]
     assert (card["card"], len(result.stderr.splitlines())) == ("7H", 1)
     assert [sum(axis) / 4 for axis in zip(*card["corners"], strict=True)] == pytest.approx([140, 240], abs=3)
+
+
+def test_a_progressive_jpeg_has_a_lower_limit(cardref, tmp_path):
+    Image.new("L", (8000, 6600)).save(tmp_path / "large.jpg", progressive=True)
+    assert "at most 52 megapixels" in cardref("read", tmp_path / "large.jpg").stderr
