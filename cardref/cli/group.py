@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from cardref.cli.memory import share_one_heap
 from cardref.storage.text_files import InputError
 from hardware.errors import HardwareError
 from referee.archive import ArchiveError
@@ -52,3 +53,4 @@ class _Commands(click.Group):
 @click.version_option(package_name="cardref")
 def main() -> None:
     """A referee for the card games Stress, Tecken and bridge."""
+    share_one_heap()

@@ -22,4 +22,5 @@ class MjpgDecoder:
             return None
         if not pictures:
             return None
-        return np.ascontiguousarray(self._converter.reformat(pictures[0], format="bgr24").to_ndarray(), np.uint8)
+        # A copy, since FFmpeg's aligned blocks leave holes in the heap if they are kept for long.
+        return np.array(self._converter.reformat(pictures[0], format="bgr24").to_ndarray(), np.uint8)

@@ -29,7 +29,8 @@ def picture_for(stream: VideoStream, frame: Frame, ticks: int) -> av.VideoFrame:
     if pixels.shape[:2] != (stream.height, stream.width):
         pixels = np.asarray(cv2.resize(pixels, (stream.width, stream.height)), np.uint8)
     planes = np.asarray(cv2.cvtColor(pixels, cv2.COLOR_BGR2YUV_I420), np.uint8)  # Faster than FFmpeg's.
-    picture = av.VideoFrame.from_ndarray(planes, format="yuv420p")
+    # A copy would be one of FFmpeg's aligned blocks, which glibc is poor at using again once they are freed.
+    picture = av.VideoFrame.from_numpy_buffer(planes, format="yuv420p")
     picture.pts, picture.time_base = ticks, TICK
     return picture
 
