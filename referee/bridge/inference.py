@@ -203,8 +203,8 @@ class Inference:
         first = others[0]
         if len(others) > 1 or not self._clear(trick.due) or self._may_have_led(trick.due, first):
             return self._missed(trick.due) if followed else None
-        if not self.middle.shows(first):
-            return None
+        if not self.middle.shows(first) or self.middle.places[first.seat.clockwise(3)].hidden:
+            return None  # It may be following a lead that is still under a hand.
         if before := self._dummys(in_turn=False, followed=first.seat is self._dummy.clockwise()):
             first = min(first, before, key=lambda seen: seen.by)
         return self._played(first)

@@ -1,5 +1,3 @@
-from random import Random
-
 import pytest
 from hypothesis import assume
 
@@ -136,15 +134,3 @@ def random_board():
         return board
 
     return board
-
-
-@pytest.fixture
-def random_boards():
-    def boards(seeds):
-        for board in (RandomBoard(Random(seed)) for seed in seeds):
-            board.bid_at_random()
-            if board.scene.play:
-                board.play_at_random(min(13, board.rng.randint(0, 20)))
-                yield board
-
-    return boards

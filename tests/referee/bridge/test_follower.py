@@ -317,6 +317,16 @@ def test_shown_cards_are_not_played_when_a_claim_is_withdrawn(claimed):
     assert len(claimed.tricks) == 2
 
 
+def test_whoever_follows_a_hidden_lead_out_of_turn_is_not_blamed_for_it():
+    table = Watched()
+    table.lay(E, "7H", seen=False)
+    table.lay(S, "QC")
+    table.wait(3)
+    assert table.said("foul") == []
+    table.look(E)
+    assert ("lead_out_of_turn", S, 1) not in table.said("foul")
+
+
 def untidily(rng, unread):
     """Plays a random board. So many of the cards are never read, though at most one in a trick."""
     plot = dealt(rng.randint(1, 16), Random(rng.randrange(1000)))
