@@ -6,15 +6,17 @@ from io import SEEK_END, BytesIO
 from math import inf
 from tempfile import TemporaryFile
 from threading import BoundedSemaphore
-from typing import IO
+from typing import IO, TypeVar
 
-from flask import Blueprint, Response, abort, send_file
+from flask import Blueprint, Response, abort, request, send_file
+from pydantic import PositiveInt
 from werkzeug.wsgi import ClosingIterator
 
 from dashboard.review.library import Library, Segment, Still
 from dashboard.review.stored import Moment, stored_game
 from dashboard.web.arguments import query
 from referee.archive import StoredGame
+from referee.fields import Record
 from referee.phrases import phrase
 from referee.spreadsheet import rulings_csv
 
@@ -22,17 +24,31 @@ CLIP_BEFORE_S, CLIP_AFTER_S = 4, 2
 VIDEOS_AT_ONCE = 2
 _GONE = phrase("That recording is not here. It may have made room for newer games.")
 
+_Recording = TypeVar("_Recording", Segment, Still)
+
+
+class _Length(Record):
+    frames: PositiveInt | None = None
+
 
 def recordings_blueprint(library: Library) -> Blueprint:
     files = Blueprint("files", __name__, url_prefix="/games/<int:game>")
 
     @files.get("/reels/<name>")
     def segment(game: int, name: str) -> Response:
-        return _recording(library.segments(stored_game(library, game)), name, "video/mp4")
+        found = _named(library.segments(stored_game(library, game)), name)
+        try:
+            video = library.playable(found, query(_Length).frames or len(found.frames_s))
+        except FileNotFoundError:
+            abort(404, _GONE)
+        size = _size(video)
+        response = send_file(video, "video/mp4", conditional=False, etag=f"{found.t}-{size}")
+        response.content_length = size
+        return response.make_conditional(request, accept_ranges=True, complete_length=size)
 
     @files.get("/stills/<name>")
     def still(game: int, name: str) -> Response:
-        return _recording(library.stills(stored_game(library, game)), name, "image/jpeg")
+        return send_file(_named(library.stills(stored_game(library, game)), name).path.absolute(), "image/jpeg")
 
     return files
 
@@ -89,14 +105,18 @@ def videos_blueprint(library: Library) -> Blueprint:
     return videos
 
 
-def _recording(listed: Iterable[Segment | Still], name: str, mimetype: str) -> Response:
-    path = next((each.path for each in listed if each.path.name == name), None) or abort(404, _GONE)
-    return send_file(path.absolute(), mimetype)
+def _named(listed: Iterable[_Recording], name: str) -> _Recording:
+    return next((each for each in listed if each.path.name == name), None) or abort(404, _GONE)
+
+
+def _size(content: IO[bytes]) -> int:
+    size = content.seek(0, SEEK_END)
+    content.seek(0)
+    return size
 
 
 def _download(content: IO[bytes], game: StoredGame, ending: str, mimetype: str) -> Response:
-    size = content.seek(0, SEEK_END)
-    content.seek(0)
+    size = _size(content)
     name = f"{game.start.game}-{game.started_at:%Y-%m-%d}-game-{game.id}{ending}"
     response = send_file(content, mimetype, as_attachment=True, download_name=name)
     response.content_length = size
