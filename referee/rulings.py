@@ -49,6 +49,11 @@ class Ruling(ABC):
         """Whether its time is that of a press, and not of a frame."""
         return False
 
+    @property
+    def has_a_call(self) -> bool:
+        """Whether it is of a race in which something is to be said, so that its sound is worth keeping."""
+        return False
+
     def is_about_the_same(self, other: "Ruling") -> bool:
         """Whether a correction that brings `other` has changed this ruling, rather than withdrawn it."""
         return (self.t, self.reason, self.player) == (other.t, other.reason, other.player)
