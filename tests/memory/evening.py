@@ -75,7 +75,8 @@ class Family:
                 with suppress(HTTPError):
                     self.get("/picture.jpg")
 
-    def review(self, game):
+    def review(self):
+        game = json.loads(self.get("/api/v1/games"))["games"][0]["id"]
         reel = json.loads(self.get(f"/games/{game}/film"))["reels"][0]
         for path in (f"/games/{game}", reel["path"], f"/games/{game}/video.mp4?t={reel['t'] + 4}"):
             self.get(path)
@@ -95,9 +96,8 @@ def evening(folder, camera):
                 thread.start()
             for game in range(1, GAMES + 1):
                 time.sleep(max(began + game * GAME_S - time.monotonic(), 0))
+                family.review()
                 family.new_game()
-                time.sleep(1)
-                family.review(game)
                 print(f"After game {game}: {megabytes(run.pid, 'VmRSS')} MB", flush=True)
             return megabytes(run.pid, "VmHWM")
         finally:
