@@ -56,6 +56,7 @@ class Sighting(Record):
     A zone that is marked out on the table has been so since `since`. A *spot* holds one card or pile, and moves with
     it to `outline_px`: it is named after a seat, and is that seat's centre pile or, with `place`, a place in its row.
     A pile's `reaches` are those that have ended since its last sighting, and the one that has just let go of its card.
+    A place in a row has one only when the other player's hand has come down on it.
     """
 
     kind: Literal["sighting"] = "sighting"

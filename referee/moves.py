@@ -1,17 +1,24 @@
 """What the lines of every game's transcript have."""
 
-from typing import ClassVar, Literal
+from typing import ClassVar, Final, Literal
 
 from referee.fields import Record, Seconds
 
+VERSION: Final = 2
+
 
 class Start(Record):
-    """Every key of a game's own start line has a default."""
+    """Every key of a game's own start line has a default. A game is always judged as its `version` was."""
 
     t: Seconds = 0
     event: Literal["start"] = "start"
-    version: Literal[1] = 1
+    version: Literal[1, 2] = VERSION
     game: str = ""
+
+    @property
+    def minds_every_rule(self) -> bool:
+        """Version 1 ruled on cards and slaps, and let the rest of the rule sheet pass."""
+        return self.version > 1
 
 
 class Move(Record):

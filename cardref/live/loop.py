@@ -35,7 +35,7 @@ from hardware.errors import HardwareError
 from referee.fields import Json
 from referee.games import game_of
 from referee.log import SEATS, TABLE
-from referee.moves import Start
+from referee.moves import VERSION, Start
 from referee.phrases import phrase, worded
 from referee.piles.rules import HouseRules
 from referee.rulings import Ruling
@@ -77,7 +77,7 @@ class Loop:
         self._now = self._state_since = rig.clock()
         self._counted_down_at = -inf
         self._paused: tuple[float, float] = (-inf, -inf)  # From and until.
-        self._changes, self._remembered = 0, (-1, -1)
+        self._changes, self._remembered, self.club_revision = 0, (-1, -1), 0
         self._start_with(first_game(game, recovered))
         self.publisher = Publisher(writer, self._look(Touches()))
 
@@ -203,7 +203,7 @@ class Loop:
         self._note(self.game.stop(self._rig.clock()))
 
     def _begin(self, start: Start, *, chosen: bool = True, keep_score: bool | None = None) -> None:
-        game, settings = game_of(start), self._runtime.settings
+        game, settings = game_of(start.model_copy(update={"version": VERSION})), self._runtime.settings
         start = ADAPTERS[game.family].under(settings.rules, game.with_names(self.score.now_called(game.names)))
         if self._rig.players:
             start = self._rig.players.deal(start, settings, chosen=chosen)
@@ -349,6 +349,7 @@ class Loop:
             rules=self._runtime.settings.rules,
             changes=self._changes + len(game.history.moves),
             archive_revision=self.score.revision,
+            club_revision=self.club_revision,
             score_to_keep=self.score.to_keep,
         )
         common = Common.of(rig, game.key, self._writer.id_of(game.key), game.game, game.follower, match)

@@ -64,5 +64,9 @@ class Remote(Table):
         heard = self._clock()
         self._ask(lambda loop: loop.keys.add(button, pressed_s, sent_s, heard))
 
+    def note_club(self, revision: int) -> None:
+        """Has the pages draw what they show of the club again."""
+        self._ask(lambda loop: setattr(loop, "club_revision", revision))
+
     def set_up(self, request: Request) -> None:
         self._ask(lambda loop: loop.set_up(request))

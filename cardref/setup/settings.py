@@ -88,6 +88,14 @@ class RecordingSettings(Record):
     stills_mb: _Megabytes = 1000
 
 
+class MqttSettings(Record):
+    host: str = Field(min_length=1, max_length=253, pattern=r"^[\w.:-]+$")
+    port: Annotated[int, Field(ge=1, le=65535), Number] = 1883
+    username: str | None = Field(default=None, max_length=200)
+    password: str | None = Field(default=None, max_length=200, repr=False)
+    tls: bool = False
+
+
 class Settings(Record):
     version: Literal[1] = 1
     camera: CameraSettings = CameraSettings()
@@ -97,6 +105,7 @@ class Settings(Record):
     cards: CardSettings = CardSettings()
     recording: RecordingSettings = RecordingSettings()
     rules: HouseRules = HouseRules()
+    mqtt: MqttSettings | None = None
 
     @model_validator(mode="after")
     def _a_pin_each(self) -> Self:

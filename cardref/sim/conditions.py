@@ -41,6 +41,7 @@ class Conditions:
     leaders_edge: float = 1  # In a race, for the bot with fewer cards. Less of it makes games longer.
     seeks_matches: bool = False
     flips_apart_s: float = 0
+    offences: float = 0  # That a chance to break a rule other than the cards' ranks is taken.
     slides: float = 0
     left_behind: float = 0  # That a pile's bottom card is missed in a pick-up.
     pile_mess_mm: float = 7

@@ -47,6 +47,7 @@ class RigView:
     rules: HouseRules = field(default_factory=HouseRules)
     changes: int = 0
     archive_revision: int = 0
+    club_revision: int = 0
     score_to_keep: Match | None = None
 
 

@@ -87,8 +87,8 @@ export const get = (path, shownIn = byId("refusal")) => ask("GET", path, null, s
 /** `seen` is the version that it was offered on, if that is not the present one. */
 export function post(path, body, shownIn = byId("refusal"), { method = "POST", seen } = {}) {
   // The page may have changed under the finger before it comes down again.
-  if (lastClick && performance.now() - lastClick.timeStamp < DOUBLE_TAP_MS && lastClick.target.closest("button")) {
-    ignoreTapsUntil(lastClick.timeStamp + DOUBLE_TAP_MS);
+  if (lastClick && performance.now() - lastClick.at < DOUBLE_TAP_MS && lastClick.target.closest("button")) {
+    ignoreTapsUntil(lastClick.at + DOUBLE_TAP_MS);
   }
   return ask(method, path, JSON.stringify(body), shownIn, { seen });
 }
@@ -105,7 +105,8 @@ function ignoreTapsUntil(time) {
 }
 
 addEventListener("click", (event) => {
-  if (!document.body.style.pointerEvents) return (lastClick = event);
+  if (!event.isTrusted) return; // The page's own, for a keyboard shortcut.
+  if (!document.body.style.pointerEvents) return (lastClick = { target: event.target, at: performance.now() });
   event.preventDefault(); // A key can click too.
   event.stopImmediatePropagation();
 }, true);

@@ -72,7 +72,7 @@ def _apply(correction: c.Correction, moves: list[Move], rules: Rules) -> list[Mo
                 taken_for = next((was for was, now in names.items() if now == card), None)
                 _free_the_card(moves, old, card, taken_for if correction.swap else None)
         case c.AddPlay(player=player, pile=pile, cards=cards):
-            made = [m.Play(t=_free(at, moves), player=player, pile=pile, cards=cards)]
+            made = [m.Play(t=_free(at, moves), player=player, pile=pile, cards=cards, taken_from="row")]
         case c.DropPlay():
             gone = [move for move in moves if move.t == at and isinstance(move, m.Play | m.Answer)]
             if not gone:
@@ -141,7 +141,7 @@ def _fixed(old: m.Play | m.Flip, fix: c.Fix, moves: Sequence[Move], rules: Rules
             raise ImpossibleMoveError(phrase("a flip is one card"))
         return old.model_copy(update={"card": fix.cards[0]})
     new = {"cards": fix.cards, "player": fix.player or old.player, "pile": fix.pile or old.pile, "sure": True}
-    play = old.model_copy(update=new)
+    play = old.model_copy(update=new | {"taken_from": "row"})
     return play if old.pile else play.model_copy(update={"t": _likeliest_moment(play, moves, rules)})
 
 

@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from referee import moves as any_game
 from referee import rulings
-from referee.fields import Json, Name, Record
+from referee.fields import Json, MatchLength, Name, Record
 from referee.figures import Figures
 from referee.game import Game
 from referee.log import SEATS
@@ -15,7 +15,7 @@ from referee.piles.corrections import CORRECTION
 from referee.piles.figures import figures_of
 from referee.piles.follower import Follower
 from referee.piles.history import History, judged
-from referee.piles.moves import MOVES, Start
+from referee.piles.moves import MOVES, Handicap, Start
 from referee.piles.rulings import Ruling
 from referee.player_words import called
 
@@ -24,6 +24,8 @@ class _NewGame(Record):
     game: str = ""
     north: Name = SEATS[0]
     south: Name = SEATS[1]
+    handicap: Handicap | None = None
+    best_of: MatchLength | None = None
 
 
 class PileGame(Game):
@@ -36,14 +38,21 @@ class PileGame(Game):
     def asked_for(cls, fields: Json) -> Start:
         """Its rules are the table's house rules."""
         asked = _NewGame.model_validate(fields)
-        return cls.start_line(players=(asked.north, asked.south))
+        players, handicap = (asked.north, asked.south), asked.handicap
+        if handicap and handicap.player not in players and handicap.player in SEATS:  # As a form names them.
+            handicap = handicap.model_copy(update={"player": players[SEATS.index(handicap.player)]})
+        handicap = handicap if handicap and (handicap.cards or handicap.ms) else None
+        return cls.start_line(players=players, handicap=handicap, best_of=asked.best_of)
 
     @property
     def names(self) -> tuple[str, str]:
         return self.start.players
 
     def with_names(self, names: Sequence[str]) -> any_game.Start:
-        return self.start.model_copy(update={"players": tuple(names)})
+        """A handicap follows its player to another seat, and through a change of name."""
+        if (handicap := self.start.handicap) and set(names) != set(self.names):
+            handicap = handicap.model_copy(update={"player": names[self.names.index(handicap.player)]})
+        return self.start.model_copy(update={"players": tuple(names), "handicap": handicap})
 
     @property
     def heading(self) -> str:
@@ -59,7 +68,7 @@ class PileGame(Game):
 
     @property
     def best_of(self) -> int:
-        return self.start.rules.best_of
+        return self.start.best_of or self.start.rules.best_of
 
     def history(self, moves: Sequence[Move] = ()) -> History:
         return judged(self.start, moves)

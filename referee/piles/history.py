@@ -77,7 +77,8 @@ class History(history.History):
             judge.close_race()
             piles = [move.pile] if move.pile else self.start.players
             if judge.takers:
-                facts = [move.model_copy(update={"pile": pile, "player": judge.takers[pile]}) for pile in piles]
+                told = ({"pile": pile, "player": judge.takers[pile], "as_ruled": True} for pile in piles)
+                facts = [move.model_copy(update=each) for each in told]
         judge.take(move)
         if undecided and judge.winner and not isinstance(move, m.Answer):
             judge.counted_out.append(m.Answer(t=move.t, player=judge.winner, out_of_cards=True))

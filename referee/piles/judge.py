@@ -7,8 +7,9 @@ from math import inf
 from referee.moves import ImpossibleMoveError, Move
 from referee.phrases import phrase
 from referee.piles import moves as m
+from referee.piles.flips import Flips
 from referee.piles.moves import Start
-from referee.piles.plays import weigh
+from referee.piles.plays import source_of, weigh
 from referee.piles.position import Laid, Position
 from referee.piles.race import Race
 from referee.piles.rules import FLIP_S, MOST_IN_A_ROW, RACE_S, ROW_PILES
@@ -16,7 +17,8 @@ from referee.piles.rulings import Reason, Ruling
 from referee.piles.tops import Finding, Tops
 
 _LATE_PRESS_S = 0.25  # A real button's press is reported a little after its stamp.
-_MISFITS = (Reason.WRONG_RANK, Reason.MIXED_PLAY, Reason.SEVERAL_CARDS, Reason.BEATEN_TO_THE_PILE)
+_MISFITS = (Reason.WRONG_RANK, Reason.MIXED_PLAY, Reason.SEVERAL_CARDS, Reason.BEATEN_TO_THE_PILE, Reason.FROM_THE_HAND)
+_BY_SOURCE = {"hand": Reason.FROM_THE_HAND, "other_row": Reason.FROM_THE_OTHER_ROW}
 
 
 class Judge:
@@ -36,6 +38,7 @@ class Judge:
         self._last_race: Race | None = None
         self._ruled_at = -inf
         self._half_flip: m.Flip | None = None
+        self._flips, self._has_begun, self._pick_up_noted = Flips(), False, False
         self._row_faults: dict[str, set[Reason]] = {player: set() for player in self.start.players}
 
     @property
@@ -47,34 +50,77 @@ class Judge:
         self.advanced_to = max(self.advanced_to, t)
         if self.race and round(t - self.race.t, 6) > RACE_S + _LATE_PRESS_S * self.start.watched:
             self.close_race()
+        if self._flips.overdue(t):
+            self._end_flip()
 
     def take(self, move: Move) -> None:
         self.advance(m.taken_at(move))
+        if isinstance(move, m.Slap | m.PickUp | m.Answer) and self._flips.holding:
+            self._end_flip()
         if self.winner is None:
             self.moves.append(move)
             getattr(self, f"_{move.event}")(move)
 
     def _rule(self, ruling: Ruling) -> None:
-        self.rulings.append(ruling)
         if ruling.ruling == "win":
-            self.result = ruling
+            helped = self.start.cards_each - self.start.dealt_to(ruling.player or "")
+            self.result = ruling = replace(ruling, handicap_cards=helped if helped > 0 else None)
+        self.rulings.append(ruling)
 
     # Flips and rows
 
     def _flip(self, flip: m.Flip) -> None:
-        first = self._half_flip
-        if first and first.pile != flip.pile and m.earliest(flip) - first.t <= FLIP_S:
-            self._half_flip = None
-            self.tops.retire(flip.pile, m.earliest(first))
-        else:
+        first, late = self._half_flip, self._flips.answers(flip)
+        self._end_flip(flip if late else None)
+        if self.winner:
+            return
+        if paired := bool(first and first.pile != flip.pile and m.earliest(flip) - first.t <= FLIP_S):
+            self.tops.retire(flip.pile, m.earliest(first or flip))
+        elif not late:
             self._begin_flip(flip)
+        # A late card may yet prove to be the first of a flip, if a camera took a play for the one before.
+        self._half_flip, begins = None if paired else flip, not (paired or late)
+        self._note_before_flipping(flip)
         owner = None if self.start.side_cards else flip.giver or flip.pile
         self.table.check_held(owner, [flip.card] if flip.card else [])
         self.table.lay(Laid(flip.card, owner, flip.t), flip.pile)
         self.tops.show(flip.pile, flip.card, m.earliest(flip), flip.t)
-        if self._half_flip and not self._few_cards_left():
+        if begins and not self._few_cards_left():
             self.tops.retire(self.start.other(flip.pile), m.earliest(flip))  # No match until both cards are down.
+        if begins and self.start.minds_every_rule and self._another_card_to_flip():
+            hands = any(map(self.table.has_a_hand, self.start.players))
+            self._flips.begin(flip, may_be_alone=not (hands or self.start.side_cards))
         self._check_win(flip.t)
+
+    def _another_card_to_flip(self) -> bool:
+        table = self.table
+        return bool(table.side_cards if self.start.side_cards else sum(map(table.in_hand, self.start.players)) > 0)
+
+    def _note_before_flipping(self, flip: m.Flip) -> None:
+        table, first, self._has_begun = self.table, not self._has_begun, True
+        if not self.start.minds_every_rule:
+            return
+        for player, row in table.rows.items():
+            if first and row and len(row) < ROW_PILES and player not in table.partly_seen:
+                self._rule(Ruling(flip.t, Reason.SHORT_ROW, player))
+        if flip.giver not in (None, flip.pile) and flip.after is None and table.has_a_hand(flip.pile):
+            self._rule(Ruling(flip.t, Reason.NEEDLESS_GIFT, flip.pile))
+
+    def _end_flip(self, second: m.Flip | None = None) -> None:
+        rulings = self._flips.end(second)
+        for ruling in rulings:
+            self._rule(ruling)
+            if ruling.reason is Reason.BEFORE_THE_FLIP:
+                self._send_back(ruling)
+        if plays := [ruling for ruling in rulings if ruling.about == "play"]:
+            self._check_win(plays[-1].t)
+
+    def _send_back(self, ruling: Ruling) -> None:
+        """At a watched table the card lies until it is seen to go, and wins nothing meanwhile."""
+        if ruling.player and not self.start.watched:
+            self._take_back(m.TakeBack(t=ruling.t, player=ruling.player, cards=ruling.cards))
+        for pile in self.table.piles.values():
+            pile[:] = [replace(laid, misfit=True) if laid.card in ruling.cards else laid for laid in pile]
 
     def _begin_flip(self, flip: m.Flip) -> None:
         self.close_race()
@@ -89,7 +135,6 @@ class Judge:
             self._waive(flip.t)
         elif not self.table.counts_in_doubt:
             self._note_missed_play(flip.t)
-        self._half_flip = flip
 
     def _nothing_to_flip(self) -> bool:
         return not self.table.side_cards if self.start.side_cards else self._few_cards_left()
@@ -112,6 +157,7 @@ class Judge:
     def _row(self, row: m.Row) -> None:
         self.table.set_row(row.player, row.piles)
         self.table.counts_in_doubt |= not row.sure
+        (self.table.partly_seen.discard if row.whole else self.table.partly_seen.add)(row.player)
         mixed = next((stack for stack in row.piles if len({card.rank for card in stack}) > 1), ())
         found = {Reason.FIFTH_PILE: sum(map(bool, row.piles)) > ROW_PILES, Reason.MIXED_STACK: bool(mixed)}
         for fault, present in found.items():
@@ -123,22 +169,28 @@ class Judge:
 
     def _play(self, play: m.Play) -> None:
         table, player = self.table, play.player
-        table.check_held(player, play.cards)
+        source = source_of(play, table) if self.start.has_rows and self.start.minds_every_rule else "row"
+        lender = self.start.other(player) if player and source == "other_row" else None
+        table.check_held(lender or player, play.cards)
         last = player is not None and len(play.cards) == table.cards_left[player] and not table.counts_in_doubt
+        last &= not lender
         if last:
             self.close_race()  # A slap made before the last card may leave its player with piles to pick up.
         if self.takers and play.pile and m.earliest(play) > self._ruled_at + RACE_S:
             self._waive(play.t)
         pile = play.pile or player or self.start.players[0]
-        top = table.top(pile) if play.pile else None
+        top, bare = table.top(pile) if play.pile else None, not table.piles[pile]
         reason = weigh(play, table.piles[pile], self.rules)
         if len(play.cards) > 1 and not self.start.has_rows and reason is not Reason.LANDING_NOT_SEEN:
             reason = Reason.SEVERAL_CARDS
+        if source in _BY_SOURCE and play.sure and play.cards:
+            reason = _BY_SOURCE[source]
         table.counts_in_doubt |= not (play.sure and play.cards and play.pile)
-        penalised = reason is Reason.WRONG_RANK and self.rules.illegal_play == "take_piles" and player is not None
+        foul = reason in (Reason.WRONG_RANK, *_BY_SOURCE.values())
+        penalised = foul and self.rules.illegal_play == "take_piles" and player is not None
         goes_back = reason is Reason.BEATEN_TO_THE_PILE or (last and reason in _MISFITS and not penalised)
         for card in play.cards or (None,):
-            table.lay(Laid(card, player, play.t, True, reason in _MISFITS), pile, underneath=play.pile is None)
+            table.lay(Laid(card, player, play.t, True, reason in _MISFITS, lender), pile, underneath=play.pile is None)
         if goes_back and player and not self.start.watched:
             for card in play.cards:
                 table.take_back(player, card)
@@ -150,7 +202,11 @@ class Judge:
         needs = self.rules.neighbours(top.rank) if top and reason is Reason.WRONG_RANK else ()
         if goes_back and reason is Reason.WRONG_RANK:
             reason = Reason.WRONG_LAST_CARD
-        self._rule(Ruling(play.t, reason, player, play.pile, play.cards, top, needs, picks_up=picks_up))
+        ruling = Ruling(play.t, reason, player, play.pile, play.cards, top, needs, picks_up=picks_up)
+        if self._flips.half and (reason is Reason.FITS or (reason is Reason.TOP_NOT_SEEN and bare)):
+            self._flips.hold(play, ruling)
+        else:
+            self._rule(ruling)
         self._check_win(play.t)
 
     def _take_back(self, move: m.TakeBack) -> None:
@@ -189,12 +245,14 @@ class Judge:
             self.tops.settle(race.t)
             picks_up = self._order_pick_up(outcome.takers, race.t)
             ruling = Ruling(race.t, outcome.reason, outcome.player, margin_ms=outcome.margin_ms, picks_up=picks_up)
-            self._rule(replace(ruling, exact=race.exact))
+            self._rule(replace(ruling, exact=race.exact, handicap_ms=outcome.handicap_ms))
 
     def leader(self, t: float) -> str | None:
         """The winner of the open race, if no slap after `t` could change it."""
         race = self.race
-        if not race or race.doubtful or (t - race.t) * 1000 <= self.rules.tie_ms:
+        if not race or race.doubtful:
+            return None
+        if (t - race.t) * 1000 <= self.rules.tie_ms + self.start.head_start_ms(self.start.other(race.slaps[0].player)):
             return None
         return race.slaps[0].player if self.tops.at(race.t) is Finding.MATCH else None
 
@@ -238,6 +296,11 @@ class Judge:
         if self.gathering and not self.takers:
             self._rule(Ruling(max(pile[-1].t for pile in table.piles.values()), Reason.SLAPS_NOT_KNOWN))
         first_of_the_two = all(table.piles.values())
+        self._end_flip()
+        self._pick_up_noted &= not first_of_the_two
+        if self.start.minds_every_rule and not self._pick_up_noted and (note := self._amiss(move)):
+            self._pick_up_noted = True
+            self._rule(note)
         unexplained = not move.player and not self.takers and any(map(table.in_hand, self.start.players))
         reshuffled = bool(self.start.side_cards) and not self.takers  # Nobody's count changes.
         if not reshuffled:
@@ -249,6 +312,18 @@ class Judge:
             self.takers = {}
         self._half_flip = None
 
+    def _amiss(self, move: m.PickUp) -> Ruling | None:
+        piles = [pile for pile in self.start.players if move.pile in (pile, None) and self.table.piles[pile]]
+        # Slaps that no button heard may have settled a match, and Speed's piles are shuffled by whoever likes.
+        if move.as_ruled or (not self.takers and (self.tops.matching or self.start.side_cards)):
+            return None
+        holder = next(filter(self.table.has_a_hand, self.start.players), None)
+        if holder and not self.takers and move.sure and all(self.table.piles.values()):
+            return Ruling(move.t, Reason.EARLY_PICK_UP, holder)
+        if move.player and any(self.takers.get(pile, pile) != move.player for pile in piles):
+            return Ruling(move.t, Reason.WRONG_PICK_UP, move.player)
+        return None
+
     # Winning
 
     def _ended_on_a_misfit(self, player: str) -> bool:
@@ -256,7 +331,7 @@ class Judge:
         return bool(own) and max(own, key=lambda laid: laid.t).misfit
 
     def _check_win(self, t: float) -> None:
-        if self.table.counts_in_doubt:
+        if self.table.counts_in_doubt or self._flips.holding or self.winner:
             return
         for player in self.start.players:
             if self.table.is_out(player) and player not in self.takers.values() and not self._ended_on_a_misfit(player):

@@ -2,18 +2,28 @@
 
 from collections.abc import Iterable
 from itertools import groupby
+from operator import not_
 from typing import Annotated, ClassVar, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
 from referee import moves
-from referee.fields import Name, PlainCard, Seconds
+from referee.fields import MatchLength, Name, Number, PlainCard, Record, Seconds
 from referee.moves import Move
 from referee.phrases import phrase
 from referee.piles.corrections import Correction
 from referee.piles.rules import Rules
 
+Source = Literal["row", "hand", "other_row"]
 _Cards = Annotated[tuple[PlainCard, ...], Field(max_length=52)]
+
+
+class Handicap(Record):
+    """`player` is dealt `cards` fewer, which the other gets. In a race, the other's slap counts as `ms` later."""
+
+    player: Name
+    cards: Annotated[int, Field(ge=0, le=12), Number] = 0
+    ms: Annotated[float, Field(ge=0, le=500), Number] = 0
 
 
 class Start(moves.Start):
@@ -21,6 +31,8 @@ class Start(moves.Start):
     rules: Rules = Rules()
     watched: bool = False
     filmed: bool = False
+    handicap: Handicap | None = Field(default=None, exclude_if=not_)
+    best_of: MatchLength | None = Field(default=None, exclude_if=not_)  # In place of the house rule.
 
     cards_each: ClassVar[int]
     side_cards: ClassVar[int]  # Dealt to nobody, to be flipped. With none, players flip their own cards.
@@ -38,7 +50,17 @@ class Start(moves.Start):
     def _two_people(self) -> Self:
         if self.players[0].casefold() == self.players[1].casefold():
             raise ValueError(phrase("the two players need different names"))
+        if self.handicap and self.handicap.player not in self.players:
+            raise ValueError(phrase("the handicap is for one of the two players"))
         return self
+
+    def dealt_to(self, player: str) -> int:
+        if not (handicap := self.handicap):
+            return self.cards_each
+        return self.cards_each + handicap.cards * (-1 if player == handicap.player else 1)
+
+    def head_start_ms(self, player: str) -> float:
+        return self.handicap.ms if self.handicap and player == self.handicap.player else 0
 
     def other(self, player: str) -> str:
         return self.players[player == self.players[0]]
@@ -61,6 +83,7 @@ class Play(Move):
     after: Seconds | None = None
     held_until: Seconds | None = None
     sure: bool = True
+    taken_from: Source | None = None
 
 
 class Slap(Move):
@@ -78,6 +101,7 @@ class Row(Move):
     player: Name
     piles: tuple[_Cards, ...] = Field(max_length=26)
     sure: bool = True
+    whole: bool = True  # Otherwise a pile of it may have been out of sight.
 
 
 class TakeBack(Move):
@@ -99,6 +123,7 @@ class PickUp(Move):
     pile: Name | None = None
     leaves: _Cards = ()
     sure: bool = True
+    as_ruled: bool = False  # Its player is whoever had been told to, and was not seen.
 
 
 class Award(Move):

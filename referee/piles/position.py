@@ -7,6 +7,7 @@ from referee.cards import Card
 from referee.moves import ImpossibleMoveError
 from referee.phrases import phrase
 from referee.piles.moves import Start
+from referee.piles.rules import MOST_IN_A_ROW
 from referee.player_words import possessive
 
 Stack = tuple[Card, ...]
@@ -14,13 +15,17 @@ Stack = tuple[Card, ...]
 
 @dataclass(frozen=True)
 class Laid:
-    """A card on a centre pile. `card` is None if it was never seen, and `player` if nobody saw who laid it."""
+    """A card on a centre pile. `card` is None if it was never seen, and `player` if nobody saw who laid it.
+
+    It has a `lender` if it was taken from that player's row by the other.
+    """
 
     card: Card | None
     player: str | None
     t: float
     played: bool = False
     misfit: bool = False
+    lender: str | None = None
 
 
 class Position:
@@ -30,9 +35,10 @@ class Position:
         self._start, self._watched, self._players = start, start.watched, start.players
         self.piles: dict[str, list[Laid]] = {player: [] for player in self._players}
         self.left_behind: dict[str, list[Laid]] = {player: [] for player in self._players}  # Until the next flip.
-        self.cards_left = dict.fromkeys(self._players, self._start.cards_each)
+        self.cards_left = {player: start.dealt_to(player) for player in self._players}
         self.side_cards = self._start.side_cards  # Those still to be flipped.
         self.rows: dict[str, list[Stack] | None] = dict.fromkeys(self._players)
+        self.partly_seen: set[str] = set()  # Whose rows may have more than was reported.
         self.counts_in_doubt = False
         self._holders: dict[Card, str] = {}
         self._reshuffled: set[Card] = set()
@@ -57,6 +63,13 @@ class Position:
     def in_hand(self, player: str) -> int:
         """The face-down cards, and any row cards that have not been reported."""
         return self.cards_left[player] - sum(map(len, self.rows[player] or ()))
+
+    def has_a_hand(self, player: str) -> bool:
+        """For certain. Of a row that has not been reported, only its greatest size is known."""
+        row_known = self.rows[player] is not None and player not in self.partly_seen
+        return not self.counts_in_doubt and (
+            self.in_hand(player) > 0 if row_known else self.cards_left[player] > MOST_IN_A_ROW
+        )
 
     def is_out(self, player: str) -> bool:
         """By the count, and by every card known to have been theirs."""
@@ -122,13 +135,13 @@ class Position:
         if self._start.side_cards and not laid.played:
             self.side_cards = max(self.side_cards - 1, 0)
             return
-        if laid.player is None or self.cards_left[laid.player] == 0:
+        if (owner := laid.lender or laid.player) is None or self.cards_left[owner] == 0:
             self.counts_in_doubt = True
             return
-        self.cards_left[laid.player] -= 1
-        if row := self.rows[laid.player]:
+        self.cards_left[owner] -= 1
+        if row := self.rows[owner]:
             rest = (tuple(card for card in stack if card != laid.card) for stack in row)
-            self.rows[laid.player] = [stack for stack in rest if stack]
+            self.rows[owner] = [stack for stack in rest if stack]
 
     def take_back(self, player: str, card: Card) -> None:
         if pile := self.pile_holding(card):
@@ -144,7 +157,7 @@ class Position:
 
     def _return(self, player: str, laid: Laid) -> None:
         """A card that was flipped from a side pile goes back there."""
-        self._give(None if self._start.side_cards and not laid.played else player, [laid])
+        self._give(None if self._start.side_cards and not laid.played else laid.lender or player, [laid])
 
     def pick_up(self, player: str | None, pile: str, leaves: Sequence[Card] = ()) -> None:
         """With no `player`, the cards are shuffled into the side piles."""

@@ -14,6 +14,7 @@ class Outcome:
     player: str | None
     margin_ms: float | None
     takers: dict[str, str] = field(default_factory=dict)  # By pile.
+    handicap_ms: float | None = None
 
 
 class Race:
@@ -47,6 +48,8 @@ class Race:
             return Outcome(Reason.TIMING_LOST, None, None)
         margin_ms = round((self.slaps[1].t - first.t) * 1000, 3) if len(self.slaps) > 1 else None
         dead_heat = margin_ms is not None and margin_ms <= start.rules.tie_ms
+        if finding is Finding.MATCH and (changed := self._with_the_handicap(start)):
+            return changed
         if finding is Finding.MATCH:
             if dead_heat:
                 return Outcome(Reason.TOO_CLOSE, None, margin_ms, {player: player for player in start.players})
@@ -58,3 +61,17 @@ class Race:
             return Outcome(Reason.BOTH_FALSE, None, margin_ms)
         reason = Reason.MATCH_COVERED if finding is Finding.COVERED else Reason.NO_MATCH
         return Outcome(reason, first.player, margin_ms, penalty)
+
+    def _with_the_handicap(self, start: Start) -> Outcome | None:
+        """None unless it changes who won."""
+        if not start.handicap or len(self.slaps) < 2:
+            return None
+        player, ms, tie_ms = start.handicap.player, start.handicap.ms, start.rules.tie_ms
+        ahead_ms = round(sum(slap.t * (-1000 if slap.player == player else 1000) for slap in self.slaps), 3)
+        counted_ms = round(ahead_ms + ms, 3)
+        if ahead_ms <= tie_ms < counted_ms:
+            takers = dict.fromkeys(start.players, start.other(player))
+            return Outcome(Reason.FASTER_BY_HANDICAP, player, counted_ms, takers, ms)
+        if ahead_ms < -tie_ms <= counted_ms:
+            return Outcome(Reason.LEVEL_BY_HANDICAP, None, abs(counted_ms), {each: each for each in start.players}, ms)
+        return None

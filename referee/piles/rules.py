@@ -14,6 +14,7 @@ RACE_S = 1.0
 COVERED_MATCH_S = 0.3
 COLLISION_S = 0.3
 FLIP_S = 1.5
+FLIPS_APART_S = 1.0
 
 
 @cache

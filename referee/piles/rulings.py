@@ -46,6 +46,17 @@ class Reason(StrEnum):
     FIFTH_PILE = auto()
     MIXED_STACK = auto()
     PICK_UP_WAIVED = auto()
+    FROM_THE_HAND = auto()
+    FROM_THE_OTHER_ROW = auto()
+    BEFORE_THE_FLIP = auto()
+    FLIPPED_LATE = auto()
+    FLIPPED_ALONE = auto()
+    SHORT_ROW = auto()
+    NEEDLESS_GIFT = auto()
+    WRONG_PICK_UP = auto()
+    EARLY_PICK_UP = auto()
+    FASTER_BY_HANDICAP = auto()
+    LEVEL_BY_HANDICAP = auto()
 
 
 _WORDING = {
@@ -84,6 +95,26 @@ _WORDING = {
     Reason.FIFTH_PILE: ("noted", phrase("%(player)s has more than four piles in the row")),
     Reason.MIXED_STACK: ("noted", phrase("%(player)s has stacked %(cards)s: a stack has one rank")),
     Reason.PICK_UP_WAIVED: ("noted", phrase("Play went on, so nobody picks up")),
+    Reason.FROM_THE_HAND: ("illegal", phrase("%(Rank)s came straight from the hand, and not from the row")),
+    Reason.FROM_THE_OTHER_ROW: ("illegal", phrase("%(Rank)s was taken from the other player's row")),
+    Reason.BEFORE_THE_FLIP: (
+        "sent_back",
+        phrase("%(Rank)s was played before both flips were down: %(player)s takes it back, no foul"),
+    ),
+    Reason.FLIPPED_LATE: ("noted", phrase("%(player)s flipped %(late).1f s after the other")),
+    Reason.FLIPPED_ALONE: ("noted", phrase("%(player)s flipped alone")),
+    Reason.SHORT_ROW: ("noted", phrase("%(whose)s row had fewer than four piles at the first flip")),
+    Reason.NEEDLESS_GIFT: ("noted", phrase("%(player)s was given a card to flip, but still had a hand")),
+    Reason.WRONG_PICK_UP: ("noted", phrase("%(player)s picked up what the other should have")),
+    Reason.EARLY_PICK_UP: ("noted", phrase("The piles were taken although %(player)s still had a hand")),
+    Reason.FASTER_BY_HANDICAP: (
+        "stress",
+        phrase("%(player)s wins the race by %(margin).1f ms, counting a handicap of %(handicap).0f ms"),
+    ),
+    Reason.LEVEL_BY_HANDICAP: (
+        "dead_heat",
+        phrase("The slaps were %(margin).1f ms apart, counting a handicap of %(handicap).0f ms"),
+    ),
 }
 _KINDS: dict[str, tuple[str, Tone]] = {
     "legal": (phrase("Legal"), "plain"),
@@ -118,6 +149,9 @@ class Ruling(rulings.Ruling):
     margin_ms: float | None = None
     picks_up: dict[str, int] = field(default_factory=dict)
     exact: bool = True  # Whether the slaps were stamped at the buttons themselves.
+    late_s: float | None = None
+    handicap_ms: float | None = None  # Where it has changed who won.
+    handicap_cards: int | None = None
 
     @property
     def ruling(self) -> str:
@@ -157,7 +191,16 @@ class Ruling(rulings.Ruling):
             cards=joined(_AND, map(card_label, self.cards)),
             needs=joined(_OR, map(_needed, self.needs)),
             margin=self.margin_ms or 0,
+            late=self.late_s or 0,
+            handicap=self.handicap_ms or 0,
         )
+        if self.handicap_cards:
+            sentence = nphrase(
+                "%(ruling)s, with a handicap of %(num)d card",
+                "%(ruling)s, with a handicap of %(num)d cards",
+                self.handicap_cards,
+                ruling=sentence,
+            )
         if not self.exact:
             sentence = phrase("%(ruling)s (timing not exact)", ruling=sentence)
         takers = (

@@ -6,7 +6,7 @@ from statistics import median
 import cv2
 import numpy as np
 
-from referee.log import SEATS, Doubt, Guess, Shows, Sighting, Trouble
+from referee.log import SEATS, Doubt, Guess, Reach, Shows, Sighting, Trouble
 from vision.eyes import Eyes
 from vision.geometry import Pixels, Quad, moved, rectangle, sides
 from vision.markup import Mark
@@ -201,6 +201,8 @@ class PileWatcher:
             if pile.reaches and other.reaches:
                 pile.reaches.excuse(other.reaches)
         for place in places.all:
+            if place.number is not None and place.raided(tracker.scene, places.southwards):
+                self._report_a_raid(place)
             shows = place.look(tracker.scene)
             if place.unreported and place.reaches:
                 if (
@@ -224,6 +226,12 @@ class PileWatcher:
             place.reaches.lay(track, t)
         if not place.reaches or t < self._t:
             self._report(place, "card", t)
+
+    def _report_a_raid(self, place: Place) -> None:
+        t = max(self._before, round(place.reported_at + _TICK_S, 6))
+        reach = Reach(seat=SEATS[place.seat == SEATS[0]], since=t, until=t)
+        place.shows, place.read, place.reported_at = "hidden", (), t
+        self._entries.append(Sighting.of_a_spot(t, place.seat, "hidden", place.number, reaches=[reach]))
 
     def _readings(self, top: Track | None, place: Place) -> tuple[Guess, ...]:
         share = _STILL_TOUCHED if place.reaches and top not in self._alone else 1

@@ -14,7 +14,7 @@ from vision.tracking.channels import Channel
 from vision.tracking.layout import Layout, Side, Spot, bearings
 from vision.tracking.piles import square_to
 from vision.tracking.reaches import Reaches
-from vision.tracking.scene import Scene, Vector, arms_in
+from vision.tracking.scene import Scene, Vector, arms_in, ways_in
 from vision.tracking.track import Track
 from vision.tracking.tracker import Tracker
 
@@ -25,6 +25,8 @@ _MOST_PLACES = 8
 _STEADIED_BY = 5  # Cards, so that a stray one does not pull a pile after it.
 _HIDES_A_PILE = 0.3  # A share of its top card.
 _ANOTHER_HUE, _A_DEEP_SHADOW = 0.3, 0.9  # Logarithms of ratios.
+_UNDER_A_HAND, _A_SIDE = 0.1, 0.25  # A share of a card, and how squarely an arm comes from its player.
+_RAID_FRAMES = 2
 
 
 class Place:
@@ -41,7 +43,7 @@ class Place:
         self.reported_at = -1.0
         self.reaches: Reaches | None = None
         self.unreported: Track | None = None
-        self._least_cover, self._bare_frames = 0.0, 0
+        self._least_cover, self._bare_frames, self._raided_frames = 0.0, 0, 0
         self._table_round_it: Pixels = np.zeros((0, 3))
 
     @property
@@ -49,6 +51,7 @@ class Place:
         return self.cards[-1] if self.cards else None
 
     def put(self, track: Track, scene: Scene) -> None:
+        self._raided_frames = 0
         if self.reaches:
             self._table_round_it = scene.table_colours(scene.region(enlarged(track.corners_px, 3)))
         self.cards = [*(each for each in self.cards if each is not track), track]
@@ -80,6 +83,18 @@ class Place:
         )
         self._bare_frames = (self._bare_frames + 1) * bool(bare)
         return "empty" if self._bare_frames > 1 else "hidden"
+
+    def raided(self, scene: Scene, southwards: Vector) -> bool:
+        """Whether the other player's hand has just come down on this card of a row, with no sign of its owner's."""
+        before = self._raided_frames
+        if self.shows == "card" and self.top and self.top.cover < _UNDER_A_HAND:
+            self._raided_frames = 0
+        elif self.top and before < _RAID_FRAMES:
+            cells = scene.under(region := scene.region(self.corners_px))
+            others = ways_in(cells) @ southwards * (1 if self.seat == "north" else -1) > _A_SIDE
+            own, other = (arms_in(cells)[side].sum() / region.size for side in (~others, others))
+            self._raided_frames = before + 1 if other > max(_UNDER_A_HAND, 3 * own) else 0
+        return before < _RAID_FRAMES == self._raided_frames
 
     def _is_the_table(self, colours: Pixels) -> bool:
         """To the segmenter, a book on the pile or a cloth over the lens is table too."""

@@ -53,7 +53,9 @@ class PileAdapter(Adapter):
     @staticmethod
     def under(rules: HouseRules, start: moves.Start) -> Start:
         assert isinstance(start, Start)
-        return type(start)(players=start.players, rules=rules, watched=True)
+        return type(start)(
+            players=start.players, rules=rules, watched=True, handicap=start.handicap, best_of=start.best_of
+        )
 
     # Watching
 

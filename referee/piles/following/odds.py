@@ -35,6 +35,7 @@ RESTACKED = 0.1  # Two stacks of a rank are joined on the way to the pile.
 TIME_TO_STACK: Curve = {0.25: 0.01, 0.4: 1}  # Of that, by how long the stacks have been out of sight.
 REORDERED = 0.01  # A stack lands with another of its cards on top.
 PLAY_DURING_A_FLIP = 0.3
+THE_OTHERS_CARD = 0.7  # One that the player's hand was seen on, in the other's row.
 FALSE_SLAP = 0.02
 
 FLIP_AFTER: Curve = {0.7: 0.0003, 1.2: 0.02, 2.0: 0.6, 3.0: 2}  # By the time since the last card landed.
@@ -70,6 +71,8 @@ PASSING_OVER_S = 0.11  # An arm hides a place so long just by crossing it.
 DRAW_AND_PLAY_S = 0.2  # The least time from a free place being hidden to a card from it showing on a pile.
 TO_A_PILE_S = 0.33
 UNREAD_AFTER_S = 0.75
+ROW_STANDS_S = 1.0
+FULL_BEFORE_S = 0.3  # A row that was full so long before a hand came to a pile did not give it a card.
 LOST_AFTER_S = 4.0
 SOUGHT_FOR_S = 8.0  # If it may be lying under a hand in its row.
 MAY_BE_BACK_S = 0.4  # Until it is known not to, it counts as held for no longer than this.

@@ -17,6 +17,7 @@ from referee.piles.following.telling import Teller
 from referee.piles.following.visits import Visits
 from referee.piles.following.votes import Vote
 from referee.piles.judge import Judge
+from referee.piles.rules import ROW_PILES
 
 
 class Piles:
@@ -114,17 +115,21 @@ class Piles:
         beam, (first, *later) = self._weighed(), self._search.waiting
         vote = Vote(first, beam, self._search.waiting, self._looks.plainly_seen(first.pile))
         covers = sum(look.pile == first.pile and look.new_card is not None for look in later)
-        if vote.settled(seen - first.t + covers * odds.COVERED_S) or any(
-            look.after <= hurry_to for look in self._search.waiting
-        ):
+        waited_s = seen - first.t + covers * odds.COVERED_S
+        settled = vote.settled(waited_s) and (waited_s >= odds.PATIENCE_S or not self._awaits_a_row(vote))
+        if settled or any(look.after <= hurry_to for look in self._search.waiting):
             return first, vote
         if covers:
             return None  # Their times would be run together, and with them a wrong card and a collision.
         if other := next((look for look in later if look.pile != first.pile), None):
             vote = Vote(other, beam, later, self._looks.plainly_seen(other.pile))
-            if vote.settled(0) and all(act.kind == "play" and act.verdict == "fits" for act in vote.acts):
+            plain = all(act.kind == "play" and act.verdict == "fits" for act in vote.acts)
+            if vote.settled(0) and plain and not self._awaits_a_row(vote):
                 return other, vote
         return None
+
+    def _awaits_a_row(self, vote: Vote) -> bool:
+        return self._start.minds_every_rule and any(self._teller.from_the_hand(act) is None for act in vote.acts)
 
     def _give_up_on(self, absence: Absence) -> None:
         kept = kept_in_hand(absence, self._rows, inf)
@@ -160,7 +165,9 @@ class Piles:
             if self._start.has_rows and (not isinstance(move, m.Play) or player == move.player):
                 piles = self._teller.row(seat, move.t)
                 if list(piles) != self._judge.table.rows[player]:
-                    yield m.Row(t=move.t, player=player, piles=piles, sure=self._rows.depths_known)
+                    full = len(piles) >= ROW_PILES
+                    whole = full or not self._start.minds_every_rule or self._rows.seen_whole(seat, move.t)
+                    yield m.Row(t=move.t, player=player, piles=piles, sure=self._rows.depths_known, whole=whole)
 
     def seems_out_since(self, seat: Seat) -> float | None:
         """When a player's row emptied or, where there are no rows, when play stopped with their count nearly out."""

@@ -32,6 +32,7 @@ class Absence:
     gone_by: float = inf
     back_at: float = inf
     covered_at: float = inf
+    raided: bool = False  # The other player's hand was on it.
     told: bool = False  # The judge has heard that it was played.
 
     @property
@@ -76,7 +77,8 @@ class Rows:
         faint = card not in place.stack and bool(place.stack) and sighting.confidence < odds.BELIEVED_IN_A_ROW
         if sighting.shows != "empty" and (card is None or faint):
             place.hidden_since = t if place.hidden_since is None else place.hidden_since
-            self._absence(place, t)
+            if (absence := self._absence(place, t)) and sighting.reaches:
+                absence.raided = True
             return
         if place.hidden_since is None and place.stack and card != place.stack[-1]:
             self._absence(place, t - odds.TO_A_PILE_S)  # The hand that came for it went unnoticed.
@@ -217,6 +219,20 @@ class Rows:
             return odds.NEVER_READ
         free += [since for owner, since, until in self._free_and_hidden if owner == seat and until >= after]
         return odds.DRAWN_UNSEEN if min(free, default=inf) <= by - odds.DRAW_AND_PLAY_S else odds.FROM_NOWHERE
+
+    def stood_full(self, seat: Seat, since: float, until: float) -> bool | None:
+        """Whether four piles lay unchanged between these times. None while one of them has not been seen since."""
+        places = [place for place in self._of(seat) if place.stack and place.changed_at < since]
+        if len(places) < ROW_PILES:
+            return False
+        return all(place.hidden_since is None or place.hidden_since > until for place in places) or None
+
+    def seen_whole(self, seat: Seat, t: float) -> bool:
+        """Whether the row has lain still and in view for long enough that a further pile would have been read."""
+        places = self._of(seat)
+        changed_at = max((place.changed_at for place in places), default=inf)
+        in_view_to = min([t, *(place.hidden_since for place in places if place.hidden_since is not None)])
+        return len(places) >= ROW_PILES - 1 and in_view_to - changed_at > odds.ROW_STANDS_S
 
     def stacks(self, seat: Seat, by: float = inf) -> list[Stack]:
         """Those that lay as they do now by that time."""

@@ -46,6 +46,10 @@ class Act(NamedTuple):
         return not self.reach and not (self.look and any(reach.seat == self.seat for reach in self.look.reaches))
 
     @property
+    def stolen(self) -> bool:
+        return self.kind == "play" and any(absence.seat != self.seat for absence in self.absences)
+
+    @property
     def gist(self) -> tuple[object, ...]:
         """What a ruling would say of it."""
         return self.kind, self.pile, self.kind == "play" and self.seat, self.cards, self.verdict

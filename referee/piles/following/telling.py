@@ -51,9 +51,23 @@ class Teller:
             sure = may_call_fouls and vote.is_foul(act)
         else:
             sure = True  # The judge says what was not seen.
+        source = self._source(act) if self.judge.start.minds_every_rule else None
+        if source and not (may_call_fouls and vote.is_plainly_theirs(act)):
+            source, sure = None, sure and source == "hand"  # It is only a guess which of them played the row's card.
         if cards:
             self._rows.played(cards, act.t, act.absences)
-        yield play.model_copy(update={"sure": sure})
+        yield play.model_copy(update={"sure": sure or bool(source), "taken_from": source})
+
+    def _source(self, act: Act) -> m.Source | None:
+        return "other_row" if act.stolen else "hand" if self.from_the_hand(act) else None
+
+    def from_the_hand(self, act: Act) -> bool | None:
+        """None until the whole of its player's row has been seen again."""
+        if act.kind != "play" or not (act.seat and act.card) or self._rows.holds(act.card):
+            return False
+        if any(stack[-1].rank == act.rank for stack in self._rows.stacks(act.seat)):
+            return False  # It may have lain under that one, or be that one misread.
+        return self._rows.stood_full(act.seat, act.after - odds.FULL_BEFORE_S, act.t)
 
     def _flip(self, act: Act, t: float) -> Iterator[Move]:
         yield from self._recall(act.cards, t)
@@ -80,10 +94,19 @@ class Teller:
         pile = self._players[act.pile]
         self._rows.gathered({laid.card for laid in self.judge.table.piles[pile] if laid.card})
         if self.judge.table.piles[pile]:
-            self._gatherers[pile] = self.judge.takers.get(pile, pile)
-            yield m.PickUp(t=t, pile=pile, leaves=act.cards, sure=act.verdict != "unknown")
+            due, seen = self.judge.takers.get(pile, pile), self._gatherer(act)
+            self._gatherers[pile], instead = seen or due, None if seen == due else seen
+            yield m.PickUp(t=t, pile=pile, player=instead, leaves=act.cards, sure=act.verdict != "unknown")
         elif self.judge.table.left_behind[pile] and not act.cards:
             yield m.PickUp(t=t, pile=pile, player=self._gatherers.get(pile))
+
+    def _gatherer(self, act: Act) -> str | None:
+        """Only if a single player's hands came to the pile between its last card and its lying bare."""
+        look = act.look
+        if not (self.judge.start.minds_every_rule and self.judge.takers and look) or act.verdict == "unknown":
+            return None
+        seats = {reach.seat for reach in look.reaches}
+        return self._players[seats.pop()] if len(seats) == 1 else None
 
     def catch_up(self, look: Look, beam: Sequence[Weighed]) -> Iterator[Move]:
         """If the states have come round to a top card that the judge was not told of, it is told now, as `unsure`."""

@@ -173,7 +173,9 @@ class Visits:
         return [
             each
             for each in absences
-            if each.seat == act.seat and each.since < act.t and act.after < min(each.back_at, each.covered_at)
+            if (each.seat == act.seat or each.raided)
+            and each.since < act.t
+            and act.after < min(each.back_at, each.covered_at)
         ]
 
     def _visit(self, look: Look, visit: Visit) -> Visit:
@@ -202,6 +204,7 @@ class Visits:
             top = stack[-1]
             act = hand.act._replace(cards=tuple(dict.fromkeys(stack[::-1]))[::-1], rank=top.rank, absences=absences)
             left = min(odds.at(odds.LEFT_ITS_ROW, act.t - absence.since) for absence in absences)
+            weight *= odds.THE_OTHERS_CARD if act.stolen else 1
             return weight * left * hand.chance(top, top.rank), act
 
         absences = self._absences(hand.act)

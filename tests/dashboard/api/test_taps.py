@@ -16,17 +16,17 @@ def site(live, access):
 
 
 def tap_twice(page, name):
-    """The second tap comes as soon as the page has changed, which is the worst case whatever the machine's speed."""
-    page.get_by_role("button", name=name).first.evaluate(
-        """async (button) => {
-          button.scrollIntoView({ block: "center" });
-          const { x, y, width, height } = button.getBoundingClientRect();
-          const changed = new Promise((done) => new MutationObserver(done).observe(signals, { childList: true }));
-          button.click();
-          await Promise.race([changed, new Promise((done) => setTimeout(done, 250))]);
-          document.elementFromPoint(x + width / 2, y + height / 2).click();
-        }"""
-    )
+    """The page's clock stands still, and the second tap comes once the page has changed under the finger."""
+    button = page.get_by_role("button", name=name).first
+    button.click(trial=True)
+    box = button.bounding_box()
+    page.clock.install()
+    page.clock.pause_at(time.time() + 1)
+    version = page.locator("#version").get_attribute("data-version")
+    for _ in "12":
+        page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+        expect(page.locator("#version")).not_to_have_attribute("data-version", version)
+    page.clock.resume()
 
 
 def begin(live, game, **start):
