@@ -26,17 +26,26 @@ from vision.synth.decks import Deck
 _SCORES = (
     *("games", "games_right", "plays", "plays_right", "fouls", "false_fouls", "missed_fouls"),
     *("races", "races_right", "unsure", "rulings", "plays_invented", "replayed_alike"),
+    *("offences", "offences_called", "false_notes"),
 )
 
 
 def play_games(
-    game: str, tables: str, seeds: range, deck: Deck, fps: float, records: Sequence[Path] = (), keep: Path | None = None
+    game: str,
+    tables: str,
+    seeds: range,
+    deck: Deck,
+    fps: float,
+    records: Sequence[Path] = (),
+    keep: Path | None = None,
+    *,
+    offences: bool = False,
 ) -> Iterator[tuple[GameRecord, Json]]:
     """Each game's marks, and its full record: its conditions, what it cost, and its mistakes."""
     eyes = Eyes()
     with TemporaryDirectory() as folder, ArchiveWriter(Path(folder)) as writer:
         for seed in seeds:
-            with bench_table(seed, deck, fps, tables, game, records) as table:
+            with bench_table(seed, deck, fps, tables, game, records, offences=offences) as table:
                 stem = keep and keep / f"game-{seed}"
                 trial = play_and_keep(table, eyes, writer, stem, fps) if stem else play(table, eyes, writer)
             marks, conditions = table.world.marks(trial.game.history, trial.announced_at), table.world.stage.conditions

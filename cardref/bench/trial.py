@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from cardref.games.families import ADAPTERS
@@ -20,6 +20,7 @@ from vision.eyes import Eyes
 from vision.synth.decks import Deck
 
 SETTINGS = with_a_table_button(Settings())
+_OFFENCES = 0.4
 
 
 @dataclass
@@ -32,10 +33,17 @@ class Trial:
 
 
 def bench_table(
-    seed: int, deck: Deck, fps: float = FPS, tables: str = "hard", game: str = DEFAULT, records: Sequence[Path] = ()
+    seed: int,
+    deck: Deck,
+    fps: float = FPS,
+    tables: str = "hard",
+    game: str = DEFAULT,
+    records: Sequence[Path] = (),
+    *,
+    offences: bool = False,
 ) -> SimulatedTable:
     """With the game dealt."""
-    conditions, kind = conditions_for(tables, seed, game), GAMES[game]
+    conditions, kind = replace(conditions_for(tables, seed, game), offences=_OFFENCES * offences), GAMES[game]
     table = SimulatedTable(
         seed, headless=True, conditions=lambda _: conditions, deck=deck, fps=fps, records=records, marked=True
     )

@@ -26,7 +26,8 @@ from referee.games import DEFAULT, GAMES
 
 _SCORES = (
     "{plays_right} of {plays} plays and {races_right} of {races} races right; {fouls} fouls, {missed_fouls} missed, "
-    "{false_fouls} false; {unsure} unsure or asked, in {rulings} rulings"
+    "{false_fouls} false; {unsure} unsure or asked, in {rulings} rulings; "
+    "{offences_called} of {offences} other offences called, and {false_notes} that were none"
 )
 _TABLE = (
     "The table: a game had {plays_a_game:.0f} plays, {wrong_cards_a_game:.1f} wrong cards, {races_a_game:.1f} races "
@@ -68,6 +69,9 @@ def bench() -> None:
 @click.option("--games", "count", type=click.IntRange(1, 1000), default=10, show_default=True)
 @click.option("--fps", type=click.IntRange(5, 120), default=FPS, show_default=True)
 @click.option("--keep", type=PATH, metavar="DIR", help="Save each game's video, slaps and true transcript.")
+@click.option(
+    "--offences", is_flag=True, help="The players also break the rules about flips, rows, turns and picking up."
+)
 @json_option
 def games(
     game: str | None,
@@ -78,6 +82,7 @@ def games(
     count: int,
     fps: int,
     keep: Path | None,
+    offences: bool,
     as_json: bool,
 ) -> None:
     """Referee games on simulated tables, and mark the rulings against what really happened."""
@@ -89,7 +94,7 @@ def games(
     try:
         if keep:
             keep.mkdir(parents=True, exist_ok=True)
-        for record, in_full in play_games(game, tables, seeds, cards, fps, records, keep):
+        for record, in_full in play_games(game, tables, seeds, cards, fps, records, keep, offences=offences):
             played.append(record)
             line = f"Seed {{seed}}: {_SCORES}; {{frame_ms_mean}} ms a frame, {{peak_mb}} MB at most.".format(**in_full)
             lines = [line, "; ".join(record.conditions), *record.marks.mistakes]

@@ -89,7 +89,7 @@ class RecordingSettings(Record):
 
 
 class MqttSettings(Record):
-    host: str = Field(min_length=1, max_length=253, pattern=r"^[\w.:-]+$")
+    host: str = Field(min_length=1, max_length=253, pattern=r"^[A-Za-z0-9_:-]{1,63}(\.[A-Za-z0-9_-]{1,63})*\.?$")
     port: Annotated[int, Field(ge=1, le=65535), Number] = 1883
     username: str | None = Field(default=None, max_length=200)
     password: str | None = Field(default=None, max_length=200, repr=False)

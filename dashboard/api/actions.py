@@ -12,7 +12,7 @@ from dashboard.live.table import Table, awaited
 from dashboard.live.view import Control
 from dashboard.setup.view import BEGINNINGS, AnyRequest
 from dashboard.web.arguments import Fields, body
-from referee.fields import Json, Record
+from referee.fields import Json, Record, check_new_names
 from referee.games import DEFAULT, GAMES
 from referee.phrases import phrase
 from referee.piles.follower import Reply
@@ -52,7 +52,9 @@ def blueprint(table: Table) -> Blueprint:
         fields = {key: value for key, value in body(Fields).root.items() if key not in _Score.model_fields}
         if (game := str(fields.get("game", DEFAULT))) not in GAMES:
             abort(400, _("There is no such game. There are: %(games)s.", games=", ".join(GAMES)))
-        table.new_game(GAMES[game].asked_for(fields), body(_Score).keep_score)
+        start = GAMES[game].asked_for(fields)
+        check_new_names(GAMES[game](start).names)
+        table.new_game(start, body(_Score).keep_score)
         return ACCEPTED
 
     @actions.post("/replies")

@@ -72,7 +72,7 @@ def test_two_cards_on_one_pile_at_one_time_are_not_put_in_a_guessed_order():
     [
         ('"rules": {"tie_ms": 101}', "rules.tie_ms: should be less than or equal to 100, not 101"),
         ('"players": ["Bo", "bo"]', "different names"),
-        ('"version": 2', "version: should be 1"),
+        ('"version": 3', "version: should be 1 or 2"),
         ('"game": "whist"', "game: should be 'bridge' or 'speed' or 'stress'"),
     ],
 )

@@ -18,6 +18,7 @@ class Bot:
         self.game, self.side, self.rng, self.conditions = game, side, game.rng, game.conditions
         self.pace = game.rng.uniform(0.9, 1.25) * game.conditions.pace
         self.main, self.other = (Handling(game, arm, self.pace, side.person) for arm in (side.main, side.other))
+        self.starts_short = False  # Lays out only three piles for the first flip.
         self._fidgets = Fidgets(game, side, self.main)
 
     @property
@@ -88,7 +89,7 @@ class Bot:
                 if place.top and other.top and place.top.rank == other.top.rank and self.side.hand.cards:
                     return self._stack(place, other)
         free = [place for place in row if not place.cards]
-        return self._refill(free[0]) if free and self.side.hand.cards else None
+        return self._refill(free[0]) if len(free) > self.starts_short and self.side.hand.cards else None
 
     def _stack(self, source: Heap, target: Heap) -> Script:
         yield from self.main.fetch(source, len(source.cards))

@@ -7,13 +7,16 @@ from cardref.sim.clock import Script
 from cardref.sim.conditions import RELAXED, Conditions
 from cardref.sim.piles.bot import Bot
 from cardref.sim.piles.fidgets import look_on
+from cardref.sim.piles.offences import Offences
 from cardref.sim.piles.stage import PileStage
 from cardref.sim.piles.truth import RACE_S
 from referee.piles.moves import PickUp
 from referee.piles.rules import Rules
+from referee.piles.rulings import Reason
 
 _GLANCE_S = 0.02
 _BEFORE_FLIPPING_S = 0.7
+_STRAY_CARD_EVERY_S = 4.0
 
 
 def new_game(seed: int, rules: Rules, conditions: Conditions = RELAXED, *, has_rows: bool = True) -> PileStage:
@@ -46,6 +49,9 @@ def _dealt(seed: int | str, rules: Rules, conditions: Conditions, has_rows: bool
 class _Director:
     def __init__(self, game: PileStage, bots: list[Bot]) -> None:
         self.game, self.bots, self.rng = game, bots, game.rng
+        self._offences = Offences(game, bots, self._hands_at_rest)
+        if self._offences.tempts():
+            self.rng.choice(bots).starts_short = True
 
     def direct(self) -> Script:
         game, stuck_for = self.game, 0.0
@@ -54,14 +60,16 @@ class _Director:
             if game.halted or any(side.other.busy for side in game.sides.values()):
                 pass
             elif game.truth.takers:
-                yield from self._pick_up(game.truth.takers)
+                yield from self._pick_up_as_ruled()
             elif game.matching:
                 yield from self._race()
             elif self._tempted():
                 yield from self._slap({self.rng.choice(self.bots): 0.35})
+            elif game.played and self._offences.tempts(_GLANCE_S / _STRAY_CARD_EVERY_S):
+                yield from self._play_a_stray_card()
             elif stuck_for > _BEFORE_FLIPPING_S:
                 stuck_for = 0
-                yield from self._flip()
+                yield from self._flip() if not (game.played and self._offences.tempts()) else self._flip_amiss()
             yield _GLANCE_S
 
     def _tempted(self) -> bool:
@@ -90,7 +98,39 @@ class _Director:
         self.game.truth.end_race()
         self.game.halted = False
 
-    def _pick_up(self, takers: dict[str, str]) -> Script:
+    def _play_a_stray_card(self) -> Script:
+        game = self.game
+        if all(side.pile.top for side in game.sides.values()):
+            game.halted = True
+            yield from self._hands_at_rest()
+            yield 0.5
+            if not (game.matching or game.truth.takers or game.winner) and (play := self._offences.stray_card()):
+                yield from play
+            game.halted = False
+
+    def _flip_amiss(self) -> Script:
+        game = self.game
+        if not all(side.pile.top for side in game.sides.values()):
+            yield from self._flip()
+        elif self.rng.random() < 0.2:
+            yield from self._pick_up({seat: seat for seat in game.sides})
+            game.truth.note(game.t, Reason.EARLY_PICK_UP, None)
+        else:
+            game.halted = True
+            yield from self._offences.flip()
+            yield from self._hands_at_rest()
+            game.halted = False
+
+    def _pick_up_as_ruled(self) -> Script:
+        takers = self.game.truth.takers
+        if len(set(takers.values())) == 1 and self._offences.tempts():
+            (other,) = set(takers) - set(takers.values())
+            yield from self._pick_up(dict.fromkeys(takers, other), other)
+            self.game.truth.note(self.game.t, Reason.WRONG_PICK_UP, other)
+        else:
+            yield from self._pick_up(takers)
+
+    def _pick_up(self, takers: dict[str, str], instead: str | None = None) -> Script:
         game = self.game
         game.halted = True
         yield from self._hands_at_rest()
@@ -100,7 +140,7 @@ class _Director:
                 game.start(bot.main.engaged(bot.gather(piles)))
         yield from self._hands_at_rest()
         left = tuple(lying.card for side in game.sides.values() for lying in side.pile.cards)
-        game.record(PickUp(t=game.t, leaves=left))
+        game.record(PickUp(t=game.t, player=instead, leaves=left))
         game.halted = False
 
     def _lateness(self) -> list[float]:
@@ -115,6 +155,10 @@ class _Director:
             yield from self._pick_up({seat: seat for seat in game.sides})
             return
         game.halted = True
+        for bot in (bot for bot in self.bots if bot.starts_short):
+            yield self.rng.uniform(0.5, 1.5)
+            game.truth.note(game.t, Reason.SHORT_ROW, bot.side.seat)
+            bot.starts_short = False
         late = self._lateness()
         game.start(by_hand[1].main.engaged(by_hand[1].flip(richer.hand, late[0])))
         if poorer.hand.cards or len(richer.hand.cards) > 1:

@@ -6,11 +6,16 @@ from itertools import pairwise
 
 from cardref.sim.marks import Marks
 from cardref.sim.piles.witness import Exposure
-from referee.piles.rulings import Ruling
+from referee.piles.rulings import Reason, Ruling
 
 _RACES = ("stress", "dead_heat")
 _FOULS = ("illegal", "false_slap")
+_OFFENCES = (
+    *(Reason.FROM_THE_HAND, Reason.FROM_THE_OTHER_ROW, Reason.BEFORE_THE_FLIP, Reason.FLIPPED_LATE),
+    *(Reason.FLIPPED_ALONE, Reason.SHORT_ROW, Reason.NEEDLESS_GIFT, Reason.WRONG_PICK_UP, Reason.EARLY_PICK_UP),
+)
 _RULED_WITHIN_S = 8.0
+_PLAIN_FRAMES = 3
 _SAME_SLAP_S, _SAME_MARGIN_MS = 0.001, 0.1
 
 
@@ -33,6 +38,7 @@ def mark(trial: Trial) -> Marks:
     marks = Marks()
     _mark_plays(trial, marks)
     _mark_slaps(trial, marks)
+    _mark_offences(trial, marks)
     _describe_the_table(trial, marks.counts)
     counts, announced = marks.counts, [ruling for ruling, _ in trial.announced]
     true_winner, winner = ([r.player for r in rulings if r.ruling == "win"] for rulings in (trial.truth, announced))
@@ -94,7 +100,7 @@ def _mark_play(true: Ruling, exposure: Exposure, said: Ruling | None, marks: Mar
     counts["plays_right"] += right
     if true.ruling == "illegal":
         counts["fouls"] += 1
-        plain_to_see = len(exposure.frames_on_the_pile) >= 3
+        plain_to_see = len(exposure.frames_on_the_pile) >= _PLAIN_FRAMES
         counts["missed_fouls"] += ruled == "legal" or (plain_to_see and ruled != "illegal")
     blames_another = said is not None and said.player not in (true.player, None)
     counts["false_fouls"] += ruled == "illegal" and (true.ruling != "illegal" or blames_another)
@@ -122,6 +128,25 @@ def _mark_slaps(trial: Trial, marks: Marks) -> None:
             _note(marks, true, said)
     for said in unmatched:
         counts["false_races" if said.ruling in _RACES else "false_fouls"] += 1
+        _note(marks, None, said)
+
+
+def _mark_offences(trial: Trial, marks: Marks) -> None:
+    """No camera can tell whose face-down card was flipped, nor anything of a card that never lay uncovered."""
+    plays = zip(filter(_is_play, trial.truth), trial.exposures, strict=True)
+    hidden = [play for play, exposure in plays if len(exposure.frames_on_the_pile) < _PLAIN_FRAMES]
+    unmatched = [ruling for ruling, _ in trial.announced if ruling.reason in _OFFENCES]
+    for true in (ruling for ruling in trial.truth if ruling.reason in _OFFENCES):
+        alike = (each for each in unmatched if each.reason is true.reason and true.player in (each.player, None))
+        if said := next((each for each in alike if abs(each.t - true.t) < _RULED_WITHIN_S), None):
+            unmatched.remove(said)
+        if true.reason is not Reason.NEEDLESS_GIFT and true not in hidden:
+            marks.counts.update({"offences": 1, "offences_called": int(said is not None)})
+            marks.counts.update({true.reason: 1, f"{true.reason}_called": int(said is not None)})
+            if not said and not _is_play(true):
+                _note(marks, true, None)
+    for said in (ruling for ruling in unmatched if ruling.ruling != "illegal"):
+        marks.counts["false_notes"] += 1
         _note(marks, None, said)
 
 

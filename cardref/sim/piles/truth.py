@@ -33,6 +33,7 @@ class Truth:
         self.rulings: list[Ruling] = []
         self.takers: dict[str, str] = {}
         self.winner: str | None = None
+        self.awaits_a_flip = False  # The next play comes before its second card.
         self._cards_left = dict.fromkeys(_OTHER, cards_each)
         self._piles: dict[str, list[_Laid]] = {seat: [] for seat in _OTHER}
         self._first_slap: Slap | None = None
@@ -63,8 +64,12 @@ class Truth:
             case Slap():
                 self._first_slap = move
             case PickUp():
-                self._pick_up(move.leaves)
+                self._pick_up(move.leaves, move.player)
         self._check_for_a_winner(move.t)
+
+    def note(self, t: float, reason: Reason, player: str | None) -> None:
+        """The bots own up to an offence that is no play."""
+        self.rulings.append(Ruling(t, reason, player))
 
     def end_race(self) -> None:
         """Nobody else is going to slap."""
@@ -76,16 +81,20 @@ class Truth:
         top = laid[-1]
         before = next((each.card for each in reversed(laid) if each.t < top.t), None)
         just_beaten = top.played_by == _OTHER[player] and play.t - top.t <= _COLLISION_S
-        if self.fits(rank, top.card.rank):
+        if play.taken_from:
+            reason = Reason.FROM_THE_HAND if play.taken_from == "hand" else Reason.FROM_THE_OTHER_ROW
+        elif self.awaits_a_flip:
+            reason, self.awaits_a_flip = Reason.BEFORE_THE_FLIP, False
+        elif self.fits(rank, top.card.rank):
             reason = Reason.FITS
         elif just_beaten and before and self.fits(rank, before.rank):
             reason = Reason.BEATEN_TO_THE_PILE
         else:
             reason = Reason.WRONG_RANK
         laid += [_Laid(card, play.t, player) for card in play.cards]
-        self._cards_left[player] -= len(play.cards)
+        self._cards_left[_OTHER[player] if play.taken_from == "other_row" else player] -= len(play.cards)
         wrong = reason is Reason.WRONG_RANK
-        if wrong and self._rules.illegal_play == "take_piles" and not self.takers:
+        if (wrong or play.taken_from) and self._rules.illegal_play == "take_piles" and not self.takers:
             self.takers = dict.fromkeys(_OTHER, player)
         needs = self.neighbours(top.card.rank) if wrong else ()
         picks_up = self._picks_up() if wrong else {}
@@ -109,10 +118,10 @@ class Truth:
     def _picks_up(self) -> dict[str, int]:
         return dict(Counter(taker for pile, taker in self.takers.items() for _ in self._piles[pile]))
 
-    def _pick_up(self, leaves: tuple[Card, ...]) -> None:
+    def _pick_up(self, leaves: tuple[Card, ...], player: str | None) -> None:
         for pile, laid in self._piles.items():
             if self.takers or not self._side_piles:
-                self._cards_left[self.takers.get(pile, pile)] += sum(each.card not in leaves for each in laid)
+                self._cards_left[player or self.takers.get(pile, pile)] += sum(each.card not in leaves for each in laid)
             laid[:] = [each for each in laid if each.card in leaves]
         self.takers = {}
 

@@ -18,7 +18,7 @@ def test_the_page_says_that_only_the_button_counts(client):
         ({"north": " ", "south": "Bo"}, "north: a name has 1 to 30"),
         ({"north": "x" * 31, "south": "Bo"}, "north: a name has 1 to 30"),
         ({"north": "\x1b[2J", "south": "Bo"}, "printable"),
-        ({"north": "Åsa"}, "south: is missing"),
+        ({"north": "Åsa", "south": "\u200b"}, "invisible"),
         ([], "should be an object"),
     ],
 )

@@ -69,7 +69,9 @@ def follow(script, until=20, filmed=False, start=Start):
 
 
 def calls(script, **options):
-    return [(ruling.ruling, ruling.player, *ruling.cards) for ruling in follow(script, **options).judge.rulings]
+    """Most of these scripts lay out no more of a row than they need."""
+    rulings = (ruling for ruling in follow(script, **options).judge.rulings if ruling.reason != "short_row")
+    return [(ruling.ruling, ruling.player, *ruling.cards) for ruling in rulings]
 
 
 def test_the_row_a_card_left_says_who_played_it():
@@ -330,7 +332,7 @@ def test_a_bottom_card_that_shows_again_was_left_behind_in_a_pick_up():
     plays = "6 n0=?, 6.3 N=?, 6.6 N=8S n0=-, 7 s1=?, 7.3 N=?, 7.6 N=9C s1=-, 8 N=?, 8.4 N=TD/s8.2,"
     follower = follow(DEALT + plays + "10 N=? S=?, 10.5 N=7H S=-")
     assert [move.leaves for move in follower.history.moves if move.event == "pick_up"] == [("7H",), ()]
-    assert [ruling.ruling for ruling in follower.judge.rulings] == ["legal"] * 3
+    assert [ruling.ruling for ruling in follower.judge.rulings] == ["legal"] * 3 + ["noted"]  # Nobody had slapped.
 
 
 MATCHING = DEALT.replace("S=2C", "S=8C") + "6 n0=?, 6.3 N=?,"
