@@ -165,6 +165,10 @@ class Game(ABC):
         """Such a game is never judged again, so that no later release rewrites it."""
         return not any(move.corrects for move in moves)
 
+    def without_secrets(self, moves: Sequence[Move]) -> Sequence[Move]:
+        """What anyone may be given of a game that is sealed."""
+        return moves
+
     @abstractmethod
     def ruling_from(self, stored: Json) -> Ruling:
         """The reverse of `as_json`."""

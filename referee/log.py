@@ -128,6 +128,17 @@ class Press(Record):
     doubtful: bool = False  # Edges may have been lost, on this button or another.
 
 
+class Heard(Record):
+    """The sound from `since` to `until`, around the race at `race`, was kept. `calls` are the middles of those in it."""
+
+    kind: Literal["heard"] = "heard"
+    t: Seconds
+    race: Seconds
+    since: Seconds
+    until: Seconds
+    calls: tuple[Seconds, ...] = ()
+
+
 class Entered(Record):
     """The players gave a move, a correction or an answer. It has a `t` of its own only if it was given afterwards."""
 
@@ -163,5 +174,5 @@ class Stop(Record):
     t: Seconds
 
 
-Entry = Sighting | Doubt | Press | Entered | Progress | Resume | Stop
+Entry = Sighting | Doubt | Press | Heard | Entered | Progress | Resume | Stop
 ENTRY: TypeAdapter[Entry] = TypeAdapter(Annotated[Entry, Field(discriminator="kind")])

@@ -26,6 +26,7 @@ class Move(Record):
     event: str
 
     corrects: ClassVar[bool] = False
+    secret: ClassVar[bool] = False  # If so, no page or download has it while its game is sealed.
 
 
 class ImpossibleMoveError(ValueError):

@@ -12,7 +12,7 @@ from hardware.buttons.presses import Press
 from hardware.cameras.frame import Frame
 from referee.fields import Json
 from referee.games import game_of
-from referee.log import TABLE, Entered, Entry, Progress
+from referee.log import TABLE, Entered, Entry, Heard, Progress
 from referee.moves import Start
 from referee.rulings import Ruling
 
@@ -82,6 +82,10 @@ class LiveGame:
         if was_closed and not self.follower.closed and not self.log.stopped:
             self._watch_afresh(left_at, now)
         return rulings
+
+    def hear(self, heard: Sequence[Heard], now: float) -> list[Ruling]:
+        stamped = [each.model_copy(update={"t": self.log.t(now)}) for each in heard]
+        return [] if self.log.stopped else self._record(stamped)
 
     def stop(self, now: float) -> list[Ruling]:
         if not self.log.stopped:

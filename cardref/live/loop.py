@@ -240,6 +240,9 @@ class Loop:
         if self._state == "playing" and not self.game.log.has_begun and self.game.adapter.under(rules, start) != start:
             self.new_game()
 
+    def listen(self, on: bool) -> None:
+        self._runtime.decide(sound=on)
+
     def enter(self, key: str, move: Json) -> bool:
         """False if that game is not the current one. Raises as `LiveGame.enter` does."""
         if current := key == self.game.key:

@@ -60,6 +60,9 @@ class Remote(Table):
     def choose_rules(self, rules: HouseRules) -> None:
         self._ask(lambda loop: loop.choose_rules(rules))
 
+    def listen(self, on: bool) -> None:
+        self._ask(lambda loop: loop.listen(on))
+
     def key(self, button: str, pressed_s: float, sent_s: float) -> None:
         heard = self._clock()
         self._ask(lambda loop: loop.keys.add(button, pressed_s, sent_s, heard))

@@ -23,7 +23,7 @@ class RuntimeSettings:
     def __init__(self, own: Settings, setup: Setup, data: Path, saver: Worker | None = None) -> None:
         self.setup, self.settings, self.data = setup, setup.over(own), data
         self.deck = self.settings.cards.deck
-        self.any_made = setup != Setup(rules=setup.rules)  # House rules say nothing of the rig.
+        self.any_made = setup != Setup(rules=setup.rules, sound=setup.sound)  # These say nothing of the rig.
         self.problem: str | None = None
         self._own, self._saver = own, saver
 
@@ -35,7 +35,7 @@ class RuntimeSettings:
         """It holds at once, and is saved on a thread of its own. If it cannot be, `problem` says so."""
         self.setup = self.setup.model_copy(update=changes)
         self.settings, self.problem = self.setup.over(self._own), None
-        self.any_made |= set(changes) != {"rules"}
+        self.any_made |= not set(changes) <= {"rules", "sound"}
         _log.info("Decided: %s", ", ".join(changes))
         if self._saver:
             self._saver.offer(partial(self._save, self.setup))

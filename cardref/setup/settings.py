@@ -86,6 +86,8 @@ class RecordingSettings(Record):
     video_mb: _Megabytes = 4000
     stills: bool = True
     stills_mb: _Megabytes = 1000
+    sound: bool = False
+    microphone: str = Field(default="auto", min_length=1, max_length=200)
 
 
 class MqttSettings(Record):
@@ -153,11 +155,14 @@ class Setup(Record):
     game_buttons: _GameButtons = Field(default_factory=dict)
     deck: str | None = None
     rules: HouseRules | None = None
+    sound: bool | None = None
 
     def over(self, settings: Settings) -> Settings:
         decided: dict[str, object] = dict(self.wiring or {}, game_buttons=settings.game_buttons | self.game_buttons)
         if self.rules:
             decided["rules"] = self.rules
+        if self.sound is not None:
+            decided["recording"] = settings.recording.model_copy(update={"sound": self.sound})
         if self.north:
             decided["camera"] = settings.camera.model_copy(update={"north": self.north})
         if self.deck is not None:

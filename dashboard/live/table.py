@@ -37,6 +37,9 @@ class Table(Protocol):
     def choose_rules(self, rules: HouseRules) -> None:
         """For the next game, or for this one if no card has shown yet."""
 
+    def listen(self, on: bool) -> None:
+        """Turns the microphone on or off, until someone says otherwise."""
+
     def key(self, button: str, pressed_s: float, sent_s: float) -> None:
         """A key stood in for a button. Both times are on the page's own clock."""
 

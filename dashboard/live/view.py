@@ -21,6 +21,7 @@ from referee.rulings import Call, Ruling, calls_of
 
 Control = Literal["pause", "resume", "countdown", "abandon", "swap", "rematch", "shut_down"]
 State = Literal["playing", "paused", "won", "abandoned", "set-up", "shutting down"]
+Listening = Literal["off", "on", "missing"]
 Sight = Literal["watching", "view blocked", "unsure", "camera lost", "not judging"]
 
 _LINGERS_S = 4.0
@@ -44,6 +45,7 @@ class RigView:
     setup: SetupView | None = None
     has_picture: bool = True
     blocked: bool = False
+    listening: Listening | None = None  # A simulated table cannot.
     rules: HouseRules = field(default_factory=HouseRules)
     changes: int = 0
     archive_revision: int = 0

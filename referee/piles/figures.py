@@ -37,7 +37,7 @@ def _race_winners(standing: Iterable[Ruling]) -> list[str | None]:
     winners: list[str | None] = []
     counted = False  # Whether the last race, which an award is about, is among them.
     for ruling in standing:
-        if ruling.about == "race":
+        if ruling.has_a_call:
             counted = ruling.ruling in ("stress", "dead_heat")
             winners += [ruling.player] * counted
         elif ruling.ruling == "awarded" and counted:

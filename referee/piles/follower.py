@@ -11,6 +11,7 @@ from referee.log import (
     Doubted,
     Entered,
     Entry,
+    Heard,
     Press,
     Progress,
     Resume,
@@ -89,6 +90,8 @@ class Follower(follower.Follower):
             case Entered():
                 self._correct(CORRECTION.validate_python(entry.move))
                 return
+            case Heard(calls=()) if self.judge.rules.call == "heard":
+                self._take(m.NoCall(t=self._judged_to, at=entry.race))
             case Resume():
                 self._piles.resumed_at = entry.t
             case Stop():

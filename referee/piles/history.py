@@ -44,7 +44,7 @@ def _check_the_names(move: Move, start: Start) -> None:
 
 
 def _check_in_the_game(move: Move, start: Start) -> None:
-    if isinstance(move, m.Slap | m.Award | c.AddSlap | c.VoidSlap | c.DecideRace) and not start.has_races:
+    if isinstance(move, m.Slap | m.Award | m.NoCall | c.AddSlap | c.VoidSlap | c.DecideRace) and not start.has_races:
         raise ImpossibleMoveError(phrase("this game has no slaps"))
     if isinstance(move, m.Row) and not start.has_rows:
         raise ImpossibleMoveError(phrase("this game has no rows"))

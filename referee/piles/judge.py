@@ -284,6 +284,12 @@ class Judge:
         picks_up = self._order_pick_up(takers, self._ruled_at)
         self._rule(Ruling(award.t, Reason.MISSING_CALL, award.player, picks_up=picks_up))
 
+    def _no_call(self, move: m.NoCall) -> None:
+        """One microphone cannot tell who spoke, and may miss a word, so this only asks."""
+        race = next((each for each in reversed(self.rulings) if each.about == "race" and each.t == move.at), None)
+        if self.rules.call == "heard" and race and race.ruling == "stress" and race.reason is not Reason.AGREED_WON:
+            self._rule(Ruling(race.t, Reason.NO_CALL_HEARD, race.player))
+
     def _waive(self, t: float) -> None:
         self.takers = {}
         self._rule(Ruling(t, Reason.PICK_UP_WAIVED))

@@ -131,6 +131,13 @@ class Award(Move):
     player: Name
 
 
+class NoCall(Move):
+    """The microphone caught no call in the race that began `at`."""
+
+    event: Literal["no_call"] = "no_call"
+    at: Seconds
+
+
 class Question(Move):
     event: Literal["question"] = "question"
     player: Name
@@ -142,9 +149,9 @@ class Answer(Move):
     out_of_cards: bool
 
 
-MOVES = Row | TakeBack | PickUp | Flip | Play | Slap | Award | Question | Answer | Correction
+MOVES = Row | TakeBack | PickUp | Flip | Play | Slap | Award | NoCall | Question | Answer | Correction
 
-_AT_ONE_TIME = ("take_back", "pick_up", "row", "flip", "play", "slap", "award", "question", "answer")
+_AT_ONE_TIME = ("take_back", "pick_up", "row", "flip", "play", "slap", "no_call", "award", "question", "answer")
 
 
 def taken_at(move: Move) -> float:

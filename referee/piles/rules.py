@@ -30,6 +30,7 @@ class Rules(Record):
     false_slap: Annotated[Literal["take_piles", "warn"], AnyCase] = "take_piles"
     covered_match: Annotated[Literal["ends", "stands"], AnyCase] = "ends"
     illegal_play: Annotated[Literal["flag", "take_piles"], AnyCase] = "flag"
+    call: Annotated[Literal["honour", "heard"], AnyCase] = "honour"
     hints: bool = False
     best_of: MatchLength = 1
 

@@ -30,6 +30,7 @@ class Reason(StrEnum):
     MATCH_COVERED = auto()
     BOTH_FALSE = auto()
     MISSING_CALL = auto()
+    NO_CALL_HEARD = auto()
     AGREED_WON = auto()
     AGREED_FALSE = auto()
     OUT_OF_CARDS = auto()
@@ -76,6 +77,7 @@ _WORDING = {
     Reason.MATCH_COVERED: ("false_slap", phrase("%(player)s slapped after the match was covered")),
     Reason.BOTH_FALSE: ("false_slap", phrase("Both slapped with no match, %(margin).1f ms apart: nobody picks up")),
     Reason.MISSING_CALL: ("awarded", phrase("%(player)s is given the race for a missing call")),
+    Reason.NO_CALL_HEARD: ("unsure", phrase("The microphone caught no call. Did %(player)s make it?")),
     Reason.AGREED_WON: ("stress", phrase("The players give %(player)s the race")),
     Reason.AGREED_FALSE: ("false_slap", phrase("The players agree that %(whose)s slap was false")),
     Reason.OUT_OF_CARDS: ("win", phrase("%(player)s is out of cards and wins")),
@@ -132,7 +134,7 @@ _AND, _OR = phrase("%(first)s and %(second)s"), phrase("%(first)s or %(second)s"
 _CLAUSES = phrase("%(first)s; %(second)s")
 _SLAP_RULINGS = ("stress", "dead_heat", "false_slap")
 _UNSURE_PLAYS = (Reason.CARD_NOT_SEEN, Reason.TOP_NOT_SEEN, Reason.LANDING_NOT_SEEN)
-_UNSURE_RACES = (Reason.MATCH_NOT_SEEN, Reason.TIMING_LOST, Reason.SLAPS_NOT_KNOWN)
+_UNSURE_RACES = (Reason.MATCH_NOT_SEEN, Reason.TIMING_LOST, Reason.SLAPS_NOT_KNOWN, Reason.NO_CALL_HEARD)
 
 
 def _needed(rank: str) -> str:
@@ -212,6 +214,10 @@ class Ruling(rulings.Ruling):
     @property
     def at_a_slap(self) -> bool:
         return self.about == "race" and self.reason is not Reason.SLAPS_NOT_KNOWN
+
+    @property
+    def has_a_call(self) -> bool:
+        return self.about == "race" and self.reason is not Reason.NO_CALL_HEARD
 
     def is_about_the_same(self, other: rulings.Ruling) -> bool:
         if not isinstance(other, Ruling) or self.about != other.about:

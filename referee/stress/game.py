@@ -21,7 +21,9 @@ class Start(moves.Start):
 class Stress(PileGame):
     name, title = "stress", phrase("Stress")
     start_line = Start
-    events = "start, flip, play, slap, row, take_back, pick_up, award, question, answer or a correction such as fix"
+    events = (
+        "start, flip, play, slap, row, take_back, pick_up, award, no_call, question, answer or a correction such as fix"
+    )
     hides_cards = False
     buttons: ClassVar = {
         seat: Button(phrase("%(whose)s button", whose=possessive(seat_name(seat))), pin, key)
