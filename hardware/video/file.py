@@ -141,7 +141,8 @@ class VideoFile(Camera):
             pixels = reformatter.reformat(picture, width, height, "bgr24", interpolation="AREA").to_ndarray()
             if quarters := round(picture.rotation / 90) % 4:
                 pixels = np.asarray(cv2.rotate(pixels, _TURNS[quarters]), np.uint8)  # Many times faster than numpy's.
-            yield Frame(np.ascontiguousarray(pixels, dtype=np.uint8), self._t)
+            # A copy, since FFmpeg's aligned blocks leave holes in the heap if they are kept for long.
+            yield Frame(np.array(pixels, np.uint8), self._t)
         if first_pts is None:
             raise self._broken_error()
 
