@@ -44,7 +44,8 @@ def recordings_blueprint(library: Library) -> Blueprint:
         size = _size(video)
         response = send_file(video, "video/mp4", conditional=False, etag=f"{found.t}-{size}")
         response.content_length = size
-        return response.make_conditional(request, accept_ranges=True, complete_length=size)
+        response.make_conditional(request, accept_ranges=True, complete_length=size)
+        return response
 
     @files.get("/stills/<name>")
     def still(game: int, name: str) -> Response:
