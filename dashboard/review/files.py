@@ -76,9 +76,10 @@ def texts_blueprint(library: Library) -> Blueprint:
             found = archive.game(game)
             write = found.game.writers.get(ending) or abort(404)
             content = write(archive.played(found, whole_series=extent == "series"))
-        return _download(
-            BytesIO(content), found, f"-series.{ending}" if extent == "series" else f".{ending}", "text/plain"
-        )
+        suffix = f"-series.{ending}" if extent == "series" else f".{ending}"
+        response = _download(BytesIO(content), found, suffix, "text/plain")
+        response.content_type = "text/plain"  # Each format has its own encoding, and Flask would claim UTF-8.
+        return response
 
     return texts
 
