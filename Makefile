@@ -29,6 +29,7 @@ pictures:
 
 test-kernel: $(KERNEL)/initramfs $(KERNEL)/venv/installed
 	@tests/kernel/boot.sh -m pytest tests/kernel/test_buttons.py tests/kernel/test_doctor.py
+	@tests/kernel/boot.sh -m pytest tests/kernel/test_evdev.py
 	@tests/kernel/boot.sh -m tests.kernel.races $(SEED)
 
 test-vivid: $(KERNEL)/initramfs $(KERNEL)/venv/installed

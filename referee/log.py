@@ -129,7 +129,7 @@ class Press(Record):
 
 
 class Heard(Record):
-    """The sound from `since` to `until`, around the race at `race`, was kept. `calls` are the middles of those in it."""
+    """The sound from `since` to `until`, around the race at `race`, was kept. `calls` are their middles."""
 
     kind: Literal["heard"] = "heard"
     t: Seconds

@@ -96,6 +96,9 @@ class MqttSettings(Record):
     username: str | None = Field(default=None, max_length=200)
     password: str | None = Field(default=None, max_length=200, repr=False)
     tls: bool = False
+    events: bool = True
+    name: str | None = Field(default=None, pattern=r"^[A-Za-z0-9_-]{1,40}$")
+    discovery_prefix: str = Field(default="homeassistant", pattern=r"^[A-Za-z0-9_-]{1,40}(/[A-Za-z0-9_-]{1,40}){0,4}$")
 
 
 class Settings(Record):

@@ -477,3 +477,24 @@ def test_whatever_is_seen_and_in_whatever_order_the_transcript_gives_the_announc
             shuffled.add(other)
     assert shuffled.judge.rulings == live.judge.rulings
     assert judge_transcript(map(format_line, [start, *live.history.moves])) == live.judge.rulings
+
+
+FULL = "1 n0=8S n1=2D n2=4D n3=QD s0=6C s1=2C s2=4C s3=QC N=- S=-, 3 N=? S=?, 3.4 N=7H/n3.1:Co S=TC/s3.1:Co,"
+
+
+def reasons(script):
+    return [f"{ruling.reason} {ruling.player}" for ruling in follow(script).judge.rulings]
+
+
+@pytest.mark.parametrize(
+    ("script", "rulings"),
+    [
+        ("6 n1=?, 6.3 S=?, 6.6 S=9H/n6.3:Co<9H, 6.9 n1=2D", ["from_the_hand north"]),
+        ("6 n1=?, 6.3 S=?, 6.6 S=9H/n6.3:Co<9H", ["fits north"]),  # That place is never seen again.
+        ("6 s0=?/n5.9, 6.3 N=?, 6.6 N=6C/n6.3:Co<6C s0=-", ["from_the_other_row north"]),
+        ("6 s0=?/n5.9, 6.3 N=?, 6.6 N=6C/s6.3:Co<6C s0=-", ["fits south"]),  # North only reached over it.
+        ("6 s0=?, 6.3 N=?, 6.6 N=6C/n6.3:Co<6C s0=-", ["fits south"]),  # One sight of the wrong arm is no proof.
+    ],
+)
+def test_a_card_from_the_hand_or_the_others_row_is_a_foul_only_when_that_was_seen(script, rulings):
+    assert reasons(FULL + script) == rulings
