@@ -8,6 +8,7 @@ from math import inf
 from pathlib import Path
 from typing import IO
 
+from cardref.hearing.races import RaceSounds
 from cardref.importing.slaps import Slap
 from cardref.importing.survey import Survey, survey
 from cardref.live.game import LiveGame
@@ -15,6 +16,7 @@ from cardref.storage.recording.recording import AFTER_THE_WIN_S
 from cardref.storage.text_files import InputError
 from hardware.buttons.presses import SETTLE_S, Press
 from hardware.cameras.frame import Frame
+from hardware.sound.track import Track
 from hardware.video.file import VideoFile
 from referee.log import Seat
 from referee.phrases import phrase
@@ -99,6 +101,15 @@ class EmptyRows:
             self._asked, self._moves, self._since = set(follower.asked), len(follower.history.moves), t
         settled = len(self._asked) == 1 and (last or t >= self._since + _UNANSWERED_S)
         return [Reply(seat=seat, out_of_cards=True) for seat in self._asked] if settled else []
+
+
+def hear(
+    game: LiveGame, played: Iterator[tuple[float, list[Ruling]]], film: Film, races: RaceSounds
+) -> Iterator[tuple[float, list[Ruling]]]:
+    """Adds the film's own sound to `play`."""
+    track = Track(film.source)
+    for t, rulings in played:
+        yield t, [*rulings, *races.step(game, track, t)]
 
 
 def play(game: LiveGame, frames: Iterator[Frame], slaps: Sequence[Slap]) -> Iterator[tuple[float, list[Ruling]]]:

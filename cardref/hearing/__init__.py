@@ -1,0 +1,1 @@
+"""Listens for the spoken call, and keeps the seconds around each race."""

@@ -1,0 +1,52 @@
+"""Finds the call in a few seconds of sound, with a small network that knows that one word."""
+
+from pathlib import Path
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from hardware.sound.sound import RATE, Samples, Sound
+from vision.onnx_model import OnnxModel
+
+SHIPPED = Path(__file__).with_name("call.onnx")
+BANDS, STEP_S = 40, 0.04  # The network gives a score for each step.
+
+_THRESHOLD = 0.0
+_APART_S = 0.4
+_WINDOW, _HOP = 400, 160
+_RANGE = 1e-5  # Of power: what lies 50 dB under the loud moments is all alike.
+
+
+def _mel_filters() -> Samples:
+    edges_hz = 700 * np.expm1(np.linspace(np.log1p(100 / 700), np.log1p(7600 / 700), BANDS + 2))
+    hz = np.fft.rfftfreq(_WINDOW, 1 / RATE)
+    return np.stack([np.interp(hz, edges_hz[n : n + 3], (0, 1, 0)) for n in range(BANDS)], 1).astype(np.float32)
+
+
+_MEL, _TAPER = _mel_filters(), np.hanning(_WINDOW).astype(np.float32)
+
+
+def spectrogram(samples: Samples) -> Samples:
+    """Bands by hundredths of a second. It is the same however loud the microphone is set."""
+    frames = sliding_window_view(np.pad(samples, (_WINDOW // 2, _WINDOW // 2 - 1)), _WINDOW)[::_HOP]
+    power = np.abs(np.fft.rfft(frames * _TAPER)).astype(np.float32) ** 2 @ _MEL
+    loud = np.percentile(power.max(axis=1), 95) + 1e-12
+    return np.asarray(np.log(power / loud + _RANGE).T / 4 + 1.5, np.float32)
+
+
+class Recogniser:
+    def __init__(self, model: Path = SHIPPED) -> None:
+        self._model = OnnxModel(model)
+
+    def scores(self, samples: Samples) -> Samples:
+        """For each step, the log-odds that it is the middle of a call."""
+        return np.asarray(self._model(spectrogram(samples)[None])[0][0], np.float32)
+
+    def calls(self, sound: Sound) -> tuple[float, ...]:
+        """The time of each one's middle. Two that are said together count as one."""
+        scores, found = self.scores(sound.samples), list[float]()
+        for step in np.argsort(-scores):
+            t = round(sound.t + int(step) * STEP_S, 3)
+            if scores[step] > _THRESHOLD and all(abs(t - other) > _APART_S for other in found):
+                found.append(t)
+        return tuple(sorted(found))

@@ -1,0 +1,1 @@
+"""Microphones, and the sound tracks of films and clips."""
