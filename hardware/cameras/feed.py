@@ -19,7 +19,7 @@ FROZEN_S = 1.0
 RETRY_S = 2.0
 
 _log = logging.getLogger(__name__)
-_STARTING = message("The camera is starting.")
+STARTING = message("The camera is starting.")
 _FROZEN = message("The camera's picture has frozen.")
 
 
@@ -78,12 +78,15 @@ class ReconnectingFeed(Feed):
         self._closing, self._opener = threading.Event(), threading.Thread()
         self._last: Frame | None = None
         self._arrived_at = self._opened_at = time.monotonic()
-        self._problem: Message | str | None = _STARTING
+        self._problem: Message | str | None = STARTING
         self._dropped_before = 0
 
     @property
     def problem(self) -> Message | str | None:
-        silent = time.monotonic() - self._arrived_at > FROZEN_S and not isinstance(self._camera, PacedVideo)
+        camera = self._camera
+        silent = time.monotonic() - self._arrived_at > FROZEN_S and not isinstance(camera, PacedVideo)
+        if silent and camera and camera.why_silent:
+            return camera.why_silent
         return self._problem or (_FROZEN if silent else None)
 
     @property
@@ -92,7 +95,7 @@ class ReconnectingFeed(Feed):
 
     def frames(self) -> Iterator[Frame | None]:
         if not self._camera:
-            self._reconnect(_STARTING, 0)
+            self._reconnect(STARTING, 0)
         while not self._closing.is_set():
             if not (camera := self._camera):
                 self._closing.wait(TICK_S)
@@ -103,7 +106,7 @@ class ReconnectingFeed(Feed):
 
     def restart(self) -> None:
         if self._camera and not isinstance(self._camera, PacedVideo):
-            self._reconnect(_STARTING, 0)
+            self._reconnect(STARTING, 0)
 
     def close(self) -> None:
         self._closing.set()
@@ -127,11 +130,11 @@ class ReconnectingFeed(Feed):
                 raise
             self._reconnect(error.args[0], RETRY_S)
             return None
-        if frame and (is_a_video or not (self._last and _same_picture(frame, self._last))):
+        if frame and (camera.may_repeat or not (self._last and _same_picture(frame, self._last))):
             self._last, self._problem, self._arrived_at = frame, None, time.monotonic()
             return frame
         if camera.ended and not is_a_video:
-            self._reconnect(_STARTING, RETRY_S)
+            self._reconnect(STARTING, RETRY_S)
         elif frame and time.monotonic() - max(self._arrived_at, self._opened_at) > STALL_S:
             self._reconnect(_FROZEN, RETRY_S)
         return None
@@ -149,6 +152,8 @@ class ReconnectingFeed(Feed):
             try:
                 camera, self._opened_at = self._open(), time.monotonic()
                 self._camera = camera
+                if self._closing.is_set():  # `close` may have given up waiting.
+                    camera.close()
             except HardwareError as error:
                 self._problem = error.args[0]
             except Exception as error:  # A driver that is unplugged while it opens raises what it likes.

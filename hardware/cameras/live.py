@@ -3,7 +3,11 @@
 import threading
 import time
 from abc import abstractmethod
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
 
 from hardware.cameras.frame import Camera, Frame
 from hardware.errors import HardwareError, Message, message
@@ -11,8 +15,20 @@ from hardware.errors import HardwareError, Message, message
 STALL_S = 5.0
 
 
+@dataclass(frozen=True)
+class Packed:
+    """A frame that costs nothing unless it is taken. `unpack` gives its pixels, or None if it is torn."""
+
+    unpack: Callable[[], NDArray[np.uint8] | None]
+    t: float
+
+
 class LiveCamera(Camera):
     """Reading starts with the first frame asked for. A slow consumer skips frames instead of falling behind."""
+
+    stamped_on_arrival = False
+    may_repeat = False  # Compressed video gives a still table as the same picture over and over.
+    why_silent: Message | None = None  # What to say when no picture comes, if a cable is not the likely cause.
 
     def __init__(self, name: Message | str, *, may_pause: bool = False) -> None:
         self._name = name
@@ -21,12 +37,12 @@ class LiveCamera(Camera):
         self._closing = threading.Event()
         self._changed = threading.Condition()
         self._reader: threading.Thread | None = None
-        self._newest: Frame | None = None
+        self._newest: Frame | Packed | None = None
         self._read_to_the_end = False
         self._failure: Exception | None = None
 
     @abstractmethod
-    def _capture(self) -> Iterator[Frame]:
+    def _capture(self) -> Iterator[Frame | Packed]:
         """Every frame, as it comes."""
 
     @abstractmethod
@@ -40,6 +56,12 @@ class LiveCamera(Camera):
 
     def newest(self, within_s: float) -> Frame | None:
         """None if there has been no new frame by then, or the camera has `ended`. Raises HardwareError."""
+        taken = self._take(within_s)
+        if not isinstance(taken, Packed):
+            return taken
+        return None if (pixels := taken.unpack()) is None else Frame(pixels, taken.t)
+
+    def _take(self, within_s: float) -> Frame | Packed | None:
         with self._changed:
             if self._reader is None and not self._closing.is_set():
                 self._arrived_at = time.monotonic()
@@ -68,7 +90,8 @@ class LiveCamera(Camera):
             self._reader.join(STALL_S)
 
     def _stopped_error(self) -> HardwareError:
-        return HardwareError(message("%(name)s stopped sending pictures: check its cable.", name=self._name))
+        unplugged = message("%(name)s stopped sending pictures: check its cable.", name=self._name)
+        return HardwareError(self.why_silent or unplugged)
 
     def _has_news(self) -> bool:
         return self._newest is not None or self._read_to_the_end or self._closing.is_set()

@@ -10,6 +10,8 @@ from hardware.video.file import VideoFile
 
 
 class PacedVideo(LiveCamera):
+    may_repeat = True
+
     def __init__(self, path: Path) -> None:
         # With a variable frame rate a still scene can go a long time without a frame.
         super().__init__(str(path), may_pause=True)

@@ -90,7 +90,14 @@ class PiCamera(LiveCamera):
         self._camera.close()
 
 
-def _open() -> Any:
+def has_pi_camera() -> bool:
+    try:
+        return bool(_modules(_libraries()[1].global_camera_info()))
+    except NoCameraError:
+        return False
+
+
+def _libraries() -> tuple[Any, Any]:
     os.environ.setdefault("LIBCAMERA_LOG_LEVELS", "*:ERROR")
     try:
         from libcamera import CameraManager
@@ -108,17 +115,25 @@ def _open() -> Any:
                 'Picamera2 does not work with this numpy: run `pip install "numpy<2" "opencv-python-headless<4.12"`.'
             )
         ) from error
-    # libcamera lists webcams too, but without the controls used here.
-    listed = Picamera2.global_camera_info()
-    modules = [index for index, info in enumerate(listed) if "/usb" not in info["Id"]]
-    if not modules:
+    return CameraManager, Picamera2
+
+
+def _modules(listed: list[dict[str, Any]]) -> list[int]:
+    """libcamera lists webcams too, but without the controls used here."""
+    return [index for index, info in enumerate(listed) if "/usb" not in info["Id"]]
+
+
+def _open() -> Any:
+    manager, picamera2 = _libraries()
+    listed = picamera2.global_camera_info()
+    if not (modules := _modules(listed)):
         raise NoCameraError(message("No Pi camera found: switch the Pi off and check both ends of the ribbon cable."))
     try:
         # Picamera2 leaks a pipe whenever it finds the camera busy, so libcamera is asked first.
-        module = CameraManager.singleton().cameras[listed[modules[0]]["Num"]]
+        module = manager.singleton().cameras[listed[modules[0]]["Num"]]
         module.acquire()
         module.release()
-        return Picamera2(modules[0])
+        return picamera2(modules[0])
     except PermissionError as error:
         raise HardwareError(
             message("No permission to use the Pi camera: run `sudo adduser $USER video` and log in again.")

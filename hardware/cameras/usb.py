@@ -15,7 +15,7 @@ from hardware.cameras.live import STALL_S, LiveCamera
 from hardware.cameras.mjpg import MjpgDecoder
 from hardware.errors import HardwareError, NoCameraError, message
 
-_DEV = Path("/dev")
+_DEV, _SYS = Path("/dev"), Path("/sys/class/video4linux")
 _MJPG = cv2.VideoWriter.fourcc(*"MJPG")
 _VIDIOC_S_CTRL, _V4L2_CID_POWER_LINE_FREQUENCY = 0xC008561C, 0x00980918
 _MENU_ITEM_FOR_HZ: dict[float, int] = {50: 1, 60: 2}
@@ -29,7 +29,6 @@ class UsbCamera(LiveCamera):
     def __init__(self, number: int | None, width: int, height: int, fps: float, mains_hz: float) -> None:
         device = _first_usb_device() if number is None else _DEV / f"video{number}"
         super().__init__(message("The USB camera %(device)s", device=device))
-        self.stamped_on_arrival = False
         self._device = _open(device)
         # The format goes first, since it decides which sizes and rates are on offer.
         self._device.set(cv2.CAP_PROP_FOURCC, _MJPG)
@@ -72,7 +71,7 @@ class UsbCamera(LiveCamera):
 
 def _avoid_flicker(device: Path, mains_hz: float) -> None:
     """Many webcams are set for 60 Hz mains, and show stripes under other lamps. OpenCV has no property for this."""
-    import fcntl  # Windows, where only the demo runs, has none.
+    import fcntl  # Windows has none.
 
     control = struct.pack("Ii", _V4L2_CID_POWER_LINE_FREQUENCY, _MENU_ITEM_FOR_HZ[mains_hz])
     try:
@@ -82,12 +81,24 @@ def _avoid_flicker(device: Path, mains_hz: float) -> None:
         _log.info("%s cannot be set for %g Hz mains: %s", device, mains_hz, error.strerror)
 
 
-def _first_usb_device() -> Path:
+def usb_cameras() -> dict[int, str]:
+    """Their names, by number."""
     # A Pi has many /dev/video nodes that are no cameras, and a webcam's second node carries only metadata.
     devices = {link.resolve() for link in _DEV.glob("v4l/by-path/*usb*-video-index0")}
-    if not devices:
+    return {int(device.name.removeprefix("video")): _name_of(device) for device in devices}
+
+
+def _name_of(device: Path) -> str:
+    try:
+        return (_SYS / device.name / "name").read_text(errors="replace").partition(":")[0].strip()
+    except OSError:  # It has just been unplugged.
+        return str(device)
+
+
+def _first_usb_device() -> Path:
+    if not (numbers := usb_cameras()):
         raise NoCameraError(message("No USB camera found: plug one in, or try another port."))
-    return min(devices, key=lambda device: int(device.name.removeprefix("video")))
+    return _DEV / f"video{min(numbers)}"
 
 
 def _open(device: Path) -> cv2.VideoCapture:
