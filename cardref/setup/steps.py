@@ -30,7 +30,7 @@ class SetupSteps:
         self._rig, self._runtime, self._eyes = rig, runtime, eyes
         self._worker = ThreadPoolExecutor(1, "set-up")
         self._own_eyes = Eyes(letters=runtime.settings.cards.letters)  # The game's may be in use before a job ends.
-        self._step: Step = "picture"
+        self._step: Step = "picture" if rig.players else "camera"
         self._game: str | None = None
         self._survey: Survey | None = None
         self._looking: Future[Survey] | None = None

@@ -6,12 +6,13 @@ from ipaddress import ip_address
 
 import ifaddr
 
+_USUAL_PORTS = {"http": 80, "https": 443}
 _EVERYWHERE = ("0.0.0.0", "::", "")
 # Those of home routers. Nobody can register a name under one of them and point it here.
 _HOME_DOMAINS = r"local|lan|home|home\.arpa|internal|localdomain|fritz\.box"
 
 
-def _own_addresses() -> list[str]:
+def own_addresses() -> list[str]:
     ips = (each.ip for adapter in ifaddr.get_adapters() for each in adapter.ips)
     return [ip if isinstance(ip, str) else ip[0] for ip in ips]
 
@@ -33,13 +34,17 @@ def is_own(name: str, host: str) -> bool:
     if name in (host.lower(), socket.gethostname().lower()) or is_loopback(name):
         return True
     return (
-        bool(re.fullmatch(rf"{re.escape(short_name())}(-\d+)?(\.({_HOME_DOMAINS}))?", name)) or name in _own_addresses()
+        bool(re.fullmatch(rf"{re.escape(short_name())}(-\d+)?(\.({_HOME_DOMAINS}))?", name)) or name in own_addresses()
     )
 
 
-def numeric_url(host: str, port: int) -> str:
+def numeric_url(host: str, port: int, scheme: str = "http") -> str:
     """Where a phone finds a server that listens at `host`. It is looked up afresh, since Wi-Fi comes and goes."""
     if host in _EVERYWHERE:
-        usable = (ip for ip in map(ip_address, _own_addresses()) if not (ip.is_loopback or ip.is_link_local))
+        usable = (ip for ip in map(ip_address, own_addresses()) if not (ip.is_loopback or ip.is_link_local))
         host = str(min(usable, key=lambda ip: ip.version, default="127.0.0.1"))
-    return f"http://{f'[{host}]' if ':' in host else host}{'' if port == 80 else f':{port}'}/"
+    return url(host, port, scheme)
+
+
+def url(host: str, port: int, scheme: str = "http") -> str:
+    return f"{scheme}://{f'[{host}]' if ':' in host else host}{'' if port == _USUAL_PORTS[scheme] else f':{port}'}/"

@@ -22,9 +22,12 @@ from referee.archive import ArchiveError, NewerArchiveError
 from referee.phrases import phrase
 
 COOKIE = "cardref_device"
+# Given over HTTPS, and never sent without it. Under the other's name it would keep plain HTTP from pairing.
+SECURE_COOKIE = f"__Host-{COOKIE}"
 _RECHECK_S = 0.9
 _READS = ("GET", "HEAD", "OPTIONS")
-_PLAYERS_AREAS = ("devices", "setup", "upload")  # A spectator may not even read an address that begins with one.
+# A spectator may not even read an address that begins with one.
+_PLAYERS_AREAS = ("camera", "devices", "setup", "upload")
 
 
 @dataclass(frozen=True)
@@ -56,9 +59,10 @@ def guard(app: Flask, access: Access) -> None:
     def admit() -> AnyResponse | None:
         _check_the_host(access.host)
         bearer = _bearer()
-        token, open_to_all = bearer or request.cookies.get(COOKIE), not (access.needs_pairing or bearer)
+        tokens = [bearer] if bearer else filter(None, map(request.cookies.get, (SECURE_COOKIE, COOKIE)))
+        open_to_all = not (access.needs_pairing or bearer)
         looked_up = not open_to_all and request.endpoint != "static"
-        device = g.device = access.devices.holder(token) if token and looked_up else None
+        device = g.device = next(filter(None, map(access.devices.holder, tokens)), None) if looked_up else None
         g.may_change = device.role == "player" if device else open_to_all
         if request.endpoint not in ("static", None) and request.blueprint != "pairing":
             if not (device or g.may_change):

@@ -17,11 +17,12 @@ class Invitation:
 
     address: str
     code: str | None
+    page: str = "pair"
 
     @property
     def link(self) -> str:
         """After the #, the code stays out of logs, and a link preview cannot use it up."""
-        return f"{self.address}pair#{self.code}" if self.code else self.address
+        return f"{self.address}{self.page}#{self.code}" if self.code else self.address
 
     @property
     def qr(self) -> segno.QRCode:

@@ -4,16 +4,18 @@ import secrets
 from datetime import timedelta
 from typing import get_args
 
-from flask import Blueprint, Response, abort, g, jsonify, render_template, request, session
+from flask import Blueprint, Response, abort, g, jsonify, redirect, render_template, request, session
 from flask_limiter import Limiter
 from pydantic import Field
 from werkzeug.http import dump_cookie
+from werkzeug.wrappers import Response as AnyResponse
 
 from dashboard import clock
 from dashboard.access.addresses import numeric_url
 from dashboard.access.device_names import suggested
 from dashboard.access.devices import Role
-from dashboard.access.guard import COOKIE, Access
+from dashboard.access.guard import COOKIE, SECURE_COOKIE, Access
+from dashboard.access.https import secure_address
 from dashboard.access.invitations import Invitation, Invitations
 from dashboard.language.words import say
 from dashboard.web.arguments import body
@@ -52,7 +54,10 @@ class _Script(Record):
 def _let_in(token: str | None = None) -> Response:
     response = jsonify(state="let in")
     if token:  # With an age and no date, since the Pi's may be wrong.
-        cookie = dump_cookie(COOKIE, token, max_age=_REMEMBERED, httponly=True, samesite="Lax", sync_expires=False)
+        name, secure = SECURE_COOKIE if request.is_secure else COOKIE, request.is_secure
+        cookie = dump_cookie(
+            name, token, max_age=_REMEMBERED, secure=secure, httponly=True, samesite="Lax", sync_expires=False
+        )
         response.headers.add("Set-Cookie", cookie)
     return response
 
@@ -62,8 +67,16 @@ def pairing_blueprint(access: Access, limiter: Limiter) -> Blueprint:
     pairing = Blueprint("pairing", __name__, url_prefix="/pair")
 
     @pairing.get("")
-    def page() -> str:
-        return render_template("access/pair.html", name=say(suggested(request.user_agent.string)))
+    def page(onward: str | None = None) -> str:
+        return render_template("access/pair.html", name=say(suggested(request.user_agent.string)), onward=onward)
+
+    @pairing.get("/camera")
+    def for_the_camera() -> str | AnyResponse:
+        """It begins on plain HTTP, since only there can the browser's warning be explained before it is met."""
+        if not request.is_secure:
+            return render_template("access/warning.html", secure=secure_address())
+        camera = f"{request.script_root}/camera"
+        return redirect(camera) if g.may_change else page(camera)
 
     def failed(response: Response) -> bool:
         return response.status_code == 403
@@ -102,16 +115,18 @@ def devices_blueprint(access: Access) -> Blueprint:
     devices, invitations = Blueprint("devices", __name__, url_prefix="/devices"), Invitations(access.devices)
 
     @devices.app_template_global()
-    def invitation(role: Role) -> Invitation | None:
+    def invitation(role: Role, page: str = "pair") -> Invitation | None:
         """Only a player's screen shows a code. None where no other device can reach the server."""
         if not access.needs_pairing:
             return None
         code = invitations.code(g.device, role) if g.get("may_change") else None
-        return Invitation(numeric_url(access.host, int(request.environ["SERVER_PORT"])), code)
+        return Invitation(numeric_url(access.host, int(request.environ["SERVER_PORT"]), request.scheme), code, page)
 
     @devices.get("")
     def page() -> str:
-        return render_template("access/devices.html", devices=access.devices.all(), roles=get_args(Role))
+        return render_template(
+            "access/devices.html", devices=access.devices.all(), roles=get_args(Role), secure=secure_address()
+        )
 
     @devices.get("/lists")
     def lists() -> dict[str, str]:

@@ -10,7 +10,7 @@ from referee.fields import CardField, Record
 from referee.log import Seat
 from vision.recognition.quality import Flaw
 
-Step = Literal["picture", "zones", "buttons", "lights", "deck"]
+Step = Literal["camera", "picture", "zones", "buttons", "lights", "deck"]
 Lit = Literal["north", "south", "buzzer", "nothing"]
 
 

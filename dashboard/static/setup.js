@@ -1,3 +1,4 @@
+import { offerCameras } from "./camera-choice.js";
 import { follow } from "./following.js";
 import { byId, post, showPictures } from "./page.js";
 
@@ -11,6 +12,7 @@ document.onclick = async ({ target }) => {
 };
 
 document.onsubmit = (event) => {
+  if (!event.target.dataset.ask) return;
   event.preventDefault();
   const [request, fields] = [JSON.parse(event.target.dataset.ask), new FormData(event.target)];
   // A card's rank and suit are two fields of one name.
@@ -55,3 +57,4 @@ follow("setup/events", ({ parts }) => {
   nudged = undefined;
 });
 showPictures();
+if (byId("cameras")) offerCameras();

@@ -39,7 +39,7 @@ def test_zones_are_found_under_a_turned_camera_dragged_and_kept(evening, tmp_pat
     table = evening()
     table.show(*TEN)
     table.pixels = cv2.rotate(table.pixels, cv2.ROTATE_90_CLOCKWISE)
-    ask(table, "begin")
+    at_step(table, "picture")
     table.until(lambda: table.rig.setup.zones)
     ask(table, "keep_zones")
     ask(table, "move_zone", zone=0, x=-500, y=470)
@@ -65,7 +65,7 @@ def saved_centres(data):
 def test_saved_zones_follow_a_bumped_camera_and_the_page_says_so(evening, tmp_path):
     table = evening()
     table.show(*TEN)
-    ask(table, "begin")
+    at_step(table, "picture")
     table.until(lambda: table.rig.setup.zones)
     ask(table, "keep_zones")
     table.show()
@@ -104,7 +104,7 @@ def test_buttons_on_any_pins_are_found_by_pressing_and_then_work(evening, tmp_pa
 
 def test_teckens_four_buttons_are_found_by_pressing_and_leave_those_of_stress_alone(evening, tmp_path):
     table = evening(game="tecken")
-    ask(table, "begin")
+    at_step(table, "picture")
     ask(table, "go", step="buttons", game="chess")
     assert table.rig.setup.step == "picture"
     ask(table, "go", step="buttons", game="tecken")
@@ -169,7 +169,7 @@ def test_skipping_the_first_step_keeps_the_saved_zones(evening, visitor, tmp_pat
     table = evening()
     spot = {"seat": "north", "place": None, "corners_px": [(0, 0), (9, 0), (9, 9), (0, 9)]}
     table.runtime.decide(zones=StoredZones(width=320, height=240, spots=[spot]))
-    ask(table, "begin")
+    at_step(table, "picture")
     skip = re.search(r"data-ask='([^']*)'[^>]*>Skip", visitor(table.table, table.library).get("/setup").text)[1]
     ask(table, **json.loads(skip))
     assert (table.rig.setup.step, len(load_setup(tmp_path).zones.spots)) == ("buttons", 1)

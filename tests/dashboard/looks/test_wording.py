@@ -50,12 +50,14 @@ def test_the_question_about_the_last_card_is_headed_as_a_question(stage, client)
         assert "Out of cards? Åsa" in shown(client, path)
 
 
-def test_five_short_steps_are_five(client, table):
-    assert "Five short steps" in shown(client, "/setup")
+@pytest.mark.parametrize(("simulated", "word", "steps_shown"), [(True, "Five", 5), (False, "Six", 6)])
+def test_the_short_steps_are_as_many_as_is_said(client, table, simulated, word, steps_shown):
+    table.rig = replace(table.rig, simulated=simulated)
+    assert f"{word} short steps" in shown(client, "/setup")
     blank = dict.fromkeys((each.name for each in fields(SetupView)), ())
     table.rig = replace(table.rig, setup=SetupView(**blank | {"step": "buttons", "game": "tecken"}))
     steps = re.search(r'<nav id="steps".*?</nav>', client.get("/setup").text, re.DOTALL)[0]
-    assert (steps.count("<button"), steps.count('class="current"')) == (5, 1)
+    assert (steps.count("<button"), steps.count('class="current"')) == (steps_shown, 1)
 
 
 def test_a_races_evidence_opens_with_the_two_cards_and_who_was_first(stage, viewer, library, picture):

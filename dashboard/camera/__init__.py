@@ -1,0 +1,1 @@
+"""Choosing the camera, and the page that makes a phone one."""
