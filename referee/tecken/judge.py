@@ -134,7 +134,7 @@ class Judge:
 
     def _slap(self, slap: Slap) -> None:
         if self.race and self.race.includes(slap.t):
-            self.race = self.race.joined_by(slap)
+            self._join(self.race, slap)
         elif self._lap_t is not None:
             self._move_on(slap)
             self._begin_a_round()
@@ -149,6 +149,12 @@ class Judge:
             if self._void_since is None or slap.t - self._void_since > _STRAGGLING_S:
                 self._void_since = slap.t
             self._void(slap, Reason.FIRST_LAP)
+
+    def _join(self, race: Race, slap: Slap) -> None:
+        if not race.repeats(slap):
+            self.race = race.joined_by(slap)
+            if self.start.minds_every_rule and (note := self.race.slapped_apart(slap.team)):
+                self._rule(note)
 
     def _race_missed_by(self, slap: Slap) -> Race | None:
         if not self.start.watched:

@@ -7,7 +7,7 @@ from typing import Self
 
 from referee.cards import Card
 from referee.tecken.moves import Award, Slap, Start
-from referee.tecken.rules import PILES, RACE_S, Pile
+from referee.tecken.rules import PILES, RACE_S, TOGETHER_MS, Pile
 from referee.tecken.rulings import Reason, Ruling, Timing
 
 _CLOSE_MS = 500  # A doubtful stamp is not taken to be later than this.
@@ -69,7 +69,21 @@ class Race:
         return any((each.team, each.pile) == (slap.team, slap.pile) for each in self.slaps)
 
     def joined_by(self, slap: Slap) -> Self:
-        return self if self.repeats(slap) else replace(self, slaps=(*self.slaps, slap))
+        return replace(self, slaps=(*self.slaps, slap))
+
+    def slapped_apart(self, team: str) -> Ruling | None:
+        """A note, if the partners were too far apart. None rests on a doubtful stamp."""
+        pair = [slap for slap in self.slaps if slap.team == team]
+        apart_ms = _ms(pair[-1].t - pair[0].t)
+        if apart_ms <= TOGETHER_MS or any(slap.doubtful for slap in pair):
+            return None
+        return replace(
+            self.ruling(Reason.SLAPS_APART, team),
+            t=pair[-1].t,
+            margin_ms=apart_ms,
+            exact=all(slap.exact for slap in pair),
+            doubtful=False,
+        )
 
     def showing(self, t: float, team: str, cards: tuple[Card, ...]) -> Self:
         return replace(self, shown={**self.shown, team: cards}, heard_at=(*self.heard_at, t))

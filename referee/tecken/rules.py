@@ -17,6 +17,7 @@ COLOURS = ("red", "blue")
 SET_SIZE = 4
 MOST_IN_A_HAND = 5
 RACE_S = 2.0
+TOGETHER_MS = 1000  # The most between partners' slaps.
 
 _PLAYING_RANKS = ("J", "Q", "K", "A")
 

@@ -34,6 +34,7 @@ class Reason(StrEnum):
     SIGN_FOUND = auto()
     WRONG_GUESS = auto()
     FACE_VALUE = auto()
+    SLAPS_APART = auto()
     PILE_SPLIT = auto()
     LAST_CARD = auto()
     NO_SLAP_TO_SETTLE = auto()
@@ -80,6 +81,7 @@ _WORDING = {
     Reason.SIGN_FOUND: ("guess", phrase("%(team)s found the sign, which must be replaced")),
     Reason.WRONG_GUESS: ("guess", phrase("%(team)s guessed the sign wrongly")),
     Reason.FACE_VALUE: ("card", phrase("%(team)s scores %(cards)s: %(totals)s")),
+    Reason.SLAPS_APART: ("noted", phrase("%(team)s did not slap together: the partners were more than 1 s apart")),
     Reason.PILE_SPLIT: ("noted", phrase("One pile has run out: split the other")),
     Reason.LAST_CARD: ("noted", phrase("One card is left: it goes to the first slap")),
     Reason.NO_SLAP_TO_SETTLE: ("noted", phrase("%(team)s showed cards, but no slap is waiting for a set")),

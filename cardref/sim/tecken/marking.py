@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from cardref.sim.tecken.slaps import Verdict
 from referee.moves import Move
 from referee.tecken.moves import Slap, Take
-from referee.tecken.rulings import Ruling
+from referee.tecken.rulings import Reason, Ruling
 
 _FOULS, _RACES = ("void", "forfeit"), ("pile", "dead_heat")
 _SAME_MOMENT_S = 0.01
@@ -23,13 +23,17 @@ def marked(
     counts: Counter[str] = Counter(games=1)
     mistakes = _on_the_score(counts, truth, teams, standing, moves)
     lag = _first_slap(moves) - _first_slap(truth)  # The referee's clock has a zero of its own.
-    unmatched = [ruling for ruling in standing if ruling.ruling in _FOULS + _RACES]
+    unmatched = [
+        ruling for ruling in standing if ruling.ruling in _FOULS + _RACES or ruling.reason is Reason.SLAPS_APART
+    ]
     for verdict in verdicts:
         due = verdict.kind, verdict.named and teams[verdict.named]
         then = [ruling for ruling in unmatched if abs(ruling.t - lag - verdict.t) < _SAME_MOMENT_S]
-        right = [r for r in then if (r.ruling, r.player) == due and (r.ruling in _FOULS or r.pile == verdict.pile)]
+        right = [r for r in then if (r.ruling, r.player) == due and (r.ruling not in _RACES or r.pile == verdict.pile)]
         if verdict.kind in _FOULS:
             counts.update(fouls=1, missed_fouls=int(not right))
+        elif verdict.kind == "noted":
+            counts.update(offences=1, offences_called=int(bool(right)))
         else:
             counts.update(races=1, races_right=int(bool(right)))
         if right:
@@ -37,6 +41,7 @@ def marked(
         else:
             mistakes.append(f"{verdict.t:.2f} s: no ruling of {due[0]} for {due[1] or 'nobody'}")
     counts["false_fouls"] += sum(ruling.ruling in _FOULS for ruling in unmatched)
+    counts["false_notes"] += sum(ruling.ruling == "noted" for ruling in unmatched)
     return counts, mistakes + [f"{ruling.t:.2f} s: wrongly ruled: {ruling.text}" for ruling in unmatched]
 
 

@@ -2,12 +2,13 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from itertools import combinations
 from random import Random
 
 from cardref.sim.tecken.passing import OTHER
 from referee.tecken.rules import PILES, Pile
 
-_RACE_S = 2
+_RACE_S, _TOGETHER_S = 2, 1
 
 
 @dataclass(frozen=True, order=True)
@@ -28,12 +29,16 @@ class Verdict:
     pile: Pile | None = None
 
 
-def planned(t: float, leaders: str, tie_s: float, rng: Random) -> list[Hit]:
-    """One team goes for the piles at about `t`, and the other sees them go. Each slapper has a pile."""
+def planned(t: float, leaders: str, tie_s: float, rng: Random, dawdles: float = 0) -> list[Hit]:
+    """One team goes for the piles at about `t`, and the other sees them go. Each slapper has a pile.
+
+    `dawdles` is the chance that the first slapper's partner is slow to follow.
+    """
     first, second = rng.sample(PILES, 2)
     hits = [Hit(t, leaders, first)]
     if rng.random() < 0.9:
-        hits.append(Hit(t + rng.uniform(0.05, 0.7), leaders, second))
+        slow = dawdles > 0 and rng.random() < dawdles
+        hits.append(Hit(t + (rng.uniform(1.02, 1.9) if slow else rng.uniform(0.05, 0.7)), leaders, second))
     for led in list(hits):
         if rng.random() < 0.6:
             dead, close, clear = rng.uniform(0, tie_s * 0.9), tie_s + rng.uniform(0.0003, 0.02), rng.uniform(0.1, 0.4)
@@ -48,6 +53,8 @@ def verdicts(hits: Sequence[Hit], with_a_set: Collection[str], tie_s: float, *, 
     began = hits[0].t
     in_time = [hit for hit in hits if hit.t - began <= _RACE_S]
     found = [Verdict(hit.t, "void", hit.colour) for hit in hits if hit not in in_time]
+    pairs = [(one, other) for one, other in combinations(in_time, 2) if one.colour == other.colour]
+    found += [Verdict(other.t, "noted", other.colour) for one, other in pairs if other.t - one.t > _TOGETHER_S]
 
     def quickest(these: Sequence[Hit]) -> list[str]:
         return sorted({hit.colour for hit in these if hit.t - these[0].t <= tie_s})

@@ -119,7 +119,8 @@ class TeckenWorld(World):
     def _race(self) -> Script:
         hands, tie_s = Hands(self.start.joker, self._rng), self.start.rules.tie_ms / 1000
         hands.pass_until(0 if self._chance(_FALSE_SLAP) else 2 if self._chance(_TWO_SETS) else 1)
-        hits = planned(self.stage.t + 0.8, self._rng.choice(list(hands.sets) or COLOURS), tie_s, self._rng)
+        leaders = self._rng.choice(list(hands.sets) or COLOURS)
+        hits = planned(self.stage.t + 0.8, leaders, tie_s, self._rng, self.stage.conditions.offences)
         found = verdicts(hits, hands.sets, tie_s, last_card=self._table.cards_left == 1)
         self._verdicts += found
         yield from self._together(map(self._slap, hits))
