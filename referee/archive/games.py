@@ -17,6 +17,7 @@ from referee.fields import Json
 from referee.figures import Figures
 from referee.game import Played
 from referee.games import START, game_of
+from referee.history import History
 from referee.log import Entered, Entry, Stop
 from referee.match import Match
 from referee.moves import Move
@@ -160,7 +161,13 @@ class Archive:
     def played(self, game: StoredGame, *, whole_series: bool) -> list[Played]:
         """A game or its series, as corrected."""
         games = self.series(game.match) if whole_series and game.match else [game]
-        return [Played(self.review(each.id).history.judge, each.started_at) for each in games]
+        return [Played(self._open_history(each).judge, each.started_at) for each in games]
+
+    def _open_history(self, game: StoredGame) -> History:
+        review = self.review(game.id)
+        return (
+            review.game.history(review.game.without_secrets(review.moves)) if self.is_sealed(game) else review.history
+        )
 
     def match_of(self, stored: StoredGame) -> Match:
         """Under the players' present names, seated as in this game."""
@@ -186,7 +193,10 @@ class Archive:
             return [line for line in lines if isinstance(line, Move)]
 
     def transcript(self, game: int) -> list[str]:
-        return [format_line(self.game(game).as_played.start), *self._lines(game, "move")]
+        stored = self.game(game)
+        if self.is_sealed(stored):
+            return list(map(format_line, (stored.as_played.start, *stored.game.without_secrets(self.moves(game)))))
+        return [format_line(stored.as_played.start), *self._lines(game, "move")]
 
     def rulings(self, game: int) -> list[Json]:
         """As they were announced."""

@@ -1,8 +1,11 @@
 """The auction, one call at a time."""
 
+from referee.bridge.alerts import Alert
 from referee.bridge.calls import Bid, Call, Contract, Word
 from referee.bridge.irregularities import Irregularity, Kind
 from referee.bridge.seats import Seat
+from referee.moves import ImpossibleMoveError
+from referee.phrases import phrase
 
 
 class Auction:
@@ -15,6 +18,7 @@ class Auction:
         self.dealer = self.turn = dealer
         self.contract: Contract | None = None  # As things stand. If the auction is over, None means passed out.
         self.calls: list[tuple[Seat, Call]] = []
+        self.alerts: dict[int, Alert] = {}  # By the call's place in `calls`.
         self._last_to_act: Seat | None = None  # Who made the last call other than a pass.
 
     @property
@@ -50,10 +54,21 @@ class Auction:
         out_of_turn = Kind.CALL_OUT_OF_TURN if player is not self.turn else None
         return [Irregularity(kind, player, call) for kind in (out_of_turn, self._fault(player, call)) if kind]
 
+    def place_of(self, player: Seat, call: Call | None = None) -> int:
+        """Of the player's last call, or the last time that they made this one. Raises ImpossibleMoveError."""
+        for place, (seat, made) in reversed(list(enumerate(self.calls))):
+            if seat is player and call in (made, None):
+                return place
+        raise ImpossibleMoveError(phrase("%(player)s has made no such call", player=player.label))
+
+    def alert(self, place: int, explanation: str) -> None:
+        self.alerts[place] = Alert(*self.calls[place], explanation)
+
     def without_the_last_call(self) -> "Auction":
         earlier = Auction(self.dealer)
         for player, call in self.calls[:-1]:
             earlier.call(player, call)
+        earlier.alerts = {place: alert for place, alert in self.alerts.items() if place < len(earlier.calls)}
         return earlier
 
     def _fault(self, player: Seat, call: Call) -> Kind | None:

@@ -85,9 +85,13 @@ class Follower(follower.Follower[Judge]):
         play, middle = self.history.judge.board.contracted(), self._middle
         middle.sort_out(play, self._now)
         plays = [move for move in self.history.standing.values() if isinstance(move, PlayCard)]
-        if not (step := Inference(middle, play, plays, self._now).next_step()):
+        inference = Inference(middle, play, plays, self._now)
+        if not (step := inference.next_step()):
             return False
         move, seen = step
+        minded = isinstance(move, PlayCard) and self.history.judge.start.minds_every_rule
+        if minded and seen and not inference.order_is_plain(seen):
+            move = move.model_copy(update={"in_order": False})
         trick = play.tricks[-1].number if isinstance(move, ReadCard | TakeBack) else play.trick.number
         if not self._take(move):
             return False

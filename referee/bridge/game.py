@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import ClassVar
 
 from referee import rulings
+from referee.bridge.alerts import without_alerts
 from referee.bridge.follower import Follower
 from referee.bridge.judge import Judge
 from referee.bridge.moves import LAST_BOARD, MOVES, Start
@@ -13,6 +14,7 @@ from referee.bridge.rulings import Ruling
 from referee.bridge.seats import Seat, side_label
 from referee.fields import Json
 from referee.game import Reader
+from referee.moves import Move
 from referee.phrases import phrase
 from referee.zoned.game import ZonedGame
 from referee.zoned.moves import Correction
@@ -21,7 +23,9 @@ from referee.zoned.moves import Correction
 class Bridge(ZonedGame[Judge]):
     name, title, next_title = "bridge", phrase("Bridge"), phrase("Next board")
     seats, start_line, moves = tuple(seat.name.lower() for seat in Seat), Start, MOVES | Correction
-    events = "start, call, undo, play, read, take_back, claim, play_on, transfer, showing, show, fix, drop or add"
+    events = (
+        "start, call, alert, undo, play, read, take_back, claim, play_on, transfer, showing, show, fix, drop or add"
+    )
     readers: ClassVar = {
         "pbn": Reader(judge_pbn, 'has no boards: PBN is UTF-8 or Latin-1 text with tags such as [Board "1"]')
     }
@@ -58,6 +62,9 @@ class Bridge(ZonedGame[Judge]):
 
     def follower(self) -> Follower:
         return Follower(self.history(), self.entered)
+
+    def without_secrets(self, moves: Sequence[Move]) -> Sequence[Move]:
+        return without_alerts(moves)
 
     def ruling_from(self, stored: Json) -> Ruling:
         return Ruling.from_json(stored)

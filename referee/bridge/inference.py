@@ -35,6 +35,16 @@ class Inference:
             return None
         return self._follow(self.play.trick) if self.play.trick.cards else self._lead(self.play.trick)
 
+    def order_is_plain(self, seen: Seen) -> bool:
+        """If the card came before its right-hand neighbour's or after its left-hand one's, whether that is certain."""
+        trick, right, left = self.play.trick, seen.seat.clockwise(3), seen.seat.clockwise()
+        if not trick.cards or next(iter(trick.cards)) in trick.unordered:
+            return True  # It is the lead that is in doubt, if anything is.
+        if right not in trick.cards and (seen.seat is self._dummy or not self._clear(right)):
+            return False
+        early = self.middle.counted_in(trick).get(left) if left is not trick.leader else None
+        return not early or (early.by <= seen.after and not seen.uncovered)
+
     @property
     def _dummy(self) -> Seat:
         return self.play.declarer.clockwise(2)

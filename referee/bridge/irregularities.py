@@ -17,6 +17,7 @@ class Kind(StrEnum):
     INADMISSIBLE_DOUBLE = auto()
     INADMISSIBLE_REDOUBLE = auto()
     LEAD_OUT_OF_TURN = auto()
+    PLAY_OUT_OF_TURN = auto()
     REVOKE = auto()
     # These rest on the rightful leader's having led to a trick whose order was not seen.
     POSSIBLE_REVOKE = auto()
@@ -24,6 +25,7 @@ class Kind(StrEnum):
     # With several cards unread, the others may have been counted in the wrong tricks.
     DOUBTFUL_REVOKE = auto()
     DOUBTFUL_LEAD_OUT_OF_TURN = auto()
+    DOUBTFUL_PLAY_OUT_OF_TURN = auto()
 
 
 WORDING = {
@@ -37,6 +39,7 @@ WORDING = {
         "%(player)s redoubled, but the last call other than a pass was not an opponent's double"
     ),
     Kind.LEAD_OUT_OF_TURN: phrase("%(player)s led to trick %(trick)s out of turn"),
+    Kind.PLAY_OUT_OF_TURN: phrase("%(player)s played to trick %(trick)s before the player on their right"),
     Kind.REVOKE: phrase("%(player)s revoked in trick %(trick)s, playing %(card)s while holding %(held)s"),
     Kind.POSSIBLE_LEAD_OUT_OF_TURN: phrase(
         "%(player)s may have led to trick %(trick)s out of turn, but who led to the trick before was not seen"
@@ -48,6 +51,9 @@ WORDING = {
     Kind.DOUBTFUL_REVOKE: phrase("%(player)s may have revoked in trick %(trick)s, but several cards were not read"),
     Kind.DOUBTFUL_LEAD_OUT_OF_TURN: phrase(
         "%(player)s may have led to trick %(trick)s out of turn, but several cards were not read"
+    ),
+    Kind.DOUBTFUL_PLAY_OUT_OF_TURN: phrase(
+        "%(player)s may have played to trick %(trick)s out of turn, but several cards were not read"
     ),
 }
 

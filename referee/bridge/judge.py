@@ -9,6 +9,8 @@ from referee.bridge.irregularities import Irregularity, Kind
 from referee.bridge.rulings import Reason, Ruling
 from referee.bridge.scene import Scene
 from referee.bridge.seats import Seat
+from referee.bridge.trick import Trick
+from referee.bridge.turns import Turns
 from referee.cards import Card
 from referee.moves import Move
 
@@ -28,6 +30,7 @@ class Judge:
         self._played_at: dict[tuple[int, Seat], float] = {}
         self._seen_at: dict[Card, float] = {}  # When it was played or shown.
         self._asked_to_show: set[Seat] = set()
+        self._turns = Turns()
 
     def scene(self) -> Scene:
         trick = self.board.play.trick if self.board.play else None
@@ -40,6 +43,8 @@ class Judge:
         match move:
             case moves.MakeCall():
                 self._call(move)
+            case moves.AlertCall():
+                self._alert(move)
             case moves.UndoCall():
                 self._rule(Reason.CALL_UNDONE, move.player, call=str(board.undo(move.player)))
             case moves.PlayCard():
@@ -77,16 +82,33 @@ class Judge:
             contract, needed = str(play.contract), play.contract.tricks_needed
             self._rule(Reason.AUCTION_ENDED, play.declarer, contract=contract, declarer=play.declarer, tricks=needed)
 
+    def _alert(self, move: moves.AlertCall) -> None:
+        """It brings no ruling, since everyone is told of those."""
+        auction = self.board.auction
+        place = auction.place_of(move.player, read_call(move.call) if move.call else None)
+        if move.withdrawn:
+            auction.alerts.pop(place, None)
+        else:
+            auction.alert(place, move.explanation)
+
     def _play(self, move: moves.PlayCard) -> None:
         play = self.board.in_play()
-        trick = play.trick.number
+        before, trick = play.trick, play.trick.number
         found = play.play(move.player, move.card, in_order=move.in_order)
         self._played_at[trick, move.player] = move.t
         if move.card:
             self._seen_at[move.card] = move.t
         else:
             self._rule(Reason.CARD_NOT_READ, move.player, trick=trick)
+        if self.start.minds_every_rule:
+            self._check_the_turn(before, move)
         self._report(found)
+
+    def _check_the_turn(self, trick: Trick, move: moves.PlayCard) -> None:
+        if early := self._turns.out_of_turn(trick, move):
+            kind = Kind.DOUBTFUL_PLAY_OUT_OF_TURN if self.board.contracted().lost else Kind.PLAY_OUT_OF_TURN
+            evidence = tuple(self._played_at[trick.number, seat] for seat in (*trick.cards, move.player))
+            self._rule(kind, early, trick=trick.number, evidence=evidence)
 
     def _read(self, move: moves.ReadCard) -> None:
         found = self.board.contracted().read(move.trick, move.player, move.card)

@@ -1,10 +1,11 @@
 """Everything that can happen on a board: the lines of a transcript. See docs/reference/bridge.md."""
 
 from collections.abc import Mapping, Sequence
-from typing import Annotated, Literal, Self
+from typing import Annotated, ClassVar, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
+from referee.bridge.alerts import Explanation
 from referee.bridge.calls import read_call
 from referee.bridge.hands import CARDS_EACH
 from referee.bridge.play import TRICKS
@@ -26,6 +27,7 @@ def _seat(typed: object) -> Seat:
 
 
 _Seat = Annotated[Seat, BeforeValidator(_seat)]
+_Call = Annotated[str, AfterValidator(lambda typed: str(read_call(typed)))]
 _OptionalName = Annotated[
     Name | None, BeforeValidator(lambda name: name.strip() or None if isinstance(name, str) else name)
 ]
@@ -46,7 +48,19 @@ class Start(moves.Start):
 class MakeCall(moves.Move):
     event: Literal["call"] = "call"
     player: _Seat
-    call: Annotated[str, AfterValidator(lambda typed: str(read_call(typed)))]
+    call: _Call
+
+
+class AlertCall(moves.Move):
+    """On the player's last call or, with `call`, the last time that they made it. It replaces any earlier one."""
+
+    event: Literal["alert"] = "alert"
+    player: _Seat
+    call: _Call | None = None
+    explanation: Explanation = ""
+    withdrawn: bool = False
+
+    secret: ClassVar[bool] = True
 
 
 class UndoCall(moves.Move):
@@ -153,4 +167,4 @@ class Show(moves.Move):
         return [move for move in earlier if self.instead and isinstance(move, Show) and move.player is self.player]
 
 
-MOVES = MakeCall | UndoCall | PlayCard | ReadCard | TakeBack | Claim | PlayOn | Transfer | Showing | Show
+MOVES = MakeCall | AlertCall | UndoCall | PlayCard | ReadCard | TakeBack | Claim | PlayOn | Transfer | Showing | Show

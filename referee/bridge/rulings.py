@@ -52,11 +52,13 @@ _SHOWN = _Style("shown", phrase("Shown"), "plain")
 
 _IRREGULARITIES = {
     Kind.LEAD_OUT_OF_TURN: _Style("lead_out_of_turn", phrase("Lead out of turn"), "foul"),
+    Kind.PLAY_OUT_OF_TURN: _Style("play_out_of_turn", phrase("Card out of turn"), "foul"),
     Kind.REVOKE: _Style("revoke", phrase("Revoke"), "foul"),
     Kind.POSSIBLE_REVOKE: _UNSURE,
     Kind.POSSIBLE_LEAD_OUT_OF_TURN: _UNSURE,
     Kind.DOUBTFUL_REVOKE: _UNSURE,
     Kind.DOUBTFUL_LEAD_OUT_OF_TURN: _UNSURE,
+    Kind.DOUBTFUL_PLAY_OUT_OF_TURN: _UNSURE,
 }
 _WORDING: dict[Reason | Kind, tuple[_Style, Phrase]] = {
     **{kind: (_IRREGULARITIES.get(kind, _IRREGULAR_CALL), sentence) for kind, sentence in WORDING.items()},

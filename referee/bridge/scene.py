@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Self
 
+from referee.bridge.alerts import Alert
 from referee.bridge.bidding_box import offered
 from referee.bridge.board import Board, Outcome, Phase
 from referee.bridge.calls import Call, Contract
@@ -80,6 +81,7 @@ class Scene:
     phase: Phase
     turn: Seat | None  # To call or to play. None if that is nobody, or not known.
     calls: tuple[tuple[Seat, Call], ...]
+    alerts: dict[int, Alert]  # By their place in `calls`. Until the board is over, no shared page may show them.
     offered: tuple[Call, ...]
     can_undo: bool
     play: Cardplay | None
@@ -95,6 +97,7 @@ class Scene:
             phase=board.phase,
             turn=turns.get(board.phase),
             calls=tuple(board.auction.calls),
+            alerts=dict(sorted(board.auction.alerts.items())),
             offered=offered(board.auction),
             can_undo=board.can_undo,
             play=Cardplay.of(board, led_at) if board.play else None,
@@ -109,8 +112,12 @@ class Scene:
     def asks(self) -> bool:
         return bool(self.play and (self.play.unread or self.play.partly_shown))
 
+    def alerts_for(self, seat: Seat) -> dict[int, Alert]:
+        """The opponents', and the player's own."""
+        return {place: each for place, each in self.alerts.items() if each.player is not seat.clockwise(2)}
+
     def as_json(self) -> Json:
-        """Anyone may read it during play, so it has no card of a quitted trick."""
+        """Anyone may read it during play, so it has no card of a quitted trick, and no alert until the end."""
         return {
             "board": self.board,
             "dealer": self.dealer,
@@ -118,6 +125,7 @@ class Scene:
             "phase": self.phase,
             "turn": self.turn,
             "calls": [{"player": player, "call": str(call)} for player, call in self.calls],
+            "alerts": [each.as_json() for each in self.alerts.values()] if self.outcome else None,
             "offered": list(map(str, self.offered)),
             "play": self.play and self.play.as_json(),
             "tricks": self.outcome and self.outcome.tricks,

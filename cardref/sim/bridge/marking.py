@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 
+from referee.bridge.irregularities import Kind
 from referee.bridge.judge import Judge
 from referee.bridge.moves import PlayCard, ReadCard
 from referee.bridge.rulings import Ruling
@@ -31,6 +32,8 @@ def marked(truth: History[Judge], history: History[Judge]) -> tuple[Counter[str]
         wrong.append("the tricks or the score are wrong: {}, and the referee has: {}".format(*results))
     counts = Counter(games_right=int(not wrong), plays=len(plays), plays_right=len(plays) - len(unread))
     counts.update(fouls=len(fouls), false_fouls=len(false), missed_fouls=len(missed))
+    offences = _fouls(each for each in truth.judge.rulings if each.reason is Kind.PLAY_OUT_OF_TURN)
+    counts.update(offences=len(offences), offences_called=len(offences.keys() & called.keys()))
     return counts, unread + wrong
 
 

@@ -50,7 +50,7 @@ def _plot(record: Record, verdict: Verdict) -> Iterator[Plot]:
     tags = read_tags(record)
     hands = dict(tags.hands.dealt)
     first = read_tag(record, "Auction", read_seat) or tags.dealer or dealer_of(tags.board or 1)
-    auction, _ = replay_auction(record.tags["Auction"], first, tags.dealer)
+    auction, _ = replay_auction(record.tags["Auction"], first, tags.dealer, {})
     if not (auction and auction.contract and auction.declarer) or min(map(len, hands.values())) < CARDS_EACH:
         return
     play = Play(auction.contract, auction.declarer, tags.hands)

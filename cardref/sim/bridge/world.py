@@ -101,7 +101,7 @@ class BridgeWorld(World):
         hands, rng, lying = self._hands, self._rng, {}
         if number in self.plot.withdrawn:
             yield from self._lead_and_withdraw(*self.plot.withdrawn[number])
-        for player, card in cards.items():
+        for player, card in self._as_laid(cards):
             yield self._think(0.5, 1.5) + self._think(0, 4) * (rng.random() < 0.15)
             lying[player] = yield from hands.play(player, card, beside=player in last)
             self._happens("play", player=player, card=card)
@@ -127,6 +127,14 @@ class BridgeWorld(World):
         yield from self._clear(lying, winner)
         yield from self._wait_while(lambda page: page.unread)
         return {}
+
+    def _as_laid(self, cards: dict[Seat, Card]) -> list[tuple[Seat, Card]]:
+        """Now and then the third or the fourth player does not wait for the one before. Dummy always does."""
+        laid, chance = list(cards.items()), self.stage.conditions.offences
+        if chance > 0 and len(laid) == len(Seat) and self._rng.random() < chance:
+            early = self._rng.choice([place for place in (2, 3) if laid[place][0] is not self.plot.dummy])
+            laid.insert(early - 1, laid.pop(early))
+        return laid
 
     def _lead_and_withdraw(self, player: Seat, card: Card) -> Script:
         yield self._think(0.5, 1.5)
@@ -164,7 +172,7 @@ class BridgeWorld(World):
         """When the play stops, the players enter any cards that the page still lacks."""
         yield from self._wait_while(self._lacking)
         for player, card in self._lacking(page) if (page := self._page) else ():
-            self._answer("play", player=player, card=card)
+            self._answer("play", player=player, card=card, in_order=not (self._page and self._page.trick.cards))
             yield self._think(2, 3)
 
     def _lacking(self, page: Cardplay) -> list[tuple[Seat, Card]]:

@@ -2,6 +2,7 @@
 
 from types import SimpleNamespace
 
+from referee.bridge.alerts import LONGEST_EXPLANATION
 from referee.bridge.calls import BIDS, Bid, Call, Contract, Word, read_call
 from referee.bridge.hands import CARDS_EACH, OPENING_GUIDE, by_suit, high_card_points
 from referee.bridge.moves import LAST_BOARD
@@ -39,6 +40,7 @@ FOR_TEMPLATES = SimpleNamespace(
     cards_each=CARDS_EACH,
     opening_guide=OPENING_GUIDE,
     last_board=LAST_BOARD,
+    longest_explanation=LONGEST_EXPLANATION,
     call=read_call,
     contract=Contract.read,
     side=side_label,

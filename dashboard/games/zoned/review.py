@@ -99,6 +99,8 @@ def _lines(stored: Stored) -> list[Line]:
         for number, move in enumerate(history.moves, 1)
         if number in history.standing or not move.corrects
     ]
+    if stored.sealed:
+        lines = [line for line in lines if not any(move and move.secret for move in (line.made, line.stands))]
     return sorted(lines, key=lambda line: line.move.t)
 
 

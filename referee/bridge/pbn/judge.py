@@ -7,6 +7,7 @@ from referee.bridge.auction import Auction
 from referee.bridge.calls import Contract, Word
 from referee.bridge.hands import CARDS_EACH, high_card_points
 from referee.bridge.pbn.disagreements import disagreements
+from referee.bridge.pbn.notes import explanations
 from referee.bridge.pbn.records import PbnError, Record, records
 from referee.bridge.pbn.sections import replay_auction, replay_play
 from referee.bridge.pbn.tags import Tags, read_seat, read_tag, read_tags
@@ -55,7 +56,8 @@ def _auction(record: Record, tags: Tags, verdict: Verdict) -> Auction | None:
     first = read_tag(record, "Auction", read_seat) or tags.dealer or (dealer_of(tags.board) if tags.board else None)
     if first is None:
         raise PbnError(tag.line, "Auction: should name the player who calls first")
-    auction, verdict.irregularities = replay_auction(tag, first, tags.dealer)
+    auction, verdict.irregularities = replay_auction(tag, first, tags.dealer, explanations(record))
+    verdict.alerts = list(auction.alerts.values()) if auction else []
     return auction
 
 

@@ -34,6 +34,7 @@ class Tag:
     name: str
     value: str
     section: list[tuple[int, str]] = field(default_factory=list)  # The words that follow it, each with its line.
+    notes: list[str] = field(default_factory=list)
 
 
 @dataclass
@@ -79,7 +80,10 @@ def _paragraphs(text: str) -> Iterator[Record]:
             paragraph = None
         if token["word"] and tag:
             tag.section.append((line, token["word"]))
-        elif name and name != "Note":  # A note may stand in the middle of the auction that it explains.
+        elif name == "Note":  # It may stand in the middle of the auction that it explains.
+            if tag:
+                tag.notes.append(token["value"].strip())
+        elif name:
             paragraph = paragraph or Record(line)
             paragraph.add(tag := Tag(line, name, token["value"].strip()))
         elif cause := _damage(token):

@@ -1,15 +1,16 @@
 """Hands a record's calls and cards to the rules, in the order in which they were made."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import filterfalse, groupby
 from operator import itemgetter
 
 from referee.bridge.auction import Auction
 from referee.bridge.calls import Call, Word, read_call
 from referee.bridge.irregularities import Irregularity
+from referee.bridge.pbn.notes import REFERENCE
 from referee.bridge.pbn.records import PbnError, Tag
 from referee.bridge.play import TRICKS, Play
 from referee.bridge.seats import Seat
@@ -18,8 +19,8 @@ from referee.moves import ImpossibleMoveError
 
 MAX_CALLS = 400  # The longest legal auction has 319.
 
-# Note references, annotations, and the file's own verdicts of an insufficient bid or a revoke.
-_REMARKS = re.compile(r"=\d+=|\$\d+|[!?]|\^[IR]")
+# Annotations, and the file's own verdicts of an insufficient bid or a revoke.
+_REMARKS = re.compile(r"\$\d+|[!?]|\^[IR]")
 _PLAIN_WORD = re.compile(r"[^\W\d]{4}")
 _NOTHING, _ENDS = ("-", "--"), ("*", "+")
 _SKIPPED = "^S"
@@ -27,11 +28,14 @@ _LED = "^L"
 
 
 def _words(tag: Tag, is_complete: Callable[[], bool]) -> Iterator[tuple[int, str]]:
-    """Prose ends a section that is complete, or that it stands apart from. Deal generators sign off with some."""
+    """A reference to a note is a word of its own.
+
+    Prose ends a section that is complete, or that it stands apart from. Deal generators sign off with some.
+    """
     last_line = tag.line
     for line, on_it in groupby(tag.section, key=itemgetter(0)):
-        words = [word for _, written in on_it if (word := _REMARKS.sub("", written.upper()))]
-        if (line > last_line + 1 or is_complete()) and _is_prose(words):
+        words = REFERENCE.sub(r" \g<0> ", _REMARKS.sub("", " ".join(word for _, word in on_it).upper())).split()
+        if (line > last_line + 1 or is_complete()) and _is_prose([*filterfalse(REFERENCE.match, words)]):
             return
         for word in words:
             if word in _ENDS:
@@ -54,16 +58,22 @@ def _is_a_move(word: str) -> bool:
     return word in _NOTHING
 
 
-def replay_auction(tag: Tag, first: Seat, dealer: Seat | None) -> tuple[Auction | None, list[Irregularity]]:
+def replay_auction(
+    tag: Tag, first: Seat, dealer: Seat | None, notes: Mapping[str, str]
+) -> tuple[Auction | None, list[Irregularity]]:
     """The words go round the table from `first`, with a dash for a player who made no call."""
     auction: Auction | None = None
-    found = []
+    found, place = [], -1
 
     def is_over() -> bool:
         return bool(auction and auction.over)
 
-    for place, (line, word) in enumerate(_words(tag, is_over)):
-        if place >= MAX_CALLS:
+    for line, word in _words(tag, is_over):
+        if reference := REFERENCE.match(word):
+            if auction:
+                _explain(auction, notes.get(reference[1], ""))
+            continue
+        if (place := place + 1) >= MAX_CALLS:
             raise PbnError(line, f"too long: an auction has at most {MAX_CALLS} calls")
         if word in (*_NOTHING, _SKIPPED):
             continue
@@ -76,6 +86,13 @@ def replay_auction(tag: Tag, first: Seat, dealer: Seat | None) -> tuple[Auction 
         else:
             found += auction.call(player, _call(line, word))
     return auction, found
+
+
+def _explain(auction: Auction, explanation: str) -> None:
+    """The last call. If it has several notes, the first that says anything is its explanation."""
+    place = len(auction.calls) - 1
+    earlier = auction.alerts.get(place)
+    auction.alert(place, (earlier and earlier.explanation) or explanation)
 
 
 def _call(line: int, word: str) -> Call:
@@ -121,7 +138,7 @@ def _tricks(tag: Tag, first: Seat) -> list[dict[Seat, _Entry]]:
 
     for line, word in _words(tag, is_over):
         led |= word.startswith(_LED)
-        if not (written := word.removeprefix(_LED)):
+        if REFERENCE.match(word) or not (written := word.removeprefix(_LED)):
             continue
         if written not in _NOTHING:
             if is_over():

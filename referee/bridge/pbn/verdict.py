@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from referee.bridge.alerts import Alert
 from referee.bridge.irregularities import Irregularity
 from referee.bridge.seats import Seat, Vulnerability
 
@@ -28,15 +29,17 @@ class Verdict:
     score_ns: int | None = None
     trick_winners: list[Seat] = field(default_factory=list)
     points: dict[Seat, int] = field(default_factory=dict)
+    alerts: list[Alert] = field(default_factory=list)
     irregularities: list[Irregularity] = field(default_factory=list)
     disagreements: list[Disagreement] = field(default_factory=list)
 
     @property
     def text(self) -> str:
         name = f"Board {self.board or '?'}" + (f" ({self.room})" if self.room else "")
-        name = "".join(filter(str.isprintable, name))  # Files from elsewhere must not steer the terminal.
         remarks = [each.text for each in self.irregularities] + [each.text for each in self.disagreements]
-        return "\n    ".join([f"{name}: {self._outcome}", *remarks])
+        remarks += [f"{each.player.label}'s {each.call.label}: {each.explanation or 'alerted'}" for each in self.alerts]
+        # Files from elsewhere must not steer the terminal.
+        return "\n    ".join("".join(filter(str.isprintable, line)) for line in (f"{name}: {self._outcome}", *remarks))
 
     @property
     def _outcome(self) -> str:
@@ -67,5 +70,6 @@ class Verdict:
             "room": self.room,
             "line": self.line,
             "text": self.text,
+            **({"alerts": [each.as_json() for each in self.alerts]} if self.alerts else {}),
             **({"error": self.error} if self.error else {}),
         }

@@ -11,6 +11,7 @@ from referee.bridge.board import Board
 from referee.bridge.hands import CARDS_EACH, by_suit
 from referee.bridge.judge import Judge
 from referee.bridge.moves import Start
+from referee.bridge.pbn.notes import BARE_ALERT
 from referee.bridge.play import Play
 from referee.bridge.seats import Seat
 from referee.cards import Card
@@ -19,7 +20,7 @@ from referee.game import Played
 _EXPORT = "% PBN 2.1\r\n% EXPORT\r\n%Content-type: text/x-pbn; charset=ISO-8859-1\r\n"
 _BEYOND_LATIN_1 = "% PBN 2.1\r\n%Content-type: text/x-pbn; charset=UTF-8\r\n"
 # Many programs end a tag at its first bracket.
-_IN_A_NAME = str.maketrans({"\\": "\\\\", '"': '\\"', "[": "(", "]": ")"})
+_IN_A_TAG = str.maketrans({"\\": "\\\\", '"': '\\"', "[": "(", "]": ")"})
 
 
 def write_pbn(boards: Sequence[Played]) -> bytes:
@@ -49,7 +50,7 @@ def _tag(name: str, value: object) -> str:
 
 
 def _name(start: Start, seat: Seat) -> str:
-    name = (start.name_of(seat) or "?").translate(_IN_A_NAME)
+    name = (start.name_of(seat) or "?").translate(_IN_A_TAG)
     return f" {name}" if name.startswith("#") else name  # Or it could mean "as on the board before".
 
 
@@ -81,14 +82,18 @@ def _outcome(board: Board) -> dict[str, object]:
 
 def _auction(auction: Auction) -> Iterator[str]:
     words: list[str] = []
-    for player, call in auction.calls:
+    notes: dict[str, int] = {}
+    for place, (player, call) in enumerate(auction.calls):
         while auction.dealer.clockwise(len(words)) is not player:
             words.append("-")
         words.append(str(call))
+        if alert := auction.alerts.get(place):
+            words[-1] += f" ={notes.setdefault(alert.explanation or BARE_ALERT, len(notes) + 1)}="
     yield _tag("Auction", auction.dealer)
     yield from (" ".join(words[at : at + 4]) for at in range(0, len(words), 4))
     if not auction.over:
         yield "*"
+    yield from (_tag("Note", f"{number}:{text.translate(_IN_A_TAG)}") for text, number in notes.items())
 
 
 def _play(play: Play) -> Iterator[str]:

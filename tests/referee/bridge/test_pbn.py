@@ -37,7 +37,7 @@ def test_a_board_gets_its_contract_tricks_and_score():
         BOARD.replace("\n", " "),
         "% PBN 2.1 {\nFriday's results\n\n" + BOARD,
         BOARD.replace("Friday's", 'The "Friday" {; ] \\"'),
-        BOARD.replace("1S Pass", '1S! =1= $3 ; natural {\n[Note "1:five"]\n{a {\n\nlong one} p'),
+        BOARD.replace("1S Pass", '1S! $3 ; natural {\n[Note "1:five"]\n{a {\n\nlong one} p'),
         BOARD.replace("[Play", '{\n[Board "9"]\n}[Play'),
         BOARD.replace("Pass Pass Pass", "AP"),
         BOARD.replace('[Auction "E"]', '[Auction "W"] - -'),
