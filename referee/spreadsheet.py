@@ -1,8 +1,8 @@
-"""A game's rulings as CSV."""
+"""CSV for spreadsheets, and a game's rulings as such."""
 
 import csv
 import io
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from referee.rulings import Call
 
@@ -14,24 +14,29 @@ def _inert(text: object) -> str:
     return f"'{text}" if str(text).startswith(("=", "+", "-", "@")) else str(text or "")
 
 
-def rulings_csv(calls: Iterable[Call]) -> bytes:
+def csv_of(columns: Sequence[str], rows: Iterable[Iterable[object]]) -> bytes:
     """With a byte-order mark, without which Excel garbles Å, and text quoted, for those that split at semicolons."""
     sheet = io.StringIO()
     writer = csv.writer(sheet, quoting=csv.QUOTE_NONNUMERIC)
-    writer.writerow(_COLUMNS)
-    for call in calls:
-        ruling, details, stands = call.ruling, call.ruling.as_json(), call.standing is not None
-        announced = (call.announced.text if call.announced else "nothing") if call.changed else ""
-        cells = (
-            round(ruling.t, 3),
-            ruling.ruling if stands else "withdrawn",
-            ruling.player,
-            details.get("pile"),
-            " ".join(cards) if isinstance(cards := details.get("cards"), list) else details.get("card"),
-            details.get("top"),
-            details.get("margin_ms"),
-            ruling.text if stands else "",
-            announced,
-        )
-        writer.writerow(cell if isinstance(cell, float | int) else _inert(cell) for cell in cells)
+    writer.writerow(columns)
+    writer.writerows((cell if isinstance(cell, float | int) else _inert(cell) for cell in row) for row in rows)
     return sheet.getvalue().encode("utf-8-sig")
+
+
+def rulings_csv(calls: Iterable[Call]) -> bytes:
+    return csv_of(_COLUMNS, map(_cells, calls))
+
+
+def _cells(call: Call) -> Sequence[object]:
+    ruling, details, stands = call.ruling, call.ruling.as_json(), call.standing is not None
+    return (
+        round(ruling.t, 3),
+        ruling.ruling if stands else "withdrawn",
+        ruling.player,
+        details.get("pile"),
+        " ".join(cards) if isinstance(cards := details.get("cards"), list) else details.get("card"),
+        details.get("top"),
+        details.get("margin_ms"),
+        ruling.text if stands else "",
+        (call.announced.text if call.announced else "nothing") if call.changed else "",
+    )
