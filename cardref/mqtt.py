@@ -105,4 +105,4 @@ class Connection:
 
 
 def _calling(listener: Listener) -> Callable[[Client, object, MQTTMessage], None]:
-    return lambda _client, _data, message: listener(message.topic, message.payload)
+    return lambda _client, _data, message: listener(message.topic, bytes(message.payload))

@@ -81,7 +81,10 @@ class _StandIn:
         self._tell(evening.heard.get(self._key, 0))
 
     def _tell(self, heard: int) -> None:
-        reports, topic = [each for each in self._reports.values() if each.revision > heard], self._channel.status(self._key)
+        reports, topic = (
+            [each for each in self._reports.values() if each.revision > heard],
+            self._channel.status(self._key),
+        )
         status = Status(
             version=1, table=self._key, name=self._name, since=heard, serial=self._serial, reports=tuple(reports)
         )
@@ -98,7 +101,9 @@ def _meeting(tournament: Tournament, match: str) -> str:
 def time_results(tables: int, players: int, match_s: float, seed: int, folder: Path) -> dict[str, float]:
     with ExitStack() as stack:
         broker = MqttSettings(host="127.0.0.1", port=stack.enter_context(Mosquitto(folder)).port)
-        host = stack.enter_context(TableProcess(folder / "host", f'[mqtt]\nhost = "{broker.host}"\nport = {broker.port}'))
+        host = stack.enter_context(
+            TableProcess(folder / "host", f'[mqtt]\nhost = "{broker.host}"\nport = {broker.port}')
+        )
         club, dice = host.api("club", {"do": "host"}), Random(seed)
         channel = Channel(str(club["code"]))
         stand_ins = [_StandIn(2 + number, broker, channel, dice, match_s) for number in range(tables)]

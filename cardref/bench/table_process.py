@@ -44,7 +44,7 @@ class TableProcess:
             self._listens = True
         connection = HTTPConnection("127.0.0.1", self.port, timeout=_ANSWERS_WITHIN_S)
         headers = {"Authorization": f"Bearer {self._token}", "Content-Type": "application/json", "Connection": "close"}
-        connection.request("GET" if body is None else "POST", path, body and json.dumps(body), headers)
+        connection.request("POST" if body else "GET", path, json.dumps(body) if body else None, headers)
         if (response := connection.getresponse()).status >= 400:
             raise OSError(f"{path} answered {response.status}: {response.read().decode()}")
         return response

@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from threading import Event, Lock, RLock, Thread
 from typing import Self
@@ -33,20 +34,26 @@ from referee.club.tournament import Tournament, TournamentError
 from referee.phrases import phrase, worded
 
 _TURN_S, _TRY_AGAIN_S = 0.05, 2.0
-_NO_BROKER = phrase("There is no broker. On a Pi, run `sudo ./install.sh --club`. On a laptop, name one under `[mqtt]`.")
+_NO_BROKER = phrase(
+    "There is no broker. On a Pi, run `sudo ./install.sh --club`. On a laptop, name one under `[mqtt]`."
+)
 _log = logging.getLogger(__name__)
 
 
 class Club:
-    """`on_request` carries out what another table has told every table. If it raises, it is called again later."""
+    """`on_request` carries out what another table has told every table. If it raises, it is called again later.
+
+    It is given the request, and whether that was made before this table first joined the club.
+    """
 
     def __init__(self, table: Remote, data: Path, broker: MqttSettings | None) -> None:
-        self.on_request: Callable[[Mapping[str, JsonValue]], None] | None = None
+        self.on_request: Callable[[Mapping[str, JsonValue], bool], None] | None = None
         self._table, self._named_broker, self._own_broker = table, broker, own_broker(data)
         self._store, self._membership = TournamentStore(data), Membership(data)
         self._matches = Matches(table, lambda: Archive(data), self._membership)
         self._lock, self._changing_role, self._closing = RLock(), Lock(), Event()
         self._fault: str | None = None
+        self._unreadable: str | None = None
         self._view = ClubView(self._membership.state.table)
         self._role = self._take_the_role()
         self._turn()
@@ -149,15 +156,18 @@ class Club:
             table = state.table if code == state.code else new_key()  # Cards copied from one Pi must not share a key.
             link = Joining(broker, code, table)
             try:
-                evening = link.first_word()
+                evening = link.first_word(by_the_code=hosts_own is not None)
                 tables = evening.tournament.tables.items() if evening.tournament else ()
                 names = {key: each.name for key, each in tables} | evening.tables
                 called = names.pop(table, None)
                 if name in names.values():
                     raise TournamentError(phrase("There is already a table called %(name)s.", name=name))
                 name = name or called or next_table_number(names.values())
+                old = state.before_joining if code == state.code else tuple(each.id for each in evening.requests)
                 with self._acting():
-                    self._membership.update(role="joined", code=code, broker=hosts_own, table=table, name=name)
+                    self._membership.update(
+                        role="joined", code=code, broker=hosts_own, table=table, name=name, before_joining=old
+                    )
                     self._role = Joined(self._membership, self._store, None, link)
             except TournamentError:
                 link.connection.close()
@@ -186,7 +196,7 @@ class Club:
 
     def _take_the_role(self) -> InCharge | Joined:
         state, own, stored = self._membership.state, self._own_broker, None
-        self._unreadable: str | None = None
+        self._unreadable = None
         try:
             stored = self._store.load(state.current) if state.current else None
         except TournamentError as error:
@@ -241,7 +251,7 @@ class Club:
     def _turn(self) -> None:
         with self._lock:
             self._fault = None
-            for step in (lambda: self._matches.follow(self._role.now), self._role.turn):
+            for step in (partial(self._matches.follow, self._role.now), self._role.turn):
                 try:
                     step()
                 except (TournamentError, ArchiveError) as error:
@@ -270,7 +280,7 @@ class Club:
     def _carry_out_requests(self) -> None:
         for request in self._role.requests if self.on_request else ():
             if self.on_request and request.id not in self._membership.state.done:
-                self.on_request(request.body)
+                self.on_request(request.body, request.id in self._membership.state.before_joining)
                 self._note_as_done(request)
 
     def _note_as_done(self, request: Request) -> None:

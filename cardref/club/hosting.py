@@ -47,11 +47,11 @@ class Hosting:
 
     def _hear_status(self, topic: str, message: bytes) -> None:
         table = topic.rpartition("/")[2]
+        has_room = table in self._statuses or len(self._statuses) < MOST_TABLES - 1
         if message == GONE:
             self._statuses.pop(table, None)
-        elif (status := self._channel.read(topic, message, Status)) and status.table == table:
-            if table in self._statuses or len(self._statuses) < MOST_TABLES - 1:
-                self._statuses[table] = status
+        elif has_room and (status := self._channel.read(topic, message, Status)) and status.table == table:
+            self._statuses[table] = status
 
     def _hear_presence(self, topic: str, message: bytes) -> None:
         table = topic.rpartition("/")[2]

@@ -43,13 +43,15 @@ class Joining:
             return self.connection.problem
         return None if self._host_is_present else phrase("The host is not answering.")
 
-    def first_word(self) -> Evening:
-        """Waits for the host, or raises TournamentError."""
+    def first_word(self, *, by_the_code: bool) -> Evening:
+        """Waits for the host, or raises TournamentError. `by_the_code` is whether that is the broker's password."""
         until = time.monotonic() + _ANSWER_WITHIN_S
         while time.monotonic() < until and not self.connection.refused:
             if self.evening and self._host_is_present:
                 return self.evening
             time.sleep(_LOOK_EVERY_S)
+        if self.connection.refused and by_the_code:
+            raise TournamentError(phrase("The host refused that code. Check it."))
         raise TournamentError(self.connection.problem or phrase("No host answers to that code. Check it."))
 
     def tell(self, status: Status) -> None:

@@ -23,7 +23,8 @@ class State(Record):
     """`broker` is the host's own, for a table that joined by its address. `current` is the tournament in hand.
 
     `heard` is how far the host has confirmed the sittings' revisions. `requests` are all that a host knows, or those
-    that a joined table has yet to pass on. `done` are the ids of those that this table has carried out.
+    that a joined table has yet to pass on. `done` are the ids of those that this table has carried out, and
+    `before_joining` of those that the club had already when this table first joined it.
     """
 
     version: Literal[1] = 1
@@ -37,6 +38,7 @@ class State(Record):
     heard: int = 0
     requests: tuple[Request, ...] = ()
     done: tuple[Key, ...] = ()
+    before_joining: tuple[Key, ...] = ()
 
     @property
     def serial(self) -> int:

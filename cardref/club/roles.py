@@ -21,7 +21,7 @@ class InCharge:
         self, membership: Membership, store: TournamentStore, stored: Tournament | None, link: Hosting | None
     ) -> None:
         self._membership, self.link, self.desk = membership, link, Desk(store)
-        self.desk.now = stored and Schedule(stored)
+        self.desk.now = Schedule(stored) if stored else None
         self._heard: dict[str, int] = {}  # Forgotten at a restart, so that the tables say everything again.
         self._taken: object = None
         self._told: object = None
@@ -40,7 +40,7 @@ class InCharge:
 
     @property
     def problem(self) -> str | None:
-        return self.link and self.link.connection.problem
+        return self.link.connection.problem if self.link else None
 
     @property
     def requests(self) -> tuple[Request, ...]:
@@ -60,7 +60,7 @@ class InCharge:
             self._heard = self._heard | {each.table: each.serial for each in whole}
             self._taken = statuses, present
         if link and link.may_tell and self._told != (told := (self.now, self.tables, self._heard, self.requests)):
-            tournament, self._told = self.now and for_the_tables(self.now), told
+            tournament, self._told = for_the_tables(self.now) if self.now else None, told
             link.tell(
                 Evening(version=1, tournament=tournament, tables=self.tables, heard=self._heard, requests=self.requests)
             )
@@ -103,7 +103,7 @@ class Joined:
         state, copy = self._membership.state, self._copy
         self.link.tell(status := self._membership.status(state.heard))
         if self._shown != (copy, status.reports):
-            self._shown, self.now = (copy, status.reports), copy and _with_what_happened_here(copy, status)
+            self._shown, self.now = (copy, status.reports), _with_what_happened_here(copy, status) if copy else None
 
     def _hear(self, evening: Evening) -> None:
         state, tournament = self._membership.state, evening.tournament

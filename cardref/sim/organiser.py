@@ -15,7 +15,9 @@ _LOOKS_EVERY_S = 4.0
 
 @contextmanager
 def organising(club: Club, table: Table, game: str) -> Iterator[None]:
-    club.begin(Entries.model_validate({"title": "Demo", "names": _BOTS, "game": game, "form": "groups", "group_size": 3}))
+    club.begin(
+        Entries.model_validate({"title": "Demo", "names": _BOTS, "game": game, "form": "groups", "group_size": 3})
+    )
     closing = Event()
 
     def tap_start() -> None:

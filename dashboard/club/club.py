@@ -34,7 +34,7 @@ class ClubView:
 
     @property
     def here(self) -> Table | None:
-        return self.now and self.now.tournament.tables.get(self.table)
+        return self.now.tournament.tables.get(self.table) if self.now else None
 
     @property
     def next_here(self) -> Fixture | None:

@@ -148,7 +148,9 @@ class AddTable(Change):
         if len(tables) >= MOST_TABLES:
             raise TournamentError(phrase("A tournament takes at most %(most)d tables.", most=MOST_TABLES))
         key = next(key for key in map("{:08x}".format, count()) if key not in tables)
-        return now.tournament.but(tables=tables | {key: Table(name=self.name or next_table_number(names), camera=False)})
+        return now.tournament.but(
+            tables=tables | {key: Table(name=self.name or next_table_number(names), camera=False)}
+        )
 
 
 class CloseTable(Change):

@@ -1,0 +1,1 @@
+from tests.club import club_table  # noqa: F401
