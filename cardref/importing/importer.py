@@ -11,7 +11,8 @@ from typing import Protocol
 from filelock import FileLock, Timeout
 from pydantic import ValidationError
 
-from cardref.importing.film import Film, play
+from cardref.hearing.races import RaceSounds
+from cardref.importing.film import Film, hear, play
 from cardref.live.adapter import Viewpoint
 from cardref.live.game import LiveGame
 from cardref.setup.settings import RecordingSettings
@@ -70,7 +71,8 @@ def import_film(
     try:
         with Archive(data) as archive, workbench(data) as bench:
             with Recorder(bench, settings, patient=True) as recorder:
-                game = _referee(film, length_s, start, north, eyes, draft, recorder, to)
+                races = RaceSounds(bench) if settings.sound else None
+                game = _referee(film, length_s, start, north, eyes, draft, recorder, races, to)
             logged = (entry for batch in draft.batches for entry in batch.entries)
             for notice in [*doubts_in(logged), *recorder.notices]:
                 to.remark(f"{notice.title}: {notice.text}")
@@ -108,6 +110,7 @@ def _referee(
     eyes: Eyes,
     draft: _Draft,
     recorder: Recorder,
+    races: RaceSounds | None,
     to: Audience,
 ) -> LiveGame:
     surveyed = film.survey(length_s, eyes, lambda: to.advance(0), rows=start.has_rows)
@@ -126,7 +129,8 @@ def _referee(
             to.remark("No slaps are known, so races will be unsure. They can be marked on the game's page.")
         layout = surveyed.layout(north, width) if surveyed else None
         game = LiveGame(start, draft, Viewpoint(eyes, north, lambda _: layout), 0, recorder)
-        for t, rulings in play(game, chain([first], frames), film.slaps):
+        played = play(game, chain([first], frames), film.slaps)
+        for t, rulings in hear(game, played, film, races) if races else played:
             for ruling in rulings:
                 to.rule(ruling)
             to.advance(min(t / length_s, 1) if length_s else 0)
@@ -137,6 +141,8 @@ def _referee(
                 name=film.name,
             )
         )
+    if races and (lost := sum(ruling.has_a_call for ruling in game.history.rulings) - races.kept):
+        to.remark(f"No sound was kept for {lost} of the races: the film has none there, or it could not be stored.")
     _sum_up(game, length_s - t, to)
     return game
 

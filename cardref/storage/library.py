@@ -1,9 +1,11 @@
 """The stored games, as the review pages use them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from pathlib import Path
 from threading import Lock
 from typing import IO
 
+from cardref.hearing.sounds import sounds_in
 from cardref.importing.uploads import Uploads, read_slaps
 from cardref.live.remote import Remote
 from cardref.storage.archive_writer import ArchiveWriter
@@ -90,6 +92,9 @@ class GameLibrary:
 
     def stills(self, game: StoredGame) -> Sequence[Still]:
         return self._paths.stills(game.key)
+
+    def sounds(self, game: StoredGame) -> Mapping[float, Path]:
+        return sounds_in(self._paths.folder(game.key, "video"))
 
     def clip(self, game: StoredGame, since: float, until: float, into: IO[bytes]) -> None:
         if self.is_sealed(game):
