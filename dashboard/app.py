@@ -1,14 +1,17 @@
 """The Flask application and its server."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from threading import Event
 
 from flask import Flask, Response
 
 from dashboard.access.guard import Access, guard
+from dashboard.access.https import Https
 from dashboard.access.pages import devices_blueprint, pairing_blueprint
 from dashboard.api import actions, reading
+from dashboard.camera import listing, phone
+from dashboard.camera.choice import CameraChoice
 from dashboard.games.families import own_blueprints, templates_for
 from dashboard.language.choice import speak_the_readers_language
 from dashboard.live import pages as live_page
@@ -32,7 +35,9 @@ _PAGES_A_MINUTE, _FILES_A_MINUTE, _VIDEOS_A_MINUTE = 240, 1200, 12
 _POLICY = "default-src 'self'; object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
 
 
-def create_app(table: Table, library: Library, access: Access, closing: Event | None = None) -> Flask:
+def create_app(
+    table: Table, library: Library, access: Access, closing: Event | None = None, cameras: CameraChoice | None = None
+) -> Flask:
     """Setting `closing` ends the event streams."""
     app = Flask(__name__)
     app.config["MAX_CONTENT_LENGTH"] = MAX_REQUEST_BYTES
@@ -48,7 +53,7 @@ def create_app(table: Table, library: Library, access: Access, closing: Event | 
     )
     speak_the_readers_language(app)
     streams = Streams(table, closing or Event())
-    own_pages, own_costly = own_blueprints(library)
+    own_pages, own_costly = own_blueprints(table, library)
     limited = [
         (reading.blueprint(table, library, streams), _PAGES_A_MINUTE),
         (rules_page.blueprint(table), _PAGES_A_MINUTE),
@@ -69,6 +74,12 @@ def create_app(table: Table, library: Library, access: Access, closing: Event | 
         *((pages, _PAGES_A_MINUTE) for pages in own_pages),
         *((costly, _VIDEOS_A_MINUTE) for costly in own_costly),
     ]
+    if cameras:
+        limited += [
+            (listing.blueprint(cameras), listing.LOOKS_A_MINUTE),
+            (listing.choosing_blueprint(cameras), _ACTIONS_A_MINUTE),
+            (phone.blueprint(cameras), phone.PICTURES_A_MINUTE),
+        ]
     limiter = limiter_for(app)
     for blueprint, most in limited:
         limiter.limit(f"{most}/minute", error_message=phrase("Too many requests: wait a minute."))(blueprint)
@@ -89,10 +100,18 @@ def create_app(table: Table, library: Library, access: Access, closing: Event | 
 
 
 @contextmanager
-def serving(table: Table, library: Library, access: Access, port: int) -> Iterator[int]:
+def serving(
+    table: Table,
+    library: Library,
+    access: Access,
+    port: int,
+    cameras: CameraChoice | None = None,
+    https: Https | None = None,
+) -> Iterator[int]:
     """Serve in the background and give the port. Raises OSError if the address cannot be had."""
     closing = Event()
-    with listening(create_app(table, library, access, closing), access.host, port) as bound:
+    app = create_app(table, library, access, closing, cameras)
+    with listening(app, access.host, port) as bound, https.serving(app, access.host) if https else nullcontext():
         try:
             yield bound
         finally:

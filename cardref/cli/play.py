@@ -23,6 +23,7 @@ from cardref.live.loop import Loop
 from cardref.live.panel import Panel
 from cardref.live.remote import Remote
 from cardref.live.rig import Rig, power_off
+from cardref.setup.cameras import Cameras
 from cardref.setup.runtime_settings import RuntimeSettings
 from cardref.setup.settings import RecordingSettings, Settings, Setup, load_settings, load_setup
 from cardref.sim.rig import SimulatedTable, with_a_table_button
@@ -36,10 +37,10 @@ from cardref.storage.text_files import InputError
 from cardref.storage.worker import Worker
 from dashboard.access.devices import Devices
 from dashboard.access.guard import Access
+from dashboard.access.https import Https, port_beside
 from dashboard.app import serving
 from hardware.buttons.gpio_chip import open_header
-from hardware.cameras.feed import ReconnectingFeed, SimulatedFeed
-from hardware.cameras.opening import open_camera
+from hardware.cameras.feed import SimulatedFeed
 from hardware.errors import HardwareError
 from referee.games import DEFAULT
 from vision.errors import VisionError
@@ -47,18 +48,31 @@ from vision.eyes import Eyes
 
 _DEALS_AGAIN_S = 20.0
 _port_option = click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True)
+_https_port_option = click.option(
+    "--https-port", type=click.IntRange(0, 65535), help="[default: 443 above --port, or 443 itself beside 80]"
+)
 
 
 @contextmanager
 def _dashboard(
-    loop: Loop, writer: ArchiveWriter, recorder: Recorder, runtime: RuntimeSettings, host: str, port: int
+    loop: Loop,
+    writer: ArchiveWriter,
+    recorder: Recorder,
+    runtime: RuntimeSettings,
+    host: str,
+    port: int,
+    https_port: int | None,
+    cameras: Cameras | None = None,
 ) -> Iterator[None]:
     with ExitStack() as stack:
         uploads = stack.enter_context(Uploads(runtime, under_way=lambda: recorder.filming))
         table = Remote(loop)
         access = Access(Devices(writer.folder), host, table.button_pairing)
+        https = Https(writer.folder, port_beside(port) if https_port is None else https_port)
         try:
-            port = stack.enter_context(serving(table, GameLibrary(table, writer, uploads), access, port))
+            port = stack.enter_context(
+                serving(table, GameLibrary(table, writer, uploads), access, port, cameras, https)
+            )
         except (OSError, ValueError) as error:
             cause = "it is in use" if "in use" in str(error) else "it is not this computer's to use"
             raise click.ClickException(
@@ -66,6 +80,7 @@ def _dashboard(
             ) from error
         name = f"{socket.gethostname()}.local" if host == "0.0.0.0" else f"[{host}]" if ":" in host else host
         tell(f"The dashboard is at http://{name}:{port}/ (Ctrl+C stops)")
+        tell(f"There is no HTTPS: {https.problem}." if https.problem else f"With HTTPS: https://{name}:{https.port}/")
         if access.needs_pairing:
             tell(welcome(access, port))
         yield
@@ -104,6 +119,7 @@ def _referee(loop: Loop, as_json: bool) -> None:
 @click.command()
 @click.option("--host", default="0.0.0.0", show_default=True, help="The default lets phones on the network in.")
 @_port_option
+@_https_port_option
 @click.option("--keep-waiting", is_flag=True, help="Serve even without a camera, and say on the page what is wrong.")
 @game_option(f"The game to start with.  [default: the one played last, or {DEFAULT}]")
 @settings_option
@@ -114,6 +130,7 @@ def _referee(loop: Loop, as_json: bool) -> None:
 def run(
     host: str,
     port: int,
+    https_port: int | None,
     keep_waiting: bool,
     game: str | None,
     settings_file: Path | None,
@@ -127,22 +144,22 @@ def run(
     with ExitStack() as stack:
         own, saver = load_settings(settings_file), stack.enter_context(Worker("settings", patient=False))
         runtime, eyes = _runtime_and_eyes(own, letters, deck, data, saver, forgiving=keep_waiting)
-        opener = partial(open_camera, **runtime.settings.camera.model_dump(exclude={"north"}))
         storage = _storage(runtime.data, runtime.settings.recording, patient=False)
         writer, recorder, recovered = stack.enter_context(storage)
         panel = stack.enter_context(Panel(open_header, runtime.wiring))
+        feed = stack.enter_context(Cameras(runtime, own.camera.source))
         try:
-            feed = stack.enter_context(ReconnectingFeed(opener, None if keep_waiting else opener()))
+            no_picture = None if keep_waiting else feed.open_now()
         except HardwareError as error:
             raise HardwareError("\n".join([*panel.problems, str(error)])) from error
-        for problem in filter(None, [runtime.problem, *panel.problems]):
+        for problem in filter(None, [runtime.problem, no_picture, *panel.problems]):
             tell(problem)
         if not panel.has_buttons:
             tell("Until there are buttons, keys on the dashboard stand in for them.")
         # A laptop with a webcam is not for its guests to switch off.
         rig = Rig(feed, panel, time.monotonic, power_off if keep_waiting or panel.has_pins else None)
         loop = Loop(rig, writer, recorder, eyes, runtime, recovered, game)
-        stack.enter_context(_dashboard(loop, writer, recorder, runtime, host, port))
+        stack.enter_context(_dashboard(loop, writer, recorder, runtime, host, port, https_port, feed))
         _referee(loop, as_json)
 
 
@@ -188,6 +205,7 @@ def _no_pi_to_shut_down() -> None:
 @click.option("--headless", is_flag=True, help="Play one game as fast as possible, serve nothing, and exit.")
 @click.option("--host", default="127.0.0.1", show_default=True, help="0.0.0.0 lets phones on the network in.")
 @_port_option
+@_https_port_option
 @game_option(f"The game to start with.  [default: {DEFAULT}]")
 @settings_option
 @data_option
@@ -198,6 +216,7 @@ def demo(
     headless: bool,
     host: str,
     port: int,
+    https_port: int | None,
     game: str | None,
     settings_file: Path | None,
     data: Path | None,
@@ -221,7 +240,7 @@ def demo(
         afresh = Recovered(notice=recovered.notice)  # The bots cannot take up a game where it was left.
         loop = Loop(rig, writer, recorder, Eyes(), runtime, afresh, game)
         if not headless:
-            stack.enter_context(_dashboard(loop, writer, recorder, runtime, host, port))
+            stack.enter_context(_dashboard(loop, writer, recorder, runtime, host, port, https_port))
         tell(f"Simulated table, seed {seed}. Its games are stored in {writer.folder}.")
         _referee(loop, as_json)
         if headless:

@@ -159,6 +159,7 @@ class Setup(Record):
     deck: str | None = None
     rules: HouseRules | None = None
     sound: bool | None = None
+    camera: str | None = Field(default=None, min_length=1, pattern="^[^\x00]*$", repr=False)
 
     def over(self, settings: Settings) -> Settings:
         decided: dict[str, object] = dict(self.wiring or {}, game_buttons=settings.game_buttons | self.game_buttons)
@@ -166,8 +167,8 @@ class Setup(Record):
             decided["rules"] = self.rules
         if self.sound is not None:
             decided["recording"] = settings.recording.model_copy(update={"sound": self.sound})
-        if self.north:
-            decided["camera"] = settings.camera.model_copy(update={"north": self.north})
+        camera = {"north": self.north or settings.camera.north, "source": self.camera or settings.camera.source}
+        decided["camera"] = settings.camera.model_copy(update=camera)
         if self.deck is not None:
             decided["cards"] = settings.cards.model_copy(update={"deck": self.deck or None})
         return settings.model_copy(update=decided)

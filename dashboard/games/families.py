@@ -2,10 +2,11 @@
 
 from flask import Blueprint
 
-from dashboard.games.bridge import hand_page
+from dashboard.games.bridge import alerts, hand_page
 from dashboard.games.family import Family
 from dashboard.games.piles.review import Piles
 from dashboard.games.zoned.review import Zoned
+from dashboard.live.table import Table
 from dashboard.review.library import Library
 from referee.games import GAMES
 
@@ -25,6 +26,6 @@ def templates_for(game: str, name: str, page: str | None = None) -> list[str]:
     ]
 
 
-def own_blueprints(library: Library) -> tuple[list[Blueprint], list[Blueprint]]:
+def own_blueprints(table: Table, library: Library) -> tuple[list[Blueprint], list[Blueprint]]:
     """The routes that only one game has: its pages, and what costs as much as a video."""
-    return [hand_page.blueprint()], [hand_page.photo_blueprint(library)]
+    return [hand_page.blueprint(), alerts.blueprint(table)], [hand_page.photo_blueprint(library)]

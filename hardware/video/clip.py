@@ -26,6 +26,8 @@ class Run:
     start: int
     end: int
     frames: int
+    since: float = 0  # The times of its first and last frames, in the game.
+    until: float = 0
 
 
 class _RunFile:

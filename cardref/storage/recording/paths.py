@@ -6,6 +6,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import IO, Literal
 
+from cardref.hearing.sounds import with_sound
 from cardref.storage.recording import segments
 from cardref.storage.recording.stills import stills_in
 from dashboard.review.library import RefusedError, Segment, Still
@@ -39,6 +40,7 @@ class RecordingPaths:
             # Moving the index to the front, where a phone wants it, takes a file with a name.
             with TemporaryDirectory() as scratch:
                 join(runs, path := Path(scratch) / "clip.mp4")
+                path = with_sound(path, self.folder(key, "video"), [(run.since, run.until) for run in runs])
                 with path.open("rb") as clip:
                     shutil.copyfileobj(clip, into)
         except HardwareError as error:

@@ -83,8 +83,8 @@ class Index:
         wanted = [span for span in self.spans if span.frames_s[-1] >= since_s and span.frames_s[0] <= until_s]
         if not wanted:
             return None
-        frames = sum(seconds <= until_s for span in wanted for seconds in span.frames_s)
-        return Run(self.path, self.head.end, wanted[0].start, wanted[-1].end, frames)
+        times = [self.head.t + seconds for span in wanted for seconds in span.frames_s if seconds <= until_s]
+        return Run(self.path, self.head.end, wanted[0].start, wanted[-1].end, len(times), times[0], times[-1])
 
 
 def _index(path: Path) -> Index | None:
