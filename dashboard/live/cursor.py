@@ -62,7 +62,7 @@ def announced_since(heard: Cursor, view: View, library: Library) -> list[Announc
 
 def _stored_since(heard: Cursor, current: str, library: Library) -> list[Announced]:
     with library.archive() as archive:
-        recent = (game for game in reversed(archive.search(limit=_GAMES_BACK)) if not game.game.filmed)
+        recent = reversed(archive.search(limit=_GAMES_BACK, at_the_table=True))
         games = list(takewhile(lambda game: game.key != current, recent))
         keys = [game.key for game in games]
         if heard.key in keys:

@@ -43,6 +43,7 @@ class Database:
                 )
             # With a write-ahead log, others can read during play.
             self._db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;")
+            self._db.execute("PRAGMA secure_delete = ON")  # A forgotten name is overwritten, not just unlinked.
             if version < FORMAT_VERSION:
                 with self.transaction(), self.parsing():
                     bring_up_to_date(self._db)

@@ -1,13 +1,15 @@
 """The stored games: each one's log, the moves made of it, and the rulings as they were announced."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import date, datetime
 from pathlib import Path
 from typing import Self
 
+from referee.archive.copies import Copies
 from referee.archive.database import Database
 from referee.archive.errors import NoSuchGameError
+from referee.archive.forgetting import forget
 from referee.archive.records import Batch, Opening, StoredGame
 from referee.archive.roster import Roster
 from referee.archive.seats import note_the_winners, seat_the_players
@@ -28,7 +30,8 @@ from referee.transcript import format_line
 _NAMES_TO_SUGGEST = 100
 _LATER_S = 10  # A correction made afterwards is stamped beyond every deadline that was running at the end.
 _NAMES = "SELECT json_group_object(CAST(seat AS TEXT), name) FROM seats JOIN players ON players.id = player"
-_COLUMNS = f"id, key, start, started_at, starred, match, result, ({_NAMES} WHERE game = games.id)"
+_COLUMNS = f"id, key, start, started_at, starred, match, result, restored, ({_NAMES} WHERE game = games.id)"
+_AT_THE_TABLE = "NOT restored AND json_extract(start, '$.filmed') IS NOT TRUE"
 
 
 class Archive:
@@ -37,6 +40,7 @@ class Archive:
     def __init__(self, folder: Path, *, create: bool = True) -> None:
         self._db = Database(folder, create=create)
         self.path, self.roster, self.tallies = self._db.path, Roster(self._db), Tallies(self._db, self.figures)
+        self.copies = Copies(self._db, self.game)
 
     def check(self, within_s: float) -> None:
         self._db.check(within_s)
@@ -51,8 +55,8 @@ class Archive:
     def _open(self, key: str, opening: Opening) -> None:
         game, started_at = game_of(opening.start), opening.started_at.isoformat(timespec="seconds")
         number = self._db.run(
-            "INSERT INTO games (key, kind, start, started_at, clock_offset, match, best_of)"
-            " VALUES (?, ?, ?, ?, ?, ?, ?)",
+            "INSERT INTO games (key, kind, start, started_at, clock_offset, match, best_of, place)"
+            " VALUES (?, ?, ?, ?, ?, ?, ?, (SELECT coalesce(max(place), 0) + 1 FROM games))",
             *(key, game.name, format_line(game.start), started_at, opening.clock_offset),
             *(opening.match, (game.best_of or 0) if opening.match else 1),
         ).lastrowid
@@ -94,11 +98,23 @@ class Archive:
             self._db.run("UPDATE games SET starred = ? WHERE id = ?", starred, self.game(game).id)
 
     def delete(self, game: int) -> None:
+        self.discard(self.game(game).id)
+
+    def discard(self, game: int) -> None:
+        """Even one that cannot be read."""
         with self._db.transaction():
             for table in ("lines", "seats", "figures_due"):
-                self._db.run(f"DELETE FROM {table} WHERE game = ?", self.game(game).id)
+                self._db.run(f"DELETE FROM {table} WHERE game = ?", game)
             self._db.run("DELETE FROM games WHERE id = ?", game)
             self.roster.forget_those_without_games()
+        self._db.shrink_the_log()
+
+    def forget(self, games: Sequence[int], is_them: Callable[[str], bool], token: str) -> None:
+        """In these games, whoever's present name `is_them` becomes a player who gave none."""
+        for game in games:  # One by one, so that the game at the table never waits long to be saved.
+            with self._db.transaction(), self._db.parsing():
+                forget(self._db, self.game(game), is_them, token)
+                self.roster.forget_those_without_games()
         self._db.shrink_the_log()
 
     # Reading
@@ -109,7 +125,7 @@ class Archive:
 
     def games(self) -> list[StoredGame]:
         """Oldest first."""
-        return self._games("ORDER BY id")
+        return self._games("ORDER BY place")
 
     def search(
         self,
@@ -119,12 +135,16 @@ class Archive:
         since: date | None = None,
         until: date | None = None,
         before: int | None = None,
+        at_the_table: bool = False,
         limit: int = 50,
     ) -> list[StoredGame]:
-        """Newest first, with ids below `before`. `player` is a present name, or any part of one. Both dates count."""
-        found = "SELECT id FROM games INDEXED BY games_to_search WHERE id < ? AND started_at BETWEEN ? AND ?"
-        below = 2**62 if before is None else max(min(before, 2**62), 0)
-        values: list[object] = [below, f"{since or date.min}", f"{until or date.max}T24"]
+        """Newest first, from `before` a game. `player` is a present name, or any part of one. Both dates count.
+
+        `at_the_table` leaves out those that were filmed or restored.
+        """
+        found = "SELECT id FROM games INDEXED BY games_to_search WHERE place < ? AND started_at BETWEEN ? AND ?"
+        found += f" AND {_AT_THE_TABLE}" * at_the_table
+        values: list[object] = [self._place_of(before), f"{since or date.min}", f"{until or date.max}T24"]
         if part := folded(player or ""):
             named = f"SELECT id FROM players WHERE {'folded = ?' if whole_name else 'instr(folded, ?)'}"
             if not self._db.rows(f"{named} LIMIT 1", part):
@@ -132,7 +152,14 @@ class Archive:
             # The + has each game's seats tried, where the index would try every player whose name fits.
             found += f" AND EXISTS (SELECT 1 FROM seats WHERE game = games.id AND +player IN ({named}))"
             values.append(part)
-        return self._games(f"WHERE id IN ({found} ORDER BY id DESC LIMIT ?) ORDER BY id DESC", *values, limit)
+        return self._games(f"WHERE id IN ({found} ORDER BY place DESC LIMIT ?) ORDER BY place DESC", *values, limit)
+
+    def _place_of(self, game: int | None) -> int:
+        """One that has been deleted stood just after the one that was stored before it."""
+        if game is None:
+            return 2**62
+        query = "SELECT place + (id < ?1) FROM games WHERE id <= ?1 ORDER BY id DESC LIMIT 1"
+        return next((int(place) for (place,) in self._db.rows(query, max(min(game, 2**62), 0))), 0)
 
     def players(self) -> list[str]:
         """Those who have played lately, the latest first."""
@@ -144,8 +171,7 @@ class Archive:
         return found[0]
 
     def last_at_the_table(self) -> StoredGame | None:
-        at_the_table = "WHERE json_extract(start, '$.filmed') IS NOT TRUE"
-        return next(iter(self._games(f"{at_the_table} ORDER BY id DESC LIMIT 1")), None)
+        return next(iter(self._games(f"WHERE {_AT_THE_TABLE} ORDER BY id DESC LIMIT 1")), None)
 
     def is_sealed(self, game: StoredGame) -> bool:
         """Whether its video would give away the hidden cards or the signs of a game that is still being played."""
@@ -227,10 +253,20 @@ class Archive:
 
 
 def _stored(
-    number: int, key: str, start: str, at: str, starred: int, match: str | None, result: str | None, present: str
+    number: int,
+    key: str,
+    start: str,
+    at: str,
+    starred: int,
+    match: str | None,
+    result: str | None,
+    restored: int,
+    present: str,
 ) -> StoredGame:
     as_played, known = game_of(START.validate_json(start)), json.loads(present)
     game = game_of(as_played.with_names([known.get(str(seat), name) for seat, name in enumerate(as_played.names)]))
     names = dict(zip(as_played.names, game.names, strict=True))
     ruling = game.ruling_from(json.loads(result)).renamed(names) if result else None
-    return StoredGame(number, key, game, as_played, datetime.fromisoformat(at), bool(starred), match, ruling)
+    return StoredGame(
+        number, key, game, as_played, datetime.fromisoformat(at), bool(starred), match, ruling, bool(restored)
+    )

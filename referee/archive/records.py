@@ -16,6 +16,7 @@ class StoredGame:
     """`key` names the folder of its recordings, and `match` is the key of its match or series.
 
     `game` and `result` have the players' present names, and `as_played` those of its stored moves and rulings.
+    One that is `restored` came from a backup.
     """
 
     id: int
@@ -26,6 +27,7 @@ class StoredGame:
     starred: bool
     match: str | None
     result: Ruling | None
+    restored: bool = False
 
     @property
     def start(self) -> Start:

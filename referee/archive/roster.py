@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import date
+from itertools import groupby
 
 from referee.archive.database import Database
 from referee.log import SEATS
@@ -24,6 +25,19 @@ class Standing:
     won: int
     lost: int
     last_played: date
+
+
+Entrant = int | str
+"""A player's id, or the token of one who has been forgotten."""
+
+
+@dataclass(frozen=True)
+class Contest:
+    """A game that was won, with someone known on each side."""
+
+    day: date
+    winners: tuple[Entrant, ...]
+    losers: tuple[Entrant, ...]
 
 
 class NoSuchPlayerError(LookupError):
@@ -80,25 +94,44 @@ class Roster:
 
     def players(self) -> list[Player]:
         """The one who played last comes first."""
-        return self._players("ORDER BY (SELECT max(game) FROM seats WHERE player = players.id) DESC, id")
+        last_stored = "SELECT max(game) FROM seats WHERE player = players.id"
+        latest = f"SELECT place FROM games WHERE games.id = ({last_stored})"
+        return self._players(f"ORDER BY ({latest}) DESC, id")
 
     def kinds_played(self, player: int) -> list[str]:
         """The one played last comes first."""
         played = "SELECT kind FROM seats JOIN games ON games.id = game WHERE player = ?"
-        query = f"{played} GROUP BY kind ORDER BY max(game) DESC"
+        query = f"{played} GROUP BY kind ORDER BY max(place) DESC"
         return [kind for (kind,) in self._db.rows(query, player)]
+
+    def games_of(self, player: int) -> list[int]:
+        return [game for (game,) in self._db.rows("SELECT game FROM seats WHERE player = ?", player)]
+
+    def contests(self, kind: str) -> list[Contest]:
+        """Oldest first."""
+        query = (
+            "SELECT game, substr(started_at, 1, 10), won, coalesce(player, forgotten) AS who"
+            " FROM games JOIN seats ON id = game WHERE kind = ? AND won NOT NULL AND who NOT NULL ORDER BY place, seat"
+        )
+        contests = []
+        with self._db.parsing():
+            for (_, day), rows in groupby(self._db.rows(query, kind), lambda row: row[:2]):
+                results = {who: won for *_, won, who in rows}
+                winners, losers = (tuple(who for who in results if results[who] == won) for won in (1, 0))
+                contests += [Contest(date.fromisoformat(day), winners, losers)] * bool(winners and losers)
+        return contests
 
     def standings(self) -> list[Standing]:
         """One for each player and kind of game, the one with the latest game first."""
         counted = (
             "SELECT player, kind, count(*) AS played, count(won) AS finished, sum(won IS 1) AS wins,"
-            " max(game) AS latest FROM seats JOIN games ON games.id = game WHERE player NOT NULL GROUP BY player, kind"
+            " max(place) AS latest FROM seats JOIN games ON games.id = game WHERE player NOT NULL GROUP BY player, kind"
         )
         with self._db.parsing():
             return [
                 Standing(Player(player, name), kind, played, wins, finished - wins, date.fromisoformat(at[:10]))
                 for player, name, kind, played, finished, wins, at in self._db.rows(
                     f"SELECT player, name, games.kind, played, finished, wins, started_at FROM ({counted})"
-                    " JOIN players ON players.id = player JOIN games ON games.id = latest ORDER BY latest DESC, player"
+                    " JOIN players ON players.id = player JOIN games ON place = latest ORDER BY latest DESC, player"
                 )
             ]

@@ -7,7 +7,7 @@ from contextlib import suppress
 from referee.archive.seats import note_the_winners, seat_the_players
 from referee.games import START, game_of
 
-FORMAT_VERSION = 4
+FORMAT_VERSION = 5
 
 _FORMAT_1 = (
     """CREATE TABLE games (
@@ -37,6 +37,14 @@ _FORMAT_4 = (
     ) WITHOUT ROWID""",
     "CREATE INDEX seats_of_a_player ON seats (player, game, won)",
 )
+_FORMAT_5 = (
+    "ALTER TABLE games ADD place INTEGER NOT NULL DEFAULT 0",
+    "ALTER TABLE games ADD restored INTEGER NOT NULL DEFAULT 0",
+    "ALTER TABLE seats ADD forgotten TEXT",
+    "UPDATE games SET place = id",
+    "DROP INDEX IF EXISTS games_to_search",
+    "CREATE INDEX games_to_search ON games (place, started_at)",
+)
 # Before format 4, games of two centre piles had `sides` and a winner, and the others their result in `zoned_games`.
 _FROM_SIDES = (
     """INSERT INTO seats SELECT game, seat = 'south', player, won, cards, playing_s, fouls, races, races_won, slaps,
@@ -57,9 +65,10 @@ def bring_up_to_date(db: sqlite3.Connection) -> None:
     (version,) = db.execute("PRAGMA user_version").fetchone()
     if version >= FORMAT_VERSION:
         return  # Another connection was quicker.
-    for statement in (*_FORMAT_4, *_FROM_SIDES) if version else (*_FORMAT_1, *_FORMAT_4):
+    to_format_4 = () if version == 4 else (*_FORMAT_4, *_FROM_SIDES) if version else (*_FORMAT_1, *_FORMAT_4)
+    for statement in (*to_format_4, *_FORMAT_5):
         db.execute(statement)
-    if version >= 2:
+    if version in (2, 3):
         _seat_the_zoned_games(db)
     db.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
 

@@ -10,14 +10,17 @@ from referee.rulings import Ruling
 Execute = Callable[[str, Sequence[object]], sqlite3.Cursor]
 
 
+def player_called(execute: Execute, name: str) -> int | None:
+    """A newcomer is added. A name is spelt as it was first typed."""
+    if found := execute("SELECT id FROM players WHERE folded = ?", [folded(name)]).fetchone():
+        return int(found[0])
+    return execute("INSERT INTO players (name, folded) VALUES (?, ?)", (name, folded(name))).lastrowid
+
+
 def seat_the_players(execute: Execute, number: int, game: Game) -> None:
-    """A name is spelt as it was first typed."""
     for seat, name in enumerate(game.people):
-        known = name and folded(name)
-        if name and not execute("SELECT 1 FROM players WHERE folded = ?", [known]).fetchone():
-            execute("INSERT INTO players (name, folded) VALUES (?, ?)", (name, known))
-        player = "(SELECT id FROM players WHERE folded = ?)"
-        execute(f"INSERT INTO seats (game, seat, player) VALUES (?, ?, {player})", (number, seat, known))
+        player = name and player_called(execute, name)
+        execute("INSERT INTO seats (game, seat, player) VALUES (?, ?, ?)", (number, seat, player))
 
 
 def note_the_winners(execute: Execute, number: int, game: Game, result: Ruling | None) -> None:

@@ -10,7 +10,7 @@ from referee.archive.errors import ArchiveError, DamagedArchiveError
 from referee.career import Result
 from referee.figures import Figures, Reaction
 
-_FIGURES = "cards, playing_s, fouls, races, races_won, slaps, reaction_ms, give_or_take_ms, exact"
+FIGURES = "cards, playing_s, fouls, races, races_won, slaps, reaction_ms, give_or_take_ms, exact"
 
 
 class Tallies:
@@ -44,7 +44,7 @@ class Tallies:
     def _keep(self, game: int, figures: Sequence[Figures]) -> None:
         for seat, (*counts, reaction) in enumerate(figures):
             values = *counts, *(reaction or Reaction(0, 0, 0, False))
-            query = f"UPDATE seats SET ({_FIGURES}) = ({', '.join('?' * len(values))}) WHERE game = ? AND seat = ?"
+            query = f"UPDATE seats SET ({FIGURES}) = ({', '.join('?' * len(values))}) WHERE game = ? AND seat = ?"
             self._db.run(query, *values, game, seat)
         self._db.run("DELETE FROM figures_due WHERE game = ?", game)
 
@@ -54,8 +54,8 @@ class Tallies:
             "SELECT game, substr(started_at, 1, 10),"
             " (SELECT player FROM seats AS other WHERE other.game = seats.game AND other.seat % 2 != seats.seat % 2"
             " AND player NOT NULL),"
-            f" won, match, best_of, {_FIGURES} FROM seats JOIN games ON games.id = game"
-            " WHERE player = ? AND kind = ? ORDER BY game"
+            f" won, match, best_of, {FIGURES} FROM seats JOIN games ON games.id = game"
+            " WHERE player = ? AND kind = ? ORDER BY place"
         )
         with self._db.parsing():
             return [

@@ -34,7 +34,7 @@ def test_an_archive_from_a_newer_release_is_left_alone(tmp_path):
     with Archive(tmp_path) as archive:
         path = archive.path
     database = sqlite3.connect(path)
-    assert database.execute("PRAGMA user_version").fetchone() == (4,)
+    assert database.execute("PRAGMA user_version").fetchone() == (5,)
     database.execute("PRAGMA user_version = 99")
     database.close()
     before = path.read_bytes()
