@@ -36,3 +36,7 @@ class HardwareError(Exception):
 
 class NoCameraError(HardwareError):
     """No camera of the kind asked for is connected, so another kind is worth trying."""
+
+
+class NoPinsError(HardwareError):
+    """This computer is no Pi, so there is nothing to put right."""

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from cardref.doctor.finding import Finding, judged
 from hardware.buttons.gpio_chip import open_header
 from hardware.buttons.presses import Buttons
-from hardware.errors import HardwareError
+from hardware.errors import HardwareError, NoPinsError
 
 _LISTEN_S = 3.0
 
@@ -24,6 +24,9 @@ def check_buttons(pins: Mapping[str, int]) -> Iterator[Finding]:
             time.sleep(_LISTEN_S)
             now = time.monotonic()
             down, edges = buttons.stuck(now) | buttons.held(now).keys(), buttons.edges_heard()
+    except NoPinsError:
+        yield Finding("gpio", None, "Only a Raspberry Pi has pins. Keys, gamepads and USB buttons need none.")
+        return
     except HardwareError as error:
         yield Finding("gpio", False, str(error))
         return

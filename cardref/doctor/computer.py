@@ -1,14 +1,17 @@
-"""Is there room for games, and does the Pi run at full speed?"""
+"""Is there room for games, is the clock fine enough, and does a Pi run at full speed?"""
 
 import os
 import re
 import shutil
 import subprocess
+import time
 from pathlib import Path
 
 from cardref.doctor.finding import Finding, judged
+from hardware.computer import is_a_pi
 
 _LEAST_FREE_MB = 500
+_COARSEST_TICK_MS = 1
 # The firmware's flags. The low four bits hold for now, and the same sixteen bits up for any time since boot.
 _LOW_VOLTAGE, _SLOWED = 0x1_0001, 0xE_000E
 
@@ -23,9 +26,17 @@ def check_disk(data: Path) -> Finding:
         "disk",
         free_mb >= _LEAST_FREE_MB,
         f"{free_mb:,} MB are free for {data}.",
-        f"Free at least {_LEAST_FREE_MB} MB, or use a larger card.",
+        f"Free at least {_LEAST_FREE_MB} MB, or {'use a larger card' if is_a_pi() else 'choose another --data'}.",
         free_mb=free_mb,
     )
+
+
+def check_clock() -> Finding:
+    """On Windows, Python before 3.13 reads one that ticks 64 times a second."""
+    tick_ms = time.get_clock_info("monotonic").resolution * 1000
+    fine = tick_ms <= _COARSEST_TICK_MS
+    fact = f"The clock ticks every {f'{_COARSEST_TICK_MS} ms or faster' if fine else f'{tick_ms:.0f} ms'}."
+    return judged("clock", fine, fact, "That blurs the time of every card: use Python 3.13.", tick_ms=tick_ms)
 
 
 def check_throttling() -> Finding:

@@ -8,6 +8,7 @@ from statistics import median
 import cv2
 
 from cardref.doctor.finding import Finding, judged
+from hardware.computer import is_a_pi
 from referee.cards import Card
 from vision.eyes import Eyes
 from vision.geometry import turned_rectangle
@@ -34,10 +35,11 @@ def check_reading(eyes: Eyes) -> Iterator[Finding]:
         eyes.close_in(zone, corners)
 
     card_ms = median(timeit.repeat(find_and_read, number=1, repeat=15)) * 1000
+    remedy = "cool the Pi, or use a Pi 5" if is_a_pi() else "plug in the charger, or use a faster computer"
     yield judged(
         "reading_speed",
         card_ms <= _SLOWEST_MS,
         f"Finding and reading a card takes {card_ms:.0f} ms.",
-        f"Play needs {_SLOWEST_MS} ms or less: close other programs, cool the Pi, or use a Pi 5.",
+        f"Play needs {_SLOWEST_MS} ms or less: close other programs, {remedy}.",
         card_ms=round(card_ms, 1),
     )

@@ -6,8 +6,8 @@ import signal
 import time
 from contextlib import suppress
 from dataclasses import dataclass
-from multiprocessing.connection import Connection
 from pathlib import Path
+from typing import Protocol
 
 import cv2
 
@@ -41,6 +41,14 @@ class Job:
     settings: Settings
     deck: str | None
     data: Path
+
+
+class Connection(Protocol):
+    """One end of a pipe between processes, whose class differs from system to system."""
+
+    def send(self, obj: Import | None) -> None: ...
+
+    def recv(self) -> Import: ...
 
 
 class _Reporter:

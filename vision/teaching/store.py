@@ -80,7 +80,7 @@ class DeckStore:
         self.pictures[shown.number] = shown = shown.model_copy(update=changes)
         unfinished = self._index.with_suffix(".part")
         try:
-            unfinished.write_text(_Contents(pictures=tuple(self.pictures.values())).model_dump_json(indent=1))
+            unfinished.write_bytes(_Contents(pictures=tuple(self.pictures.values())).model_dump_json(indent=1).encode())
             unfinished.replace(self._index)
         except OSError as error:
             raise VisionError(f"{self._index}: {error.strerror}") from None
