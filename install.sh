@@ -25,7 +25,7 @@ apt_install() {
 }
 
 apt-get update -q || fail "apt could not fetch its lists. Check the network, and run this again."
-apt_install avahi-daemon dbus polkitd python3-numpy python3-venv sudo
+apt_install avahi-daemon dbus libportaudio2 polkitd python3-numpy python3-venv sudo
 [ -z "$club" ] || apt_install mosquitto
 missing=()
 for package in python3-picamera2 python3-lgpio; do
@@ -33,7 +33,7 @@ for package in python3-picamera2 python3-lgpio; do
 done
 
 id cardref >/dev/null 2>&1 || useradd --system --user-group --home-dir /var/lib/cardref --shell /usr/sbin/nologin cardref
-for group in gpio video; do
+for group in audio gpio video; do
   if getent group $group >/dev/null; then usermod --append --groups $group cardref; fi
 done
 install -d -o cardref -g cardref -m 750 /var/lib/cardref
