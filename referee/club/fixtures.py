@@ -14,7 +14,8 @@ _LAST_ROUNDS = (phrase("Final"), phrase("Semi-final"), phrase("Quarter-final"))
 class Fixture:
     """`place` is in the bracket, or 0 in a group. A player is None until known, and for good in a `bye`.
 
-    `games` are in the order of `players`, which is as in the id once both are known.
+    `games` are in the order of `players`, which is as in the id once both are known. If `crossed`, the second
+    player comes from higher up in the bracket.
     """
 
     place: int
@@ -24,6 +25,7 @@ class Fixture:
     games: Score | None = None
     walkover: bool = False
     bye: bool = False
+    crossed: bool = False
 
     @property
     def pair(self) -> tuple[int, ...]:

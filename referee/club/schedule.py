@@ -1,6 +1,6 @@
 """A tournament's matches, standings and champion, as its results now make them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from referee.club.draw import depth, qualifying_places, rounds_of
@@ -121,7 +121,7 @@ class Schedule:
             feeders, number = (2 * place, 2 * place + 1), depth(places[0]) - depth(place) + 1
             one, other = map(known.get, feeders)
             if one is not None and other is not None:
-                fixture = self._meeting(place, number, one, other)
+                fixture = replace(self._meeting(place, number, one, other), crossed=one > other)
             else:
                 fixture = Fixture(place, number, (one, other), bye=all(each in known for each in feeders))
             if fixture.over:
