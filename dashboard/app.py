@@ -12,12 +12,16 @@ from dashboard.access.pages import devices_blueprint, pairing_blueprint
 from dashboard.api import actions, reading
 from dashboard.camera import listing, phone
 from dashboard.camera.choice import CameraChoice
+from dashboard.club import api as club_api
+from dashboard.club import pages as club_pages
+from dashboard.club.club import Club
 from dashboard.games.families import own_blueprints, templates_for
 from dashboard.language.choice import speak_the_readers_language
 from dashboard.live import pages as live_page
 from dashboard.live import rules_page
 from dashboard.live.streams import Streams
 from dashboard.live.table import Table
+from dashboard.media_types import overrule_the_system
 from dashboard.players import pages as players_page
 from dashboard.review import archive_page, changes, evidence_page, files, game_page, upload_page
 from dashboard.review.library import SEALED, Library
@@ -36,9 +40,15 @@ _POLICY = "default-src 'self'; object-src 'none'; base-uri 'none'; form-action '
 
 
 def create_app(
-    table: Table, library: Library, access: Access, closing: Event | None = None, cameras: CameraChoice | None = None
+    table: Table,
+    library: Library,
+    access: Access,
+    closing: Event | None = None,
+    cameras: CameraChoice | None = None,
+    club: Club | None = None,
 ) -> Flask:
     """Setting `closing` ends the event streams."""
+    overrule_the_system()
     app = Flask(__name__)
     app.config["MAX_CONTENT_LENGTH"] = MAX_REQUEST_BYTES
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
@@ -80,6 +90,8 @@ def create_app(
             (listing.choosing_blueprint(cameras), _ACTIONS_A_MINUTE),
             (phone.blueprint(cameras), phone.PICTURES_A_MINUTE),
         ]
+    if club:
+        limited += [(club_pages.blueprint(club, streams), _PAGES_A_MINUTE), (club_api.blueprint(club), _PAGES_A_MINUTE)]
     limiter = limiter_for(app)
     for blueprint, most in limited:
         limiter.limit(f"{most}/minute", error_message=phrase("Too many requests: wait a minute."))(blueprint)
@@ -107,10 +119,11 @@ def serving(
     port: int,
     cameras: CameraChoice | None = None,
     https: Https | None = None,
+    club: Club | None = None,
 ) -> Iterator[int]:
     """Serve in the background and give the port. Raises OSError if the address cannot be had."""
     closing = Event()
-    app = create_app(table, library, access, closing, cameras)
+    app = create_app(table, library, access, closing, cameras, club)
     with listening(app, access.host, port) as bound, https.serving(app, access.host) if https else nullcontext():
         try:
             yield bound

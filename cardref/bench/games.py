@@ -1,14 +1,13 @@
 """Whole games on simulated tables, marked, and kept on request."""
 
 import csv
-import resource
-import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
 
+from cardref.bench.peak_memory import peak_mb
 from cardref.bench.records import GameRecord
 from cardref.bench.trial import Trial, bench_table, play
 from cardref.sim.labels import labels
@@ -52,7 +51,7 @@ def play_games(
             marks.counts["games"], marks.counts["rulings"] = 1, len(trial.announced_at)
             marks.counts["replayed_alike"] = int(_replays_as_announced(trial, writer))
             record = GameRecord(game=game, conditions=labels(conditions, game), marks=marks)
-            costs = {"frame_ms_mean": round(float(np.mean(trial.frame_s)) * 1000, 2), "peak_mb": _peak_mb()}
+            costs = {"frame_ms_mean": round(float(np.mean(trial.frame_s)) * 1000, 2), "peak_mb": peak_mb()}
             full = {"game": game, "table": tables, "seed": seed, **costs, **scores(marks), "mistakes": marks.mistakes}
             yield record, full | {"conditions": record.conditions, "north": conditions.north, "marks": marks.as_json()}
 
@@ -65,10 +64,6 @@ def _replays_as_announced(trial: Trial, writer: ArchiveWriter) -> bool:
             follower.add(entry)
     live = trial.game.history
     return (follower.history.moves, follower.history.rulings) == (live.moves, live.rulings)
-
-
-def _peak_mb() -> int:
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // (2**20 if sys.platform == "darwin" else 2**10)
 
 
 def play_and_keep(table: SimulatedTable, eyes: Eyes, writer: ArchiveWriter, stem: Path, fps: float) -> Trial:

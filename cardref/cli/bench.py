@@ -12,6 +12,7 @@ import cv2
 from cardref.bench.archive import FEW, PAGES, time_pages
 from cardref.bench.breakdown import by_condition, worst
 from cardref.bench.cards import read_cards
+from cardref.bench.club import time_results
 from cardref.bench.decks import bench_deck
 from cardref.bench.games import delays_ms, play_games, scores, table_rates
 from cardref.bench.imports import import_games
@@ -237,6 +238,29 @@ def streams(seed: int, seconds: int, as_json: bool) -> None:
     report = (
         "Simulated, with {clients} clients of which {stalled} stalled: " + delivery + "\nA frame took "
         "{frame_ms_alone} ms with no client and {frame_ms_followed} ms with them: {slowdown_percent:+} %."
+    )
+    if not as_json:
+        click.echo(report.format(**figures))
+    click.echo(json.dumps({"simulated": True, **figures}))
+
+
+@bench.command()
+@click.option("--tables", type=click.IntRange(1, 60), default=50, show_default=True)
+@click.option("--players", type=click.IntRange(2, 256), default=200, show_default=True)
+@click.option("--match-seconds", type=click.IntRange(0, 600), default=10, show_default=True, help="On average.")
+@click.option("--seed", default=1, show_default=True)
+@json_option
+def club(tables: int, players: int, match_seconds: int, seed: int, as_json: bool) -> None:
+    """Time results on their way from stand-in tables, through Mosquitto, to the host's big screen."""
+    with TemporaryDirectory() as folder:
+        try:
+            figures = time_results(tables, players, match_seconds, seed, Path(folder))
+        except OSError as error:
+            raise click.ClickException(str(error)) from None
+    report = (
+        "Simulated, with {tables} stand-in tables and {players} players: {results} results in {seconds} s reached the "
+        "host's screen in {delay_ms_median} ms at the median, {delay_ms_p99} ms at the 99th percentile and "
+        "{delay_ms_most} ms at most."
     )
     if not as_json:
         click.echo(report.format(**figures))

@@ -1,9 +1,9 @@
 """`run` and `demo`."""
 
 import logging
+import re
 import secrets
 import signal
-import socket
 import sys
 import time
 from collections.abc import Iterator
@@ -15,9 +15,11 @@ from pathlib import Path
 import click
 import cv2
 
+from cardref.cli.browser import browser_option, open_browser
 from cardref.cli.common import data_option, emit_ruling, game_option, json_option, settings_option, tell
 from cardref.cli.pair import welcome
 from cardref.cli.seeing import deck_option, eyes_for, letters_option
+from cardref.club.club import Club
 from cardref.importing.uploads import Uploads
 from cardref.live.loop import Loop
 from cardref.live.panel import Panel
@@ -26,6 +28,7 @@ from cardref.live.rig import Rig, power_off
 from cardref.setup.cameras import Cameras
 from cardref.setup.runtime_settings import RuntimeSettings
 from cardref.setup.settings import RecordingSettings, Settings, Setup, load_settings, load_setup
+from cardref.sim.organiser import organising
 from cardref.sim.rig import SimulatedTable, with_a_table_button
 from cardref.sim.variety import DEMO_TABLES, conditions_for
 from cardref.storage.archive_writer import ArchiveWriter
@@ -35,6 +38,7 @@ from cardref.storage.recording.recorder import Recorder
 from cardref.storage.recovery import Recovered, in_charge_of
 from cardref.storage.text_files import InputError
 from cardref.storage.worker import Worker
+from dashboard.access.addresses import short_name
 from dashboard.access.devices import Devices
 from dashboard.access.guard import Access
 from dashboard.access.https import Https, port_beside
@@ -42,6 +46,7 @@ from dashboard.app import serving
 from hardware.buttons.gpio_chip import open_header
 from hardware.cameras.feed import SimulatedFeed
 from hardware.errors import HardwareError
+from referee.club.tournament import PLAYABLE
 from referee.games import DEFAULT
 from vision.errors import VisionError
 from vision.eyes import Eyes
@@ -63,27 +68,29 @@ def _dashboard(
     port: int,
     https_port: int | None,
     cameras: Cameras | None = None,
-) -> Iterator[None]:
+) -> Iterator[tuple[Club, Access, int]]:
     with ExitStack() as stack:
         uploads = stack.enter_context(Uploads(runtime, under_way=lambda: recorder.filming))
         table = Remote(loop)
+        club = stack.enter_context(Club(table, writer.folder, runtime.settings.mqtt))
         access = Access(Devices(writer.folder), host, table.button_pairing)
         https = Https(writer.folder, port_beside(port) if https_port is None else https_port)
         try:
             port = stack.enter_context(
-                serving(table, GameLibrary(table, writer, uploads), access, port, cameras, https)
+                serving(table, GameLibrary(table, writer, uploads), access, port, cameras, https, club)
             )
         except (OSError, ValueError) as error:
-            cause = "it is in use" if "in use" in str(error) else "it is not this computer's to use"
+            taken = re.search("in use|WinError 10048", str(error))
+            cause = "it is in use" if taken else "it is not this computer's to use"
             raise click.ClickException(
                 f"Cannot serve at {host}:{port}: {cause}. Try another --host or --port."
             ) from error
-        name = f"{socket.gethostname()}.local" if host == "0.0.0.0" else f"[{host}]" if ":" in host else host
+        name = f"{short_name()}.local" if host == "0.0.0.0" else f"[{host}]" if ":" in host else host
         tell(f"The dashboard is at http://{name}:{port}/ (Ctrl+C stops)")
         tell(f"There is no HTTPS: {https.problem}." if https.problem else f"With HTTPS: https://{name}:{https.port}/")
         if access.needs_pairing:
             tell(welcome(access, port))
-        yield
+        yield club, access, port
 
 
 @contextmanager
@@ -120,6 +127,7 @@ def _referee(loop: Loop, as_json: bool) -> None:
 @click.option("--host", default="0.0.0.0", show_default=True, help="The default lets phones on the network in.")
 @_port_option
 @_https_port_option
+@browser_option
 @click.option("--keep-waiting", is_flag=True, help="Serve even without a camera, and say on the page what is wrong.")
 @game_option(f"The game to start with.  [default: the one played last, or {DEFAULT}]")
 @settings_option
@@ -131,6 +139,7 @@ def run(
     host: str,
     port: int,
     https_port: int | None,
+    browser: bool,
     keep_waiting: bool,
     game: str | None,
     settings_file: Path | None,
@@ -157,9 +166,12 @@ def run(
         if not panel.has_buttons:
             tell("Until there are buttons, keys on the dashboard stand in for them.")
         # A laptop with a webcam is not for its guests to switch off.
-        rig = Rig(feed, panel, time.monotonic, power_off if keep_waiting or panel.has_pins else None)
+        as_a_service = keep_waiting and sys.platform == "linux"
+        rig = Rig(feed, panel, time.monotonic, power_off if as_a_service or panel.has_pins else None)
         loop = Loop(rig, writer, recorder, eyes, runtime, recovered, game)
-        stack.enter_context(_dashboard(loop, writer, recorder, runtime, host, port, https_port, feed))
+        _, access, port = stack.enter_context(_dashboard(loop, writer, recorder, runtime, host, port, https_port, feed))
+        if browser:
+            open_browser(access, port, "" if recovered.last or runtime.setup != Setup() else "setup")
         _referee(loop, as_json)
 
 
@@ -203,6 +215,7 @@ def _no_pi_to_shut_down() -> None:
     help="A new table and new people for each seed, or always the same green one.",
 )
 @click.option("--headless", is_flag=True, help="Play one game as fast as possible, serve nothing, and exit.")
+@click.option("--tournament", is_flag=True, help="Six bots play groups and a knockout.")
 @click.option("--host", default="127.0.0.1", show_default=True, help="0.0.0.0 lets phones on the network in.")
 @_port_option
 @_https_port_option
@@ -214,6 +227,7 @@ def demo(
     seed: int | None,
     tables: str,
     headless: bool,
+    tournament: bool,
     host: str,
     port: int,
     https_port: int | None,
@@ -223,6 +237,8 @@ def demo(
     as_json: bool,
 ) -> None:
     """Referee bots on a simulated table."""
+    if tournament and (headless or (game or DEFAULT) not in PLAYABLE):
+        raise click.UsageError(f"--tournament is for {' or '.join(PLAYABLE)}, and cannot be --headless.")
     settings = with_a_table_button(load_settings(settings_file))
     settings = settings.model_copy(update={"camera": settings.camera.model_copy(update={"north": "left"})})
     seed = secrets.randbelow(10_000) if seed is None else seed
@@ -240,7 +256,9 @@ def demo(
         afresh = Recovered(notice=recovered.notice)  # The bots cannot take up a game where it was left.
         loop = Loop(rig, writer, recorder, Eyes(), runtime, afresh, game)
         if not headless:
-            stack.enter_context(_dashboard(loop, writer, recorder, runtime, host, port, https_port))
+            club, *_ = stack.enter_context(_dashboard(loop, writer, recorder, runtime, host, port, https_port))
+            if tournament:
+                stack.enter_context(organising(club, Remote(loop), game or DEFAULT))
         tell(f"Simulated table, seed {seed}. Its games are stored in {writer.folder}.")
         _referee(loop, as_json)
         if headless:

@@ -1,6 +1,7 @@
 """One game as it is played: everything that is seen, pressed or entered goes to the follower and the archive."""
 
 from collections.abc import Sequence
+from math import inf
 
 from cardref.games.families import ADAPTERS
 from cardref.live.adapter import Viewpoint
@@ -15,10 +16,14 @@ from referee.games import game_of
 from referee.log import TABLE, Entered, Entry, Heard, Progress
 from referee.moves import Start
 from referee.rulings import Ruling
+from vision.tracking.stillness import Stillness
 
 
 class LiveGame:
-    """`began` is the clock's reading at the game's t = 0. Each method gives the rulings that it brought."""
+    """`began` is the clock's reading at the game's t = 0. Each method gives the rulings that it brought.
+
+    It is `resting` if the last frame was passed over, since nothing had moved.
+    """
 
     def __init__(
         self,
@@ -40,6 +45,8 @@ class LiveGame:
         )
         self._buttons = {*game.buttons, *[TABLE] * game.hears_the_table_button}
         self._recording: Recording | None = None
+        self.film_apart_s = 0.0  # Between the video's frames, on a machine that is short of time.
+        self._stillness, self.resting = Stillness(), False
         self._was_blind, self._blind_until, self._logged_to = False, 0.0, 0.0
         if interrupted:
             self._watch_afresh(self.log.take_up(interrupted, began), began, interrupted.log)
@@ -59,6 +66,8 @@ class LiveGame:
         While `blind`, no frame is looked at and every zone counts as hidden.
         """
         log, t = self.log, self.log.t(now)
+        if presses or blind:
+            self._stillness.stir(t)
         seen = self._go_blind(t) if blind else self._see(frame) if frame else []
         pressed = [log.press(each) for each in presses if each.button in self._buttons and each.t >= log.began]
         if not log.has_begun:
@@ -74,6 +83,7 @@ class LiveGame:
 
     def enter(self, move: Json, now: float) -> list[Ruling]:
         """Raises ImpossibleMoveError or ValidationError, and then changes nothing. If it undoes a win, play goes on."""
+        self._stillness.stir(self.log.t(now))
         had_begun, was_closed, left_at = self.log.has_begun, self.follower.closed, self._logged_to
         fields = {key: value for key, value in move.items() if key != "t"}
         rulings = self._record([Entered(t=self.log.t(now), move=fields)])
@@ -95,9 +105,10 @@ class LiveGame:
 
     def _see(self, frame: Frame) -> Sequence[Entry]:
         t = max(self.log.t(frame.t), self._blind_until)
-        seen = self.adapter.see(frame.pixels, t)
+        self.resting = not self._stillness.worth_a_look(frame.pixels, t)
+        seen = () if self.resting else self.adapter.see(frame.pixels, t)
         if self._recording:
-            self._recording.see(Frame(frame.pixels, t))
+            self._recording.see(Frame(frame.pixels, t), inf if self.resting else self.film_apart_s)
         return seen
 
     def _go_blind(self, t: float) -> Sequence[Entry]:

@@ -104,7 +104,7 @@ class Loop:
         self._remember()
         if frame and self._steps:
             self.preview.show(partial(marked_up, frame.pixels, self._steps.marks))
-        elif frame:
+        elif frame and not (self.game.resting and self._state in ("playing", "won")):
             self.preview.show(self.game.adapter.picture(frame.pixels, marked=self._state in ("playing", "won")))
         self.preview.card = self._steps.card_picture if self._steps else None
         self.publisher.hold(self._rulings, self._look(touches))
@@ -157,7 +157,9 @@ class Loop:
     def _mind_the_camera(self, frame: Frame | None) -> None:
         if frame:
             self._had_picture = True
-            self._notices.count_frame(self._now)
+            pace = self._notices.pace
+            pace.count_frame(self._now, self._rig.feed.dropped)
+            self.preview.apart_s, self.game.film_apart_s = pace.pictures_apart_s, pace.video_frames_apart_s
         elif self._had_picture and self._rig.feed.problem:
             self._had_picture = False
             self.preview.clear()

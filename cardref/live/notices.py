@@ -4,6 +4,7 @@ import logging
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from math import inf
 
+from cardref.live.pace import Pace, Shed
 from cardref.live.panel import Panel
 from cardref.storage.recording.recorder import Recorder
 from dashboard.live.notice import Notice
@@ -12,25 +13,26 @@ from referee.log import TABLE
 from referee.phrases import phrase, worded
 
 _log = logging.getLogger(__name__)
-_WINDOW_S = 3.0
-_BEHIND = 0.1  # Of the frames in a window. Skipping one now and then does no harm.
 _BUMP_SHOWN_S, _RESTART_SHOWN_S = 10.0, 120.0
+_SHED = {
+    Shed.PREVIEW: Notice(
+        phrase("Short of time"), phrase("The live picture is slowed down. Every card is still watched.")
+    ),
+    Shed.VIDEO: Notice(
+        phrase("Short of time"), phrase("The live picture and the video are slowed down. Every card is still watched.")
+    ),
+    Shed.FRAMES: Notice(
+        phrase("Falling behind"), phrase("Pictures are being skipped, so a quick card may be missed. No press is.")
+    ),
+}
 
 
 class Notices:
     def __init__(self, feed: Feed, panel: Panel, recorder: Recorder, from_the_start: Notice | None) -> None:
         self._feed, self._panel, self._recorder, self._from_the_start = feed, panel, recorder, from_the_start
         self._logged: dict[str, Notice] = {}
-        self._behind, self._bumped_at, self._restarted_at = False, -inf, -inf
+        self.pace, self._bumped_at, self._restarted_at = Pace(), -inf, -inf
         self._restart: Notice | None = None
-        self._window_ends, self._taken, self._dropped_before = -inf, 0, 0
-
-    def count_frame(self, now: float) -> None:
-        self._taken += 1
-        if now >= self._window_ends:
-            dropped = self._feed.dropped - self._dropped_before
-            self._behind = self._window_ends > -inf and dropped > _BEHIND * (dropped + self._taken)
-            self._window_ends, self._taken, self._dropped_before = now + _WINDOW_S, 0, self._feed.dropped
 
     def note_bump(self, now: float) -> None:
         self._bumped_at = now
@@ -64,11 +66,8 @@ class Notices:
             yield self._restart
         if problem := self._feed.problem:
             yield Notice(phrase("No picture: cards are not judged until it is back"), worded(problem), fault=True)
-        elif self._behind and playing:
-            yield Notice(
-                phrase("Falling behind"),
-                phrase("Pictures are being skipped, so a quick card may be missed. No press is."),
-            )
+        elif self.pace.shed and playing:
+            yield _SHED[self.pace.shed]
         yield from self._recorder.notices
         for problem in self._panel.problems:
             if self._panel.has_buttons:

@@ -32,6 +32,9 @@ class Remote(Table):
     def picture(self, ranks: Mapping[str, str] | None = None) -> bytes | None:
         return self._preview.jpeg(ranks)
 
+    def await_a_picture(self) -> None:
+        self._preview.await_the_next()
+
     def card_in_doubt(self) -> bytes | None:
         return self._preview.card
 

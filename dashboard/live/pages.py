@@ -20,7 +20,7 @@ from referee.games import GAMES
 
 _HEARTBEAT = "data: {}\n\n"  # A page is not told of a comment, and takes silence for a lost connection.
 _MOST_MISSED = 20
-_ALWAYS = ("notices", "sight", "signals")
+_ALWAYS = ("notices", "sight", "signals", "club")
 _SETUP = ("notices", "steps", "step", "zones", "findings", "question", "onward")
 
 
@@ -69,6 +69,8 @@ def blueprint(table: Table, library: Library, streams: Streams) -> Blueprint:
 
     @pages.get("/picture.jpg")
     def picture() -> Response:
+        if "next" in request.args:
+            table.await_a_picture()
         ranks = {rank: say(rank_label(rank)) for rank in RANKS}
         return _jpeg(table.picture(ranks) or abort(503, _("The camera is giving no picture.")))
 

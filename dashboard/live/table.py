@@ -20,6 +20,9 @@ class Table(Protocol):
     def picture(self, ranks: Mapping[str, str] | None = None) -> bytes | None:
         """The newest frame as a JPEG, marked with what the referee sees. `ranks` are their labels."""
 
+    def await_a_picture(self) -> None:
+        """Returns when a new one is due, or after a while."""
+
     def new_game(self, start: Start, keep_score: bool | None = None) -> None:
         """A game that goes by the table's house rules takes those in force, and not its start line's.
 

@@ -39,7 +39,7 @@ export async function showPictures() {
   for (;;) {
     const due = pause(PICTURE_EVERY_MS);
     if (!document.hidden) {
-      picture.src = `picture.jpg?${Date.now()}`;
+      picture.src = `picture.jpg?${picture.naturalWidth ? "next" : "first"}=${Date.now()}`;
       const arrived = await picture.decode().then(() => true, () => false);
       picture.parentElement.classList.toggle("blank", !arrived);
       if (!arrived) await pause(RETRY_MS);

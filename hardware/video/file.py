@@ -1,5 +1,6 @@
 """Video files, read as fast as they decode."""
 
+import os
 from collections.abc import Generator, Iterator
 from math import inf
 from pathlib import Path
@@ -24,6 +25,7 @@ MAX_HOURS = 12
 _FORMATS = "mov,matroska,avi,mpegts,mpeg,flv,ogg,wav,mp3,flac,aac"
 # Whole files also fall a little short of the length that their header gives.
 _LENGTH_SLACK_S = 0.25
+_MOST_THREADS = 4  # Each holds pictures of its own.
 _EARLY = 0.65  # Of the time between frames, so that an uneven film at the rate asked for loses none.
 _TURNS = {1: cv2.ROTATE_90_COUNTERCLOCKWISE, 2: cv2.ROTATE_180, 3: cv2.ROTATE_90_CLOCKWISE}
 
@@ -49,6 +51,15 @@ class VideoFile(Camera):
 
     def frames(self) -> Iterator[Frame]:
         return self._frames
+
+    def hurry(self, key_frames_will_do: float = inf) -> None:
+        """Before the first frame: decode on several threads, and only the key frames if there are so many."""
+        decoder, stream = self._stream.codec_context, self._stream
+        decoder.thread_type, decoder.thread_count = "AUTO", min(os.cpu_count() or 1, _MOST_THREADS)
+        if max(stream.width, stream.height) >= 2 * self._long_side_px:
+            decoder.options = {"skip_loop_filter": "all"}  # The shrinking smooths the blocks as well.
+        if sum(entry.is_keyframe for entry in stream.index_entries) >= key_frames_will_do:
+            decoder.skip_frame = "NONKEY"
 
     def close(self) -> None:
         self._frames.close()

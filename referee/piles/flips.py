@@ -8,6 +8,7 @@ from referee.piles.rules import FLIP_S, FLIPS_APART_S
 from referee.piles.rulings import Reason, Ruling
 
 _AWAITED_S = 3.0  # After the first card that was played on half a flip. Then the flip was alone.
+_CAMERA_MAY_ERR_S = 0.2
 
 
 class Flips:
@@ -53,4 +54,4 @@ class Flips:
             return rulings if self._may_be_alone else [Ruling(first.t, Reason.FLIPPED_ALONE, first.pile), *rulings]
         apart_s = round(earliest(second) - first.t, 6)
         late = Ruling(second.t, Reason.FLIPPED_LATE, second.pile, late_s=apart_s, evidence=(first.t,))
-        return [*rulings, late] if apart_s > FLIPS_APART_S else rulings
+        return [*rulings, late] if apart_s > FLIPS_APART_S + _CAMERA_MAY_ERR_S * (second.after is not None) else rulings

@@ -63,6 +63,9 @@ class StagedTable:
     def picture(self, ranks=None):
         return None
 
+    def await_a_picture(self):
+        pass
+
     def new_game(self, start, keep_score=None):
         with self.turn:
             last, game = (

@@ -82,13 +82,11 @@ def likeliest_pair(centres: Pixels, card_px: float, arms: ArmAxis, *, rows: bool
 def _square_to_the_rows(offsets: Pixels, across: Vector) -> Vector:
     """Most steps from one card to another on its side go along a row. Without any, a row may lie at any angle."""
     along, sideways = offsets @ across, np.array([across[1], -across[0]])
-    steps = (
-        offsets[one] - offsets[other]
-        for one, other in combinations(range(len(offsets)), 2)
-        if along[one] * along[other] > 0
-    )
-    slopes = [step @ across / (step @ sideways) for step in steps if abs(step @ sideways) > abs(step @ across)]
-    if not slopes:
+    one, other = np.triu_indices(len(offsets), 1)
+    steps = (offsets[one] - offsets[other])[along[one] * along[other] > 0]
+    rises, runs = steps @ across, steps @ sideways
+    level = np.abs(runs) > np.abs(rises)
+    if not len(slopes := rises[level] / runs[level]):
         return np.zeros(2)
     way = across - sideways * np.median(slopes)
     return np.asarray(way / np.hypot(*way))

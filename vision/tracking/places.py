@@ -14,7 +14,7 @@ from vision.tracking.channels import Channel
 from vision.tracking.layout import Layout, Side, Spot, bearings
 from vision.tracking.piles import square_to
 from vision.tracking.reaches import Reaches
-from vision.tracking.scene import Scene, Vector, arms_in, ways_in
+from vision.tracking.scene import Region, Scene, Vector, arms_in, ways_in
 from vision.tracking.track import Track
 from vision.tracking.tracker import Tracker
 
@@ -45,13 +45,19 @@ class Place:
         self.unreported: Track | None = None
         self._least_cover, self._bare_frames, self._raided_frames = 0.0, 0, 0
         self._table_round_it: Pixels = np.zeros((0, 3))
+        self._regions: dict[tuple[Scene, float], Region] = {}
 
     @property
     def top(self) -> Track | None:
         return self.cards[-1] if self.cards else None
 
+    def _region(self, scene: Scene, by: float = 1) -> Region:
+        if (scene, by) not in self._regions:
+            self._regions[scene, by] = scene.region(self.corners_px if by == 1 else enlarged(self.corners_px, by))
+        return self._regions[scene, by]
+
     def put(self, track: Track, scene: Scene) -> None:
-        self._raided_frames = 0
+        self._raided_frames, self._regions = 0, {}
         if self.reaches:
             self._table_round_it = scene.table_colours(scene.region(enlarged(track.corners_px, 3)))
         self.cards = [*(each for each in self.cards if each is not track), track]
@@ -68,9 +74,9 @@ class Place:
             return "card" if not self.reaches or (clear and not self.reaches.card_over) else "hidden"
         if top:
             return "hidden"
-        if self.shows == "empty" and not scene.stirs(scene.region(self.corners_px)):
+        if self.shows == "empty" and not scene.stirs(self._region(scene)):
             return "empty"
-        region = scene.region(enlarged(self.corners_px, 1.2 if self.reaches else 0.9))
+        region = self._region(scene, 1.2 if self.reaches else 0.9)
         if not self.reaches and scene.table_share(region) > 0.4:
             return "empty"
         shares = scene.under(region).sum(axis=0) / region.size
@@ -89,8 +95,8 @@ class Place:
         before = self._raided_frames
         if self.shows == "card" and self.top and self.top.cover < _UNDER_A_HAND:
             self._raided_frames = 0
-        elif self.top and before < _RAID_FRAMES:
-            cells = scene.under(region := scene.region(self.corners_px))
+        elif self.top and before < _RAID_FRAMES and scene.stirs(self._region(scene)):
+            cells = scene.under(region := self._region(scene))
             others = ways_in(cells) @ southwards * (1 if self.seat == "north" else -1) > _A_SIDE
             own, other = (arms_in(cells)[side].sum() / region.size for side in (~others, others))
             self._raided_frames = before + 1 if other > max(_UNDER_A_HAND, 3 * own) else 0

@@ -1,6 +1,7 @@
 """What the segmenter makes of the table. It looks again only where the picture has changed."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from math import atan2, exp, pi
 
 import cv2
@@ -38,10 +39,15 @@ class Region:
 
 @dataclass(frozen=True, eq=False)
 class Detection:
-    corners_px: Quad
     centre: tuple[float, float]
+    box: tuple[float, float, float]  # Its width, length and angle.
     score: float
     fresh: bool  # The picture has changed there.
+
+    @cached_property
+    def corners_px(self) -> Quad:
+        """Most detections are of cards that have not moved, and nobody asks for theirs."""
+        return turned_rectangle(*self.centre, *self.box)
 
 
 class Scene:
@@ -102,9 +108,11 @@ class Scene:
     def region(self, outline_px: Pixels) -> Region:
         rows, columns = self.stirred.shape
         corners = self.in_cells(outline_px)
-        left, top = np.clip(corners.min(axis=0), 0, (columns - 1, rows - 1)).astype(int).tolist()
-        right, bottom = np.clip(corners.max(axis=0) + 1, (left + 1, top + 1), (columns, rows)).astype(int).tolist()
-        inset = corners - np.sign(corners - corners.mean(axis=0)) * 0.35 - (left + 0.5, top + 0.5)  # It draws the edge.
+        xs, ys = corners.T.tolist()  # Four numbers are quicker without numpy.
+        left, top = int(min(max(min(xs), 0), columns - 1)), int(min(max(min(ys), 0), rows - 1))
+        right, bottom = int(min(max(max(xs) + 1, left + 1), columns)), int(min(max(max(ys) + 1, top + 1), rows))
+        middle = np.add.reduce(corners) / len(corners)
+        inset = corners - np.sign(corners - middle) * 0.35 - (left + 0.5, top + 0.5)  # It draws the edge.
         mask = cv2.fillConvexPoly(
             np.zeros((bottom - top, right - left), np.uint8), (inset * 16).astype(np.int32), 1, shift=4
         )
@@ -130,7 +138,7 @@ class Scene:
         return np.asarray(np.log(colours[:: len(colours) // _COLOURS + 1] + np.float32(12)))
 
     def stirs(self, region: Region) -> bool:
-        return bool(self.stirred[region.window].any())
+        return bool(np.count_nonzero(self.stirred[region.window]))
 
     def detections(self) -> list[Detection]:
         centres = np.ascontiguousarray(self.cells[..., Channel.CENTRE])
@@ -139,9 +147,9 @@ class Scene:
         for row, column in zip(peaks[0].tolist(), peaks[1].tolist(), strict=True):
             score, dx, dy, cos_2, sin_2, length, width = self.cells[row, column, Channel.CENTRE :].tolist()
             x, y, unit = (column + 0.5 + dx) * across, (row + 0.5 + dy) * down, CARD_PX / STRIDE * across
-            corners = turned_rectangle(x, y, exp(width) * unit, exp(length) * unit, atan2(sin_2, cos_2) / 2 + pi / 2)
-            fresh = self.stirred[max(row - 2, 0) : row + 3, max(column - 2, 0) : column + 3].any()
-            found.append(Detection(corners, (x, y), score, bool(fresh)))
+            box = exp(width) * unit, exp(length) * unit, atan2(sin_2, cos_2) / 2 + pi / 2
+            fresh = np.count_nonzero(self.stirred[max(row - 2, 0) : row + 3, max(column - 2, 0) : column + 3])
+            found.append(Detection((x, y), box, score, bool(fresh)))
         return sorted(found, key=lambda detection: -detection.score)
 
 

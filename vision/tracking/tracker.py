@@ -48,6 +48,7 @@ class Tracker:
         self.tracks: list[Track] = []
         self.laid: list[Track] = []
         self.piles: Sequence[Vector] = ()
+        self._piles: list[list[float]] = []
         self._eyes, self.shape, self._size = eyes, shape, CardSize(eyes, card_px)
         self.scene = Scene(eyes.segmenter, shape, card_px or max(shape) / _CARDS_ACROSS)
         self._before, self._t, self._pixels = 0.0, 0.0, np.zeros(0)
@@ -67,6 +68,7 @@ class Tracker:
 
     def see(self, pixels: Pixels, t: float, focus: Quad | None = None) -> None:
         self._before, self._t, self._pixels, self.laid = self._t, t, pixels, []
+        self._piles = [pile.tolist() for pile in self.piles]  # `dist` is many times slower on arrays.
         self._size.seek(pixels, t)
         if self._size.px is None:
             return
@@ -95,7 +97,8 @@ class Tracker:
                 track.outline(self.scene, track.corners_px, track.seen_at)
 
     def _to_a_pile(self, centre: Vector | tuple[float, float]) -> float:
-        return min((dist(centre, pile) for pile in self.piles), default=inf) / self.scene.card_px
+        point = centre.tolist() if isinstance(centre, np.ndarray) else centre
+        return min([dist(point, pile) for pile in self._piles], default=inf) / self.scene.card_px
 
     def _on_a_pile(self, track: Track) -> bool:
         return self._to_a_pile(track.centre) < _ON_A_PILE
@@ -130,7 +133,8 @@ class Tracker:
         """A track that has not been laid lasts only while the segmenter sees a card there, or an arm over it."""
         found, near = self.scene.detections(), _SAME_BOX * self.scene.card_px
         for track in sorted((each for each in self.tracks if each.seen_at == self._t), key=lambda each: -each.sureness):
-            own = [each for each in found if dist(each.centre, track.centre) < near]
+            centre = track.centre.tolist()
+            own = [each for each in found if dist(each.centre, centre) < near]
             unfounded = not own and (track.cover < _HIDDEN or track.sureness < 0.5)
             if not track.laid and (unfounded or any(_may_read_better(each, track) for each in own)):
                 track.doubt(self._before)

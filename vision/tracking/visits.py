@@ -119,8 +119,8 @@ class Visits:
         cells = scene.cells[window]
         if cells[..., Channel.HAND].max(initial=0) < 0.3:
             return np.zeros((len(SEATS), 4))
-        rows, columns = np.indices(cells.shape[:2])
-        points = columns + window[1].start + 0.5 + (rows + window[0].start + 0.5) * 1j
+        rows, columns = (np.arange(size) + (span.start + 0.5) for size, span in zip(cells.shape, window, strict=False))
+        points = columns + rows[:, None] * 1j
         to_it, to_the_other, to_the_side = (
             np.abs(points - complex(*scene.in_cells(point))) / _CELLS
             for point in (centre, other_pile, centre + self._outwards * _BESIDE * scene.card_px)

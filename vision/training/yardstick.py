@@ -1,7 +1,8 @@
-"""Writes stock YOLO26n, untrained, as ONNX into the folder given. It is what the referee's speed is measured by."""
+"""Writes stock YOLO26n, untrained, into the folder given. It is what the referee's speed is measured by."""
 
 import os
 import sys
+from importlib.util import find_spec
 
 
 def main(folder: str) -> None:
@@ -10,6 +11,8 @@ def main(folder: str) -> None:
 
     os.chdir(folder)
     YOLO("yolo26n.yaml").export(format="onnx", imgsz=640, simplify=False, device="cpu")
+    if find_spec("pnnx"):
+        YOLO("yolo26n.yaml").export(format="ncnn", imgsz=640, device="cpu")
 
 
 if __name__ == "__main__":

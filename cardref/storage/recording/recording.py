@@ -41,7 +41,8 @@ class Recording:
         self._filmed_to = self._film_until = -inf
         self._rolling = False
 
-    def see(self, frame: Frame) -> None:
+    def see(self, frame: Frame, apart_s: float = 0) -> None:
+        """It goes into the video only if the last one there is `apart_s` older."""
         if self._ring and self._ring[-1].pixels.shape != frame.pixels.shape:
             self.cut()
         room = min(max(_RING_BYTES // frame.pixels.nbytes, _FEWEST_FRAMES), _MOST_FRAMES)
@@ -50,9 +51,11 @@ class Recording:
         if frame.t > self._film_until:
             self._stop_filming()
             return
-        for unfilmed in [each for each in self._ring if each.t > self._filmed_to]:
-            self._recorder.film(self._key, unfilmed, room)
-        self._filmed_to, self._rolling = frame.t, True
+        if frame.t - self._filmed_to >= apart_s:
+            # Video begins with the frames that led up to whatever began it.
+            for each in [frame] if self._rolling else [each for each in self._ring if each.t > self._filmed_to]:
+                self._recorder.film(self._key, each, room)
+            self._filmed_to, self._rolling = frame.t, True
 
     def note(self, entries: Sequence[log.Entry], *, won: bool) -> None:
         """With whatever goes into the log."""

@@ -49,6 +49,7 @@ class _Place:
     read: Sighting | None = None
     hidden_since: float | None = None
     changed_at: float = -inf
+    raided_at: float = -inf
     absence: Absence | None = None
     replaced: Card | None = None  # What lay here before the top card, if that has been seen nowhere else.
 
@@ -77,8 +78,9 @@ class Rows:
         faint = card not in place.stack and bool(place.stack) and sighting.confidence < odds.BELIEVED_IN_A_ROW
         if sighting.shows != "empty" and (card is None or faint):
             place.hidden_since = t if place.hidden_since is None else place.hidden_since
-            if (absence := self._absence(place, t)) and sighting.reaches:
-                absence.raided = True
+            place.raided_at = t if sighting.reaches else place.raided_at
+            if absence := self._absence(place, t):
+                absence.raided |= t - place.raided_at < odds.RAID_S
             return
         if place.hidden_since is None and place.stack and card != place.stack[-1]:
             self._absence(place, t - odds.TO_A_PILE_S)  # The hand that came for it went unnoticed.

@@ -52,11 +52,12 @@ class Teller:
         else:
             sure = True  # The judge says what was not seen.
         source = self._source(act) if self.judge.start.minds_every_rule else None
-        if source and not (may_call_fouls and vote.is_plainly_theirs(act)):
-            source, sure = None, sure and source == "hand"  # It is only a guess which of them played the row's card.
+        contested = act.reach and act.reach.seat != act.seat and any(each.raided for each in act.absences)
+        if source or contested:
+            sure = bool(source) and may_call_fouls and vote.is_plainly_theirs(act)
         if cards:
             self._rows.played(cards, act.t, act.absences)
-        yield play.model_copy(update={"sure": sure or bool(source), "taken_from": source})
+        yield play.model_copy(update={"sure": sure, "taken_from": source if sure else None})
 
     def _source(self, act: Act) -> m.Source | None:
         return "other_row" if act.stolen else "hand" if self.from_the_hand(act) else None

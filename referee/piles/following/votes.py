@@ -88,8 +88,10 @@ class Vote:
 
     def is_plainly_theirs(self, act: Act) -> bool:
         """Whether that player's hand was seen to lay it, as surely as a foul needs."""
-        seen = act.reach is not None and act.reach.seat == act.seat and act.rank in self._plain
-        return seen and self._behind(act, lambda each: each.seat == act.seat) >= odds.FOUL
+        if not (act.reach and act.reach.seat == act.seat and act.rank in self._plain):
+            return False
+        followed = self._look.followed(act.reach)
+        return self._behind(act, lambda each: each.seat == act.seat) >= (odds.FOLLOWED_FOUL if followed else odds.FOUL)
 
     def knows_the_player(self, act: Act) -> bool:
         return self._behind(act, lambda each: each.seat == act.seat) >= odds.PLAYER_KNOWN * self._behind(act, bool)

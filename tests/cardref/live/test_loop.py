@@ -262,13 +262,19 @@ def test_buttons_that_prove_unusable_are_given_up_for_keys(evening, monkeypatch)
     assert (game.rig.keys, "The clock is wrong" in game.notices) == (True, True)
 
 
-def test_the_page_says_when_frames_are_being_dropped_and_stops_when_they_are_not(evening):
-    game = evening()
-    for _ in range(7):
-        game.dropped += 5
-        game.wait(0.5, fps=4)
-    assert "Falling behind" in game.notices
-    game.wait(6, fps=4)
+def test_a_slow_machine_sheds_the_picture_then_the_video_and_the_refereeing_last(evening):
+    game, shed = evening(), []
+    game.wait(0.5, fps=4)
+    for _ in range(3):
+        game.dropped += 30
+        game.wait(3.25, fps=4)
+        shed.append((game.loop.preview.apart_s, game.loop.game.film_apart_s > 0, game.notices.split(". ")[0]))
+    assert shed == [
+        (1, False, "Short of time: The live picture is slowed down"),
+        (1, True, "Short of time: The live picture and the video are slowed down"),
+        (1, True, "Falling behind: Pictures are being skipped, so a quick card may be missed"),
+    ]
+    game.wait(80, fps=2)
     assert game.notices == ""
 
 
@@ -300,3 +306,15 @@ def test_holding_both_buttons_pairs_a_phone_only_between_games_and_starts_none(e
         told.append(game.table.button_pairing.ask("phone"))
         game.wait(1)
     assert ("let in" in told, game.rig.state) == (paired, state)
+
+
+def test_a_table_where_nothing_moves_is_seldom_looked_at_and_its_next_card_is_seen_at_once(evening):
+    game = dealt(evening())
+    game.wait(3)
+    see = game.loop.game.adapter.see = Mock(wraps=game.loop.game.adapter.see)
+    game.wait(2)
+    assert see.call_count <= 4
+    north_plays(game, seconds=1)
+    assert see.call_count > 20
+    game.wait(1.5)
+    assert game.calls == [("legal", "north")]
