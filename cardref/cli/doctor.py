@@ -11,6 +11,7 @@ from cardref.doctor.buttons import check_buttons
 from cardref.doctor.camera import check_camera
 from cardref.doctor.computer import check_disk, check_throttling, service_is_running
 from cardref.doctor.finding import Finding
+from cardref.doctor.microphone import check_microphone
 from cardref.doctor.reading import check_reading
 from cardref.doctor.timing import check_timing
 from cardref.setup.settings import Settings, settings_in_force
@@ -52,6 +53,7 @@ def _everything(settings: Settings, data: Path | None) -> Iterator[Finding]:
         tell("Watching the camera and the buttons. Leave the buttons alone.")
         yield from check_camera(settings.camera, eyes)
         yield from check_buttons(_every_button(settings))
+        yield check_microphone(settings.recording, tell)
     yield check_disk(data_folder(data))
     yield check_throttling()
 

@@ -1,6 +1,6 @@
 """What the review pages need of the stored games, their recordings, and imports."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Literal, Protocol
@@ -88,6 +88,9 @@ class Library(Protocol):
         """Its first so many frames, or a few more, as an MP4 with an index. Raises FileNotFoundError once gone."""
 
     def stills(self, game: StoredGame) -> Sequence[Still]: ...
+
+    def sounds(self, game: StoredGame) -> Mapping[float, Path]:
+        """WAV files, by the time of the race that each is of."""
 
     def clip(self, game: StoredGame, since: float, until: float, into: IO[bytes]) -> None:
         """Write the video between two of the game's times, which may be 0 and infinity, as one MP4."""

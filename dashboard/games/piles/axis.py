@@ -1,10 +1,13 @@
 """The time axes of the photo finish."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from math import ceil, floor
 
 from referee.piles.evidence import PhotoFinish, Slapper
+
+CALL_MS = 400  # About how long it takes to say.
 
 _STEPS_MS = (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000)
 _MOST_TICKS = 6
@@ -45,11 +48,13 @@ class Axis:
         return [(ms, until_ms) for (ms, down), (until_ms, _) in edges if down and self.shows(ms)]
 
 
-def overview(race: PhotoFinish) -> Axis:
-    """From the cards to the last press."""
+def overview(race: PhotoFinish, calls_ms: Sequence[float] = ()) -> Axis:
+    """From the cards to the last press, with any call."""
     lead_ms = max(race.ms(race.match[0]), -_LONGEST_LEAD_MS) if race.match else -200
     seen_ms = [race.ms(t) for t in (race.match and race.match[1], race.cover and race.cover.t) if t]
-    return _padded(lead_ms, max([race.tie_ms, *seen_ms, *(slapper.ms + 60 for slapper in race.slappers)]))
+    spoken_ms = [ms + side * CALL_MS / 2 for ms in calls_ms for side in (-1, 1)]
+    last_ms = max([race.tie_ms, *seen_ms, *spoken_ms, *(slapper.ms + 60 for slapper in race.slappers)])
+    return _padded(min([lead_ms, *spoken_ms]), last_ms)
 
 
 def close_up(race: PhotoFinish) -> Axis:

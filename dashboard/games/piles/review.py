@@ -9,7 +9,7 @@ from flask import get_template_attribute
 from dashboard.games.family import Family, Shown, Track
 from dashboard.games.piles import axis
 from dashboard.review.stored import Stored, Subject
-from referee.log import SEATS, Press, Sighting
+from referee.log import SEATS, Heard, Press, Sighting
 from referee.piles.amending import undone
 from referee.piles.corrections import Correction, Undo
 from referee.piles.evidence import card_evidence, photo_finish
@@ -103,7 +103,19 @@ def _race(stored: Stored, subject: Subject, calls: list[Call]) -> Shown:
     since = min(_times(calls), default=subject.t)
     race = photo_finish(_start(stored), stored.log, stored.review.standing_moves, since)
     made = _made_between(stored, [(since, race.t + RACE_S)])
-    return {"race": race, "overview": axis.overview(race), "close_up": axis.close_up(race), "made": made}
+    around = (each for each in stored.log if isinstance(each, Heard) and each.since <= race.t <= each.until)
+    sound = min(around, key=lambda each: abs(each.race - race.t), default=None)
+    calls_ms = [round(round(race.ms(t), -1)) for t in sound.calls] if sound else []
+    return {
+        "race": race,
+        "overview": axis.overview(race, calls_ms),
+        "close_up": axis.close_up(race),
+        "made": made,
+        "sound": sound,
+        "sound_kept": sound and sound.race in stored.library.sounds(stored.game),
+        "calls_ms": calls_ms,
+        "call_ms": axis.CALL_MS,
+    }
 
 
 def _card(stored: Stored, subject: Subject, calls: list[Call]) -> Shown:

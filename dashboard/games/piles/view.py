@@ -8,6 +8,8 @@ from referee.log import SEATS, Seat
 from referee.piles.follower import Follower
 from referee.piles.moves import Start
 from referee.piles.position import Laid
+from referee.piles.rulings import Reason
+from referee.rulings import Ruling
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,12 @@ class PileView(View):
     def asks(self) -> bool:
         doubting = bool(self.standing) and self.standing[-1].ruling == "unsure"
         return doubting or self.doubt is not None or bool(self.asked)
+
+    @property
+    def uncalled(self) -> Ruling | None:
+        """The question about a race with no call, until play has gone on."""
+        last = next((ruling for ruling in reversed(self.standing) if ruling.tone != "note"), None)
+        return last if last and last.reason == Reason.NO_CALL_HEARD and self.judging else None
 
     def as_json(self) -> Json:
         return {
