@@ -9,7 +9,7 @@ from cardref.cli.common import data_option, emit, json_option, settings_option, 
 from cardref.cli.seeing import eyes_for
 from cardref.doctor.buttons import check_buttons
 from cardref.doctor.camera import check_camera
-from cardref.doctor.computer import check_disk, check_throttling, service_is_running
+from cardref.doctor.computer import check_clock, check_disk, check_throttling, service_is_running
 from cardref.doctor.finding import Finding
 from cardref.doctor.microphone import check_microphone
 from cardref.doctor.reading import check_reading
@@ -54,6 +54,7 @@ def _everything(settings: Settings, data: Path | None) -> Iterator[Finding]:
         yield from check_camera(settings.camera, eyes)
         yield from check_buttons(_every_button(settings))
         yield check_microphone(settings.recording, tell)
+    yield check_clock()
     yield check_disk(data_folder(data))
     yield check_throttling()
 
@@ -74,7 +75,7 @@ def _timing(settings: Settings, pulse_pin: int | None) -> Iterator[Finding]:
 @data_option
 @json_option
 def doctor(timing: bool, pulse_pin: int | None, settings_file: Path | None, data: Path | None, as_json: bool) -> None:
-    """Check the camera, the buttons and the Pi, and say what to put right."""
+    """Check the camera, the buttons and the computer, and say what to put right."""
     settings, failures = settings_in_force(settings_file, data), 0
     for finding in _timing(settings, pulse_pin) if timing or pulse_pin else _everything(settings, data):
         name = finding.check.replace("_", " ")

@@ -26,7 +26,7 @@ from vision.eyes import Eyes
 
 MAX_MINUTES = 60
 
-_FPS, _SURVEY_FPS, _SURVEY_FRAMES = 30, 4, 80
+_FPS, _SURVEY_FPS, _SURVEY_FRAMES, _SURVEY_KEY_FRAMES = 30, 4, 80, 30
 _LONG_SIDE_PX, _LONG_SIDE_FOR_SMALL_CARDS_PX, _SMALL_CARD_PX = 1280, 1920, 80
 _UNANSWERED_S = 5.0
 _LAST_PICTURE_HELD_S = 3.6  # For the follower to give up on the camera, and then to ask about an empty row.
@@ -54,11 +54,13 @@ class Film:
                 yield frame
 
         with self._opened(min(_SURVEY_FRAMES / (length_s or _SURVEY_FRAMES), _SURVEY_FPS)) as video:
+            video.hurry(_SURVEY_KEY_FRAMES)
             return survey(frames(video), eyes, rows=rows)
 
     def frames(self, surveyed: Survey | None) -> Generator[Frame, None, None]:
         small = surveyed and surveyed.card_px < _SMALL_CARD_PX
         with self._opened(_FPS, _LONG_SIDE_FOR_SMALL_CARDS_PX if small else _LONG_SIDE_PX) as video:
+            video.hurry()
             for frame in video.frames():
                 if frame.t > MAX_MINUTES * 60:  # The header may understate it.
                     self._check(frame.t)
