@@ -67,3 +67,9 @@ $(KERNEL)/venv/installed: pyproject.toml | $(KERNEL)/modules/gpio-sim-irq.ko
 	/usr/bin/python3 -m venv $(KERNEL)/venv
 	$(KERNEL)/venv/bin/pip install -q -e . pytest lgpio==0.2.2.0
 	touch $@
+
+# What `cardref doctor` referees: eight seconds of the hard table, from just before the first flip.
+cardref/doctor/game.mp4:
+	mkdir -p build
+	.venv/bin/python -c "from cardref.bench.speed import Path, Stopwatch, record; record(2, 12, Path('build/game.mp4'), Stopwatch())"
+	ffmpeg -v error -ss 4 -i build/game.mp4 -crf 25 -preset veryfast -bf 0 $@

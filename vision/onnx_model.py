@@ -22,6 +22,7 @@ class OnnxModel:
             raise VisionError(
                 phrase("%(path)s: is missing or is not a model that `cardref train` wrote", path=path)
             ) from error
+        self._input = self._session.get_inputs()[0].name
 
     def __call__(self, batch: Pixels) -> list[Pixels]:
-        return list(self._session.run(None, {"pixels": batch}))
+        return list(self._session.run(None, {self._input: batch}))

@@ -39,6 +39,7 @@ def play_games(
     keep: Path | None = None,
     *,
     offences: bool = False,
+    slower: float | None = None,
 ) -> Iterator[tuple[GameRecord, Json]]:
     """Each game's marks, and its full record: its conditions, what it cost, and its mistakes."""
     eyes = Eyes()
@@ -46,7 +47,9 @@ def play_games(
         for seed in seeds:
             with bench_table(seed, deck, fps, tables, game, records, offences=offences) as table:
                 stem = keep and keep / f"game-{seed}"
-                trial = play_and_keep(table, eyes, writer, stem, fps) if stem else play(table, eyes, writer)
+                trial = (
+                    play_and_keep(table, eyes, writer, stem, fps) if stem else play(table, eyes, writer, slower=slower)
+                )
             marks, conditions = table.world.marks(trial.game.history, trial.announced_at), table.world.stage.conditions
             marks.counts["games"], marks.counts["rulings"] = 1, len(trial.announced_at)
             marks.counts["replayed_alike"] = int(_replays_as_announced(trial, writer))

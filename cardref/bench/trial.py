@@ -52,9 +52,17 @@ def bench_table(
 
 
 def play(
-    table: SimulatedTable, eyes: Eyes, writer: Writer, each_frame: Callable[[Frame], None] = lambda _: None
+    table: SimulatedTable,
+    eyes: Eyes,
+    writer: Writer,
+    each_frame: Callable[[Frame], None] = lambda _: None,
+    *,
+    slower: float | None = None,
 ) -> Trial:
-    """Work is timed on the thread's processor clock, and a frame waits for the one before it to be finished."""
+    """Work is timed on the thread's processor clock, and a frame waits for the one before it to be finished.
+
+    With `slower`, the work counts as taking so many times as long, and only the newest frame waits.
+    """
     world, done = table.world, 0.0
     trial = Trial(game := LiveGame(world.start, writer, Viewpoint(eyes, world.stage.conditions.north), 0))
     table.use_their_phone(game)
@@ -64,10 +72,12 @@ def play(
     ):
         for frame in table.frames():
             each_frame(frame)
+            if slower and done > frame.t + 1 / FPS:
+                continue
             began = time.thread_time()
             rulings = game.step(frame, [*buttons.presses(frame.t), *table_button.presses(frame.t)], frame.t)
             trial.frame_s.append(time.thread_time() - began)
-            done = max(done, frame.t) + trial.frame_s[-1]
+            done = max(done, frame.t) + trial.frame_s[-1] * (slower or 1)
             trial.announced_at += [done] * len([*rulings, *table.use_their_phone(game)])
     trial.announced_at += [done] * len(game.stop(table.clock()))
     return trial

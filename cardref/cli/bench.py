@@ -71,6 +71,9 @@ def bench() -> None:
 @click.option("--fps", type=click.IntRange(5, 120), default=FPS, show_default=True)
 @click.option("--keep", type=PATH, metavar="DIR", help="Save each game's video, slaps and true transcript.")
 @click.option(
+    "--slower", type=click.FloatRange(1, 100), help="Skip the frames that a machine so many times slower would."
+)
+@click.option(
     "--offences", is_flag=True, help="The players also break the rules about flips, rows, turns and picking up."
 )
 @json_option
@@ -83,6 +86,7 @@ def games(
     count: int,
     fps: int,
     keep: Path | None,
+    slower: float | None,
     offences: bool,
     as_json: bool,
 ) -> None:
@@ -95,7 +99,9 @@ def games(
     try:
         if keep:
             keep.mkdir(parents=True, exist_ok=True)
-        for record, in_full in play_games(game, tables, seeds, cards, fps, records, keep, offences=offences):
+        for record, in_full in play_games(
+            game, tables, seeds, cards, fps, records, keep, offences=offences, slower=slower
+        ):
             played.append(record)
             line = f"Seed {{seed}}: {_SCORES}; {{frame_ms_mean}} ms a frame, {{peak_mb}} MB at most.".format(**in_full)
             lines = [line, "; ".join(record.conditions), *record.marks.mistakes]
@@ -151,16 +157,20 @@ def imports(seed: int, count: int, as_json: bool) -> None:
 @click.option("--seconds", type=click.IntRange(min=1), help="Stop the game after so long.")
 @json_option
 def speed(seed: int, seconds: int | None, as_json: bool) -> None:
-    """Time each frame of a recorded game against stock YOLO26n, on one thread each."""
+    """Time the refereeing, and all of `run`, against stock YOLO26n."""
     with TemporaryDirectory() as folder:
         figures = measure(seed, seconds or inf, Path(folder))
     mean, slow, yardstick = (figures[key] for key in ("frame_ms_mean", "frame_ms_p99", "yardstick_ms"))
+    process, fastest = figures["process_ms_mean"], min(yardstick, figures.get("yardstick_ncnn_ms", inf))
+    figures["process_times_faster"] = round(fastest / process, 1)
     if not as_json:
         click.echo(
             f"Simulated, over {figures['frames']} frames: a frame takes {mean} ms on average and {slow} ms at the 99th "
             f"percentile,\n{yardstick / mean:.1f} and {yardstick / slow:.1f} times faster than the yardstick's "
             f"{yardstick} ms.\nRecording adds {figures['recording_ms']} ms a frame, and a preview picture takes "
-            f"{figures['preview_ms']} ms."
+            f"{figures['preview_ms']} ms.\nAll of `run` takes {process} ms a frame, and {figures['process_idle_ms']} "
+            f"ms on an idle table, in {figures['process_peak_mb']} MB: {fastest / process:.1f} times faster than the "
+            f"yardstick's best {fastest} ms."
         )
     click.echo(json.dumps({"simulated": True, **figures}))
 

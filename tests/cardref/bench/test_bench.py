@@ -79,6 +79,7 @@ def test_the_speed_benchmark_times_the_referee_and_the_yardstick(cardref):
     figures = json.loads(cardref("bench", "speed", "--seed", 12, "--seconds", 10).stdout.splitlines()[-1])
     assert figures["rulings"] > 0
     assert min(figures[key] for key in ("frame_ms_mean", "frame_ms_p99", "yardstick_ms", "recording_ms")) > 0
+    assert figures["process_ms_mean"] > figures["process_loop_ms"] > 0 < figures["process_idle_ms"]
 
 
 def test_a_deck_is_taken_from_photographs_and_a_missing_card_is_drawn(tmp_path, photo):
