@@ -17,13 +17,13 @@ from dashboard.club import pages as club_pages
 from dashboard.club.club import Club
 from dashboard.games.families import own_blueprints, templates_for
 from dashboard.language.choice import speak_the_readers_language
+from dashboard.live import microphone, rules_page
 from dashboard.live import pages as live_page
-from dashboard.live import rules_page
 from dashboard.live.streams import Streams
 from dashboard.live.table import Table
 from dashboard.media_types import overrule_the_system
 from dashboard.players import pages as players_page
-from dashboard.review import archive_page, changes, evidence_page, files, game_page, upload_page
+from dashboard.review import archive_page, changes, evidence_page, files, game_page, sound, upload_page
 from dashboard.review.library import SEALED, Library
 from dashboard.web.errors import explain_errors
 from dashboard.web.rates import limiter_for
@@ -68,6 +68,8 @@ def create_app(
         (reading.blueprint(table, library, streams), _PAGES_A_MINUTE),
         (rules_page.blueprint(table), _PAGES_A_MINUTE),
         (actions.blueprint(table), _ACTIONS_A_MINUTE),
+        (microphone.blueprint(table), _ACTIONS_A_MINUTE),
+        (sound.blueprint(library), _FILES_A_MINUTE),
         (actions.quick_blueprint(table), _QUICK_ACTIONS_A_MINUTE),
         (archive_page.blueprint(library), _PAGES_A_MINUTE),
         (game_page.blueprint(library), _PAGES_A_MINUTE),

@@ -19,6 +19,7 @@ from cardref.bench.imports import import_games
 from cardref.bench.records import GameRecord, read_records
 from cardref.bench.speed import measure
 from cardref.bench.streams import time_streams
+from cardref.cli.calls import calls
 from cardref.cli.common import PATH, emit, game_option, json_option, tell
 from cardref.sim.marks import Marks
 from cardref.sim.rig import FPS
@@ -52,6 +53,9 @@ _CONDITION = (
 def bench() -> None:
     """Measure the referee on simulated tables."""
     cv2.setNumThreads(1)
+
+
+bench.add_command(calls)
 
 
 @bench.command()

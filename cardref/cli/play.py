@@ -20,6 +20,7 @@ from cardref.cli.common import data_option, emit_ruling, game_option, json_optio
 from cardref.cli.pair import welcome
 from cardref.cli.seeing import deck_option, eyes_for, letters_option
 from cardref.club.club import Club
+from cardref.hearing.listener import Listener
 from cardref.importing.uploads import Uploads
 from cardref.live.loop import Loop
 from cardref.live.panel import Panel
@@ -167,7 +168,8 @@ def run(
             tell("Until there are buttons, keys on the dashboard stand in for them.")
         # A laptop with a webcam is not for its guests to switch off.
         as_a_service = keep_waiting and sys.platform == "linux"
-        rig = Rig(feed, panel, time.monotonic, power_off if as_a_service or panel.has_pins else None)
+        switch, listener = power_off if as_a_service or panel.has_pins else None, Listener(runtime.data)
+        rig = Rig(feed, panel, time.monotonic, switch, listener=stack.enter_context(listener))
         loop = Loop(rig, writer, recorder, eyes, runtime, recovered, game)
         _, access, port = stack.enter_context(_dashboard(loop, writer, recorder, runtime, host, port, https_port, feed))
         if browser:

@@ -97,6 +97,8 @@ class Loop:
             self._steps.see(frame, now)
         elif self._state != "abandoned":
             self._play(frame, touches)
+        if self._rig.listener:
+            self._note(self._rig.listener.step(self.game, self._runtime.settings.recording, now))
         for _ in range(self.requests.qsize()):
             self.requests.get()(self)
         self._obey_the_buttons(touches)
@@ -339,6 +341,7 @@ class Loop:
         ):
             if problem:
                 notices.append(Notice(title, problem, fault=True))
+        notices += self._rig.listener.notices if self._rig.listener else ()
         beats = (self._now - self._counted_down_at) / cues.BEAT_S
         rig = RigView(
             state=self._state,
@@ -351,6 +354,7 @@ class Loop:
             setup=self._steps.view() if self._steps else None,
             has_picture=not self._rig.feed.problem,
             blocked=game.adapter.blocked(game.log.t(self._now)),
+            listening=self._rig.listener.state if self._rig.listener else None,
             rules=self._runtime.settings.rules,
             changes=self._changes + len(game.history.moves),
             archive_revision=self.score.revision,

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from math import inf
 from typing import Protocol
 
+from cardref.hearing.listener import Listener
 from cardref.live.game import LiveGame
 from cardref.live.panel import Panel
 from cardref.setup.settings import Settings
@@ -40,6 +41,7 @@ class Rig:
     power_off: Callable[[], None] | None = None
     players: SimulatedPlayers | None = None
     deals_again_s: float = inf
+    listener: Listener | None = None
 
 
 def power_off() -> None:

@@ -1,5 +1,6 @@
 // What a player can ask of the table, on the live page and the table view.
 import { fieldsOf } from "./forms.js";
+import "./microphone.js";
 import { api, byId, get, onTap, post } from "./page.js";
 
 const newGame = byId("new-game");

@@ -1,3 +1,4 @@
+import "./microphone.js";
 import { api, byId, get, post } from "./page.js";
 
 const [form, saved] = [byId("house-rules"), byId("saved")];
