@@ -117,7 +117,18 @@ class Inference:
         for seat, old in counted.items():
             if old.gone and (new := self._new_card(seat)) and self._replaces(new, trick):
                 return TakeBack(t=max(new.after, 0), player=seat), None
-        return None
+        return self._stray_put_right(trick)
+
+    def _stray_put_right(self, trick: Trick) -> Step | None:
+        """In the first trick, a stray of dummy's passes for its card if the next player does not wait for that."""
+        old = self.middle.counted_in(trick).get(self._dummy)
+        if trick.number > 1 or trick.complete or not old or not self.middle.shows(old):
+            return None
+        come = [seen for seen in self._fresh(self._dummy) if self._name(seen) and seen.after >= old.by]
+        new = self.middle.innermost([old, *filter(self.middle.shows, come)])
+        if new is old or not self._replaces(new, trick):
+            return None
+        return TakeBack(t=new.after, player=self._dummy), None
 
     def _may_be_withdrawn(self, trick: Trick, at: float) -> bool:
         """A lead out of turn, with at most one card on it. If it has more, its cards leave by being gathered."""

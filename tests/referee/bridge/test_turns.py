@@ -101,3 +101,13 @@ def test_dummys_card_may_only_have_strayed_and_so_is_never_out_of_turn(led):
     led.lay(W, "4C")
     led.lay(N, "6C")
     assert led.said("foul") == []
+
+
+def test_a_stray_that_a_card_out_of_turn_seemed_to_follow_gives_way_to_dummys_real_card():
+    table = Watched()
+    table.lay(W, "2H")
+    table.lay(N, "2C", STRAYED)
+    table.lay(E, "AH")
+    table.lay(N, "3H")
+    table.lay(S, "4H")
+    assert (table.tricks, table.said("foul")) == (["W:2H E:AH N:3H S:4H"], [])
