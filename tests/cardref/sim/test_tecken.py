@@ -1,6 +1,7 @@
 """Whole simulated games, with a stand-in for the camera so that they take no time."""
 
 from contextlib import suppress
+from dataclasses import replace
 from random import Random
 from types import SimpleNamespace
 
@@ -21,7 +22,8 @@ class Game:
 
     def __init__(self, seed, unread):
         self.t, self._unread, self._seen = 0, unread, {}
-        self.world = TeckenWorld(Deal(seed, HARD, plain_deck(), self, Tecken().start))
+        conditions = replace(HARD, offences=0.4 * (seed % 3 == 2))
+        self.world = TeckenWorld(Deal(seed, conditions, plain_deck(), self, Tecken().start))
         self.follower = Tecken(self.world.start).follower()
         while not self.world.over:
             self.t += 0.2
@@ -69,6 +71,7 @@ def test_every_game_ends_on_the_right_score_even_if_a_card_in_five_cannot_be_rea
         counts, mistakes = game.marks()
         assert (counts["games_right"], counts["races_right"]) == (1, counts["races"]), (seed, mistakes)
         assert counts["false_fouls"] == counts["missed_fouls"] == 0, (seed, mistakes)
+        assert (counts["offences_called"], counts["false_notes"]) == (counts["offences"], 0), (seed, mistakes)
         assert (counts["unsure"] > counts["no_set_taps"]) == bool(seed % 2), seed
 
 
@@ -76,6 +79,7 @@ def test_the_games_have_every_kind_of_round(games):
     assert {ruling.reason for game in games for ruling in game.standing} >= {
         *("first_lap", "too_late", "faster", "lone_slap", "unslapped", "set_decides", "both_have_sets"),
         *("nobody_has_a_set", "sign_found", "wrong_guess", "pile_split", "last_card", "card_not_read"),
+        "slaps_apart",
     }
 
 
