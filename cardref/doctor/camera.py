@@ -8,10 +8,11 @@ from statistics import median
 from cardref.doctor.finding import Finding, judged
 from cardref.setup.settings import CameraSettings
 from hardware.cameras.frame import Camera, Frame
+from hardware.cameras.live import LiveCamera
 from hardware.cameras.opening import open_camera
 from hardware.cameras.pi import PiCamera
-from hardware.cameras.usb import UsbCamera
-from hardware.errors import HardwareError
+from hardware.computer import is_a_pi
+from hardware.errors import HardwareError, NoCameraError
 from vision.eyes import Eyes
 from vision.recognition.quality import Flaw, flaws
 
@@ -31,12 +32,14 @@ def check_camera(settings: CameraSettings, eyes: Eyes | None) -> Iterator[Findin
         with open_camera(**settings.model_dump(exclude={"north"})) as camera:
             frame, stamps, ages = _watch(camera)
     except HardwareError as error:
-        yield Finding("camera", False, str(error))
+        # A laptop needs no camera of its own.
+        needless = settings.source in ("phone", "none") or (settings.source == "auto" and not is_a_pi())
+        yield Finding("camera", None if needless and isinstance(error, NoCameraError) else False, str(error))
         return
     height, width = frame.pixels.shape[:2]
     yield Finding("camera", True, f"Pictures of {width}x{height} are arriving.", {"width": width, "height": height})
     yield _rate(stamps, ages, settings.fps)
-    yield _stamps(stamps, ages, on_arrival=isinstance(camera, UsbCamera) and camera.stamped_on_arrival)
+    yield _stamps(stamps, ages, on_arrival=isinstance(camera, LiveCamera) and camera.stamped_on_arrival)
     yield _exposure(frame, eyes, camera if isinstance(camera, PiCamera) else None, settings.mains_hz)
 
 
@@ -66,7 +69,9 @@ def _rate(stamps: Sequence[float], ages: Sequence[float], wanted: float) -> Find
 
 
 def _stamps(stamps: Sequence[float], ages: Sequence[float], *, on_arrival: bool) -> Finding:
-    if on_arrival or min(ages) < 0 or any(later <= earlier for earlier, later in pairwise(stamps)):
+    if on_arrival:
+        return Finding("camera_stamps", None, "Pictures are stamped as they arrive, so their delay is not known.")
+    if min(ages) < 0 or any(later <= earlier for earlier, later in pairwise(stamps)):
         text = "The camera does not stamp its pictures in order on the buttons' clock: try another camera."
         return Finding("camera_stamps", False, text)
     age_ms = median(ages) * 1000

@@ -8,6 +8,9 @@ import ifaddr
 
 _USUAL_PORTS = {"http": 80, "https": 443}
 _EVERYWHERE = ("0.0.0.0", "::", "")
+_VIRTUAL = re.compile(
+    r"^(br-|bridge|docker|tailscale|tap|u?tun|vbox|veth|virbr|vmnet|wg|zt)|virtual|vpn|tunnel", re.IGNORECASE
+)
 # Those of home routers. Nobody can register a name under one of them and point it here.
 _HOME_DOMAINS = r"local|lan|home|home\.arpa|internal|localdomain|fritz\.box"
 
@@ -41,9 +44,19 @@ def is_own(name: str, host: str) -> bool:
 def numeric_url(host: str, port: int, scheme: str = "http") -> str:
     """Where a phone finds a server that listens at `host`. It is looked up afresh, since Wi-Fi comes and goes."""
     if host in _EVERYWHERE:
-        usable = (ip for ip in map(ip_address, own_addresses()) if not (ip.is_loopback or ip.is_link_local))
-        host = str(min(usable, key=lambda ip: ip.version, default="127.0.0.1"))
+        host = _likeliest_address()
     return url(host, port, scheme)
+
+
+def _likeliest_address() -> str:
+    """A laptop may list the adapters of its virtual machines and VPNs before its Wi-Fi."""
+    usable = [
+        (bool(_VIRTUAL.search(adapter.nice_name)), ip)
+        for adapter in ifaddr.get_adapters()
+        for ip in (ip_address(each.ip if isinstance(each.ip, str) else each.ip[0]) for each in adapter.ips)
+        if not (ip.is_loopback or ip.is_link_local)
+    ]
+    return str(min(usable, key=lambda each: (each[1].version, each[0]))[1]) if usable else "127.0.0.1"
 
 
 def url(host: str, port: int, scheme: str = "http") -> str:

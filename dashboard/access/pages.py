@@ -70,6 +70,15 @@ def pairing_blueprint(access: Access, limiter: Limiter) -> Blueprint:
     def page(onward: str | None = None) -> str:
         return render_template("access/pair.html", name=say(suggested(request.user_agent.string)), onward=onward)
 
+    @pairing.get("/here/", defaults={"first": ""})
+    @pairing.get("/here/<any(setup):first>")
+    def on_the_same_computer(first: str) -> str | AnyResponse:
+        """What `run` opens. The page sends the code in its address without being asked to."""
+        onward = f"{request.script_root}/{first}"
+        if g.may_change:
+            return redirect(f"{onward}#")  # A browser would otherwise carry the code along.
+        return render_template("access/pair.html", name=say(phrase("This computer")), onward=onward, at_once=True)
+
     @pairing.get("/camera")
     def for_the_camera() -> str | AnyResponse:
         """It begins on plain HTTP, since only there can the browser's warning be explained before it is met."""

@@ -10,6 +10,7 @@ from hardware.cameras.network import NetworkCamera
 from hardware.cameras.paced import PacedVideo
 from hardware.cameras.pi import PiCamera, has_pi_camera
 from hardware.cameras.usb import UsbCamera, usb_cameras
+from hardware.computer import is_a_pi
 from hardware.errors import HardwareError, Message, NoCameraError, message
 
 _LINUX = sys.platform == "linux"
@@ -60,4 +61,6 @@ def _any_camera(width: int, height: int, fps: float, mains_hz: float) -> LiveCam
         try:
             return UsbCamera(None, width, height, fps, mains_hz)
         except NoCameraError as no_usb_camera:
+            if not is_a_pi():
+                raise
             raise NoCameraError(message("%(first)s %(second)s", first=no_usb_camera, second=no_pi_camera)) from None

@@ -3,6 +3,7 @@
 import logging
 import os
 import struct
+import sys
 import time
 from collections.abc import Iterator
 from pathlib import Path
@@ -71,7 +72,8 @@ class UsbCamera(LiveCamera):
 
 def _avoid_flicker(device: Path, mains_hz: float) -> None:
     """Many webcams are set for 60 Hz mains, and show stripes under other lamps. OpenCV has no property for this."""
-    import fcntl  # Windows has none.
+    assert sys.platform != "win32"
+    import fcntl
 
     control = struct.pack("Ii", _V4L2_CID_POWER_LINE_FREQUENCY, _MENU_ITEM_FOR_HZ[mains_hz])
     try:

@@ -152,7 +152,7 @@ def test_a_script_needs_only_its_token(device, app):
 @pytest.mark.parametrize("listening_at", ["127.0.0.1", "0.0.0.0"])
 def test_only_this_computers_own_names_and_addresses_are_served(table, library, access, monkeypatch, listening_at):
     monkeypatch.setattr(socket, "gethostname", lambda: "CardRef")
-    monkeypatch.setattr("dashboard.access.addresses._own_addresses", lambda: ["192.168.1.20", "fd00::20"])
+    monkeypatch.setattr("dashboard.access.addresses.own_addresses", lambda: ["192.168.1.20", "fd00::20"])
     client = create_app(table, library, replace(access, host=listening_at)).test_client()
     own = ["cardref.local", "CARDREF:8000", "cardref-2.local.", "192.168.1.20", "[fd00::20]:80", "localhost", "[::1]"]
     foreign = ["example.com", "cardref.example.com", "cardref.local.example.com", "192.168.1.21", "x@localhost", ""]

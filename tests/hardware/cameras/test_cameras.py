@@ -354,7 +354,8 @@ def test_a_busy_webcam_is_reported(usb):
         ("webcam", "webcam: no such file"),
     ],
 )
-def test_a_missing_camera_gets_one_line_and_nothing_on_stderr(source, message, capfd):
+def test_a_missing_camera_gets_one_line_and_nothing_on_stderr(source, message, capfd, monkeypatch):
+    monkeypatch.setattr("hardware.cameras.opening.is_a_pi", lambda: True)
     with pytest.raises(HardwareError, match=message):
         open_camera(source)
     assert capfd.readouterr().err == ""
