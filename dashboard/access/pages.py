@@ -76,7 +76,7 @@ def pairing_blueprint(access: Access, limiter: Limiter) -> Blueprint:
         """What `run` opens. The page sends the code in its address without being asked to."""
         onward = f"{request.script_root}/{first}"
         if g.may_change:
-            return redirect(f"{onward}#")  # A browser would otherwise carry the code along.
+            return redirect(f"{onward}#top")  # A browser would otherwise carry the code along.
         return render_template("access/pair.html", name=say(phrase("This computer")), onward=onward, at_once=True)
 
     @pairing.get("/camera")
