@@ -28,7 +28,13 @@ class TableProcess:
 
     def start(self) -> None:
         """It does not wait, so that several can start at once."""
-        options = {"--host": "127.0.0.1", "--port": self.port, "--data": self.data, "--settings": self._settings}
+        options = {
+            "--host": "127.0.0.1",
+            "--port": self.port,
+            "--https-port": 0,
+            "--data": self.data,
+            "--settings": self._settings,
+        }
         command = [sys.executable, "-m", "cardref", "run", "--keep-waiting", *(f"{k}={v}" for k, v in options.items())]
         with (self.data / "log").open("ab") as log:
             self._process, self._listens = subprocess.Popen(command, stdout=log, stderr=log), False

@@ -90,7 +90,7 @@ def test_one_table_is_run_from_a_swedish_phone(one, phone, access):
     def button(name):
         return phone.get_by_role("button", name=name, exact=True)
 
-    with serving(one.table, one.library, access, 0, one.club) as port:
+    with serving(one.table, one.library, access, 0, club=one.club) as port:
         phone.context.add_cookies([{"name": LANGUAGE, "value": "sv", "url": f"http://127.0.0.1:{port}"}])
         phone.goto(f"http://127.0.0.1:{port}/club/new")
         phone.get_by_label("Namn, ett på varje rad").fill("1. Åsa\n2. Bo")
@@ -126,7 +126,7 @@ def test_axe_finds_nothing_serious_and_nothing_is_wider_than_a_phone(one, phone,
     for fixture in one.now.fixtures[:18]:
         one.club.change(key, SetResult(match=fixture.id, games=(2, 1)))
     phone.add_init_script(AXE_SCRIPT)
-    with serving(one.table, one.library, access, 0, one.club) as port:
+    with serving(one.table, one.library, access, 0, club=one.club) as port:
         for path in PAGES:
             phone.goto(f"http://127.0.0.1:{port}{path}")
             phone.evaluate("() => document.querySelectorAll('main details').forEach((each) => (each.open = true))")
