@@ -44,8 +44,6 @@ class Connection:
         self._sending = Lock()
         client = self._client = Client(CallbackAPIVersion.VERSION2, client_id)
         client.on_connect, client.on_disconnect = self._connected, self._disconnected
-        client.suppress_exceptions = True  # A listener's fault is logged, and must not end the thread.
-        client.enable_logger(logging.getLogger("paho"))
         client.reconnect_delay_set(1, _LONGEST_WAIT_S)
         client.max_queued_messages_set(_MOST_IN_FLIGHT)
         for topic, listener in self._listeners.items():
@@ -105,4 +103,10 @@ class Connection:
 
 
 def _calling(listener: Listener) -> Callable[[Client, object, MQTTMessage], None]:
-    return lambda _client, _data, message: listener(message.topic, bytes(message.payload))
+    def call(_client: Client, _data: object, message: MQTTMessage) -> None:
+        try:
+            listener(message.topic, bytes(message.payload))
+        except Exception:  # One message must not end the connection's thread.
+            _log.exception("A listener failed")
+
+    return call

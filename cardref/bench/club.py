@@ -40,6 +40,13 @@ class _Screen:
                 self.has_a_champion |= "champion" in parts.get("club-status", "")
 
 
+def _drain(events: HTTPResponse) -> None:
+    """The organiser's phone, whose page costs the host more than the screen does."""
+    with suppress(OSError, HTTPException):
+        while events.readline():
+            pass
+
+
 @lru_cache(maxsize=8)
 def _read(channel: Channel, message: bytes) -> Evening | None:
     """Once for all the tables, which in life have a processor each."""
@@ -57,10 +64,13 @@ class _StandIn:
         presence = channel.presence(self._key)
         self.connection = Connection(broker, self._key, {channel.evening: self._hear}, (presence, GONE))
         self.connection.publish(presence, HERE, retain=True)
-        self._tell(0)
+        self._roll_call: str | None = None
 
     def turn(self, screen: _Screen) -> None:
         evening = _read(self._channel, self._message) if self._message else None
+        if evening and evening.roll_call != self._roll_call:
+            self._roll_call = evening.roll_call
+            self._tell(0)
         if not (evening and (tournament := evening.tournament) and (table := tournament.tables.get(self._key))):
             return
         if self._playing:
@@ -86,7 +96,13 @@ class _StandIn:
             self._channel.status(self._key),
         )
         status = Status(
-            version=1, table=self._key, name=self._name, since=heard, serial=self._serial, reports=tuple(reports)
+            version=1,
+            table=self._key,
+            name=self._name,
+            since=heard,
+            serial=self._serial,
+            roll_call=self._roll_call,
+            reports=tuple(reports),
         )
         self.connection.publish(topic, self._channel.signed(topic, status), retain=True)
 
@@ -113,6 +129,7 @@ def time_results(tables: int, players: int, match_s: float, seed: int, folder: P
         names = [f"Player {number}" for number in range(1, players + 1)]
         host.api("tournaments", {"title": "Benchmark", "names": names, "form": "groups", "by_lot": False})
         host.api("tournaments/current/changes", {"do": "table", "table": club["table"], "closed": True})
+        Thread(target=_drain, args=(host.open("/club/events/page"),), daemon=True).start()
         screen = _Screen(host.open("/club/events/screen"))
         began = moved_at = time.monotonic()
         shown = 0

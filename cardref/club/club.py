@@ -278,8 +278,10 @@ class Club:
             self._table.note_club(self._view.revision)
 
     def _carry_out_requests(self) -> None:
-        for request in self._role.requests if self.on_request else ():
-            if self.on_request and request.id not in self._membership.state.done:
+        with self._lock:
+            requests, done = self._role.requests, set(self._membership.state.done)
+        for request in requests:
+            if self.on_request and request.id not in done:
                 self.on_request(request.body, request.id in self._membership.state.before_joining)
                 self._note_as_done(request)
 

@@ -22,7 +22,8 @@ class Desk:
 
     def keep(self, tournament: Tournament) -> None:
         """Makes it the tournament in hand, with the free tables filled."""
-        tournament = called(Schedule(with_tables_named(tournament, self.tables)), self.listening)
+        here = {key: name for key, name in self.tables.items() if key in self.listening}
+        tournament = called(Schedule(with_tables_named(tournament, here)), self.listening)
         if not self.now or tournament != self.now.tournament:
             tournament = tournament.but(revision=tournament.revision + 1)
             self._store.save(tournament)

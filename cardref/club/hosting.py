@@ -3,7 +3,7 @@
 import time
 from math import inf
 
-from cardref.club.messages import GONE, HERE, HOST, Channel, Evening, Status
+from cardref.club.messages import GONE, HERE, HOST, Channel, Evening, Status, new_key
 from cardref.mqtt import Connection
 from cardref.setup.settings import MqttSettings
 from referee.club.schedule import Schedule
@@ -17,6 +17,7 @@ class Hosting:
         channel = self._channel = Channel(code)
         self._statuses: dict[str, Status] = {}
         self._present: set[str] = set()
+        self.roll_call, self._was_connected = new_key(), False
         self._told: Evening | None = None
         self._told_at = -inf
         listeners = {channel.status("+"): self._hear_status, channel.presence("+"): self._hear_presence}
@@ -28,9 +29,14 @@ class Hosting:
         return list(self._statuses.values())
 
     def present(self) -> set[str]:
-        if self.connection.problem:
-            self._present.clear()
-        return self._present.copy()
+        """Those that have answered since the broker was last lost, and have not gone."""
+        connected = not self.connection.problem
+        if self._was_connected and not connected:
+            self.roll_call = new_key()
+        self._was_connected = connected
+        return {
+            each.table for each in self.statuses() if each.roll_call == self.roll_call and each.table in self._present
+        }
 
     @property
     def may_tell(self) -> bool:

@@ -62,11 +62,11 @@ class Membership:
             with suppress(OSError):
                 self._path.replace(self._path.with_suffix(".damaged"))
 
-    def status(self, since: int) -> Status:
+    def status(self, since: int, roll_call: str | None = None) -> Status:
         state = self.state
         reports = state.reports_since(since)
         told = {"table": state.table, "name": state.name, "serial": state.serial, "requests": state.requests}
-        return Status.model_validate({"version": 1, "since": since, "reports": reports, **told})
+        return Status.model_validate({"version": 1, "since": since, "roll_call": roll_call, "reports": reports, **told})
 
     def update(self, **changes: object) -> None:
         """Raises TournamentError, and then nothing has changed."""

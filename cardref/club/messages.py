@@ -33,13 +33,17 @@ class Request(Record):
 
 
 class Status(Record):
-    """From a table: its reports with revisions above `since`, the highest of all being `serial`."""
+    """From a table: its reports with revisions above `since`, the highest of all being `serial`.
+
+    `roll_call` repeats the host's. A broker may keep "here" from before a power cut, and cannot make this up.
+    """
 
     version: Literal[1]
     table: Key
     name: Name
     since: Serial
     serial: Serial
+    roll_call: Key | None = None
     reports: tuple[Report, ...] = Field(default=(), max_length=MOST_SITTINGS)
     requests: tuple[Request, ...] = Field(default=(), max_length=MOST_REQUESTS)
 
@@ -48,6 +52,7 @@ class Evening(Record):
     """From the host. `heard` has the serial up to which each table's reports are safe on the host's disk."""
 
     version: Literal[1]
+    roll_call: Key
     tournament: Tournament | None = None
     tables: dict[Key, Name] = Field(default_factory=dict)
     heard: dict[Key, Serial] = Field(default_factory=dict)

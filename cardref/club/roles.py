@@ -59,10 +59,21 @@ class InCharge:
             whole = (each for each in statuses if each.since <= self._heard.get(each.table, 0))
             self._heard = self._heard | {each.table: each.serial for each in whole}
             self._taken = statuses, present
-        if link and link.may_tell and self._told != (told := (self.now, self.tables, self._heard, self.requests)):
+        if link and link.may_tell:
+            self._tell(link)
+
+    def _tell(self, link: Hosting) -> None:
+        if self._told != (told := (self.now, self.tables, self._heard, self.requests, link.roll_call)):
             tournament, self._told = for_the_tables(self.now) if self.now else None, told
             link.tell(
-                Evening(version=1, tournament=tournament, tables=self.tables, heard=self._heard, requests=self.requests)
+                Evening(
+                    version=1,
+                    roll_call=link.roll_call,
+                    tournament=tournament,
+                    tables=self.tables,
+                    heard=self._heard,
+                    requests=self.requests,
+                )
             )
 
 
@@ -101,7 +112,9 @@ class Joined:
         if (evening := self.link.evening) and evening is not self._evening:
             self._hear(evening)
         state, copy = self._membership.state, self._copy
-        self.link.tell(status := self._membership.status(state.heard))
+        self.link.tell(
+            status := self._membership.status(state.heard, self._evening.roll_call if self._evening else None)
+        )
         if self._shown != (copy, status.reports):
             self._shown, self.now = (copy, status.reports), _with_what_happened_here(copy, status) if copy else None
 

@@ -35,13 +35,13 @@ onSubmit("[data-do]", (form) => change({ do: form.dataset.do, ...fieldsOf(form) 
 onSubmit("#unseat form", (form) => change(byId("unseat").about, form));
 
 onTap("[data-result]", ({ dataset }) => {
-  const { match, names, stage, ready, games } = JSON.parse(dataset.result);
+  const [{ result: match, stage, lost }, names] = [dataset, [dataset.first, dataset.second]];
   const form = open(byId("result"), match);
   const [first, second, again, start] = form.querySelectorAll("button");
   byId("result-title").textContent = `${stage}: ${names.join(" – ")}`;
   [first.textContent, second.textContent] = names;
-  [again.hidden, start.hidden, start.dataset.match] = [!games, !ready, match];
-  form.elements.lost.value = Math.min(...(games ?? [0]));
+  [again.hidden, start.hidden, start.dataset.match] = [!lost, !("ready" in dataset), match];
+  form.elements.lost.value = lost ?? 0;
 });
 onSubmit("#result form", (form, { value }) => {
   const games = [Number(byId("result").dataset.gamesToWin), Number(form.elements.lost.value)];
@@ -49,10 +49,10 @@ onSubmit("#result form", (form, { value }) => {
 });
 
 onTap("[data-player]", ({ dataset }) => {
-  const { player, name, cards, ms, withdrawn } = JSON.parse(dataset.player);
+  const { player, name, cards, ms } = dataset;
   const { elements } = open(byId("player"), player);
   [elements.name.value, elements["handicap.cards"].value, elements["handicap.ms"].value] = [name, cards, ms];
-  elements.withdrawn.checked = withdrawn;
+  elements.withdrawn.checked = "withdrawn" in dataset;
 });
 onSubmit("#player form", (form) => {
   const edits = { handicap: {}, ...fieldsOf(form), withdrawn: form.elements.withdrawn.checked };

@@ -2,7 +2,7 @@ import pytest
 
 from cardref.bench.mosquitto import Mosquitto, free_port
 from cardref.club import joining
-from cardref.club.messages import Channel, Status, new_code
+from cardref.club.messages import HERE, Channel, Status, new_code
 from cardref.mqtt import Connection
 from cardref.setup.settings import MqttSettings
 from referee.club.changes import SetResult
@@ -91,6 +91,19 @@ def test_only_the_host_changes_the_tournament_and_only_for_messages_signed_with_
         another.publish(topic, channel.signed(topic, status))
         until(lambda: host.now.over)
     assert host.club.view().code not in str(heard)
+
+
+def test_a_table_that_a_broker_remembers_from_before_a_power_cut_gets_no_match(two, broker, club_table):
+    host, guest = two
+    presence = Channel(host.club.view().code).presence(guest.club.view().table)
+    guest.close(), host.close()
+    with Connection(broker, "another", will=(presence, HERE)) as another:
+        until(lambda: not another.problem)
+    host = club_table("host", broker)
+    until(lambda: len(host.club.view().tables) == 2)
+    host.begin(4)
+    assert len(host.now.tournament.tables) == 1
+    assert club_table("guest", broker).start() == "0-1-2"
 
 
 def test_a_table_that_leaves_is_called_no_more_and_can_run_its_own_tournament(two):
