@@ -62,9 +62,9 @@ def with_new_games(sitting: Sitting, tournament: Tournament, archive: Archive, s
     """Until the match is decided, every game at the table between its two players counts, whichever way they sit."""
     pair = [player for player in players_in(sitting.report.match) if player < len(tournament.players)]
     names = [folded(tournament.players[player].name) for player in pair]
-    for stored in reversed(archive.search(limit=_LOOKS_BACK)):
+    for stored in reversed(archive.search(limit=_LOOKS_BACK, at_the_table=True)):
         is_new = stored.id > sitting.after and stored.key not in sitting.games
-        if is_new and sitting.goes_on and stored.game.name == tournament.game and not stored.game.filmed:
+        if is_new and sitting.goes_on and stored.game.name == tournament.game:
             seat = _first_seat(stored, [names, *_seated_before(sitting, archive)])
             if seat is not None:
                 games = sitting.games | {stored.key: Counted(id=stored.id, first_seat=seat)}

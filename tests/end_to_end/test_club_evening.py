@@ -94,13 +94,13 @@ def test_twelve_play_to_a_champion_while_a_table_the_broker_and_the_host_are_eac
 @pytest.mark.long
 def test_the_same_evening_is_run_from_a_phone_in_swedish(hall, browser):
     broker, tables = hall
-    context = browser.new_context(viewport={"width": 360, "height": 740}, has_touch=True, locale="sv-SE")
-    pages, errors = [context.new_page() for _ in tables], []
-    context.on("weberror", errors.append)
+    # Each with cookies of its own, since here the tables differ only by port, which cookies ignore.
+    pages = [browser.new_page(viewport={"width": 360, "height": 740}, has_touch=True, locale="sv-SE") for _ in tables]
+    errors = []
     for page, table in zip(pages, tables, strict=True):
+        page.on("pageerror", errors.append)
         table.api("club")
         page.goto(f"http://127.0.0.1:{table.port}/club/tables")
-    pages[0].reload()
     pages[0].get_by_role("button", name="Gör det här bordet till värd").tap()
     code = pages[0].locator("#code").inner_text()
     for number, page in enumerate(pages[1:], 2):
@@ -130,7 +130,8 @@ def test_the_same_evening_is_run_from_a_phone_in_swedish(hall, browser):
 
     until(tap_what_is_called, within_s=120)
     assert_each_game_counts_once(tables[0], tables)
-    context.close()
+    for page in pages:
+        page.close()
     assert errors == []
 
 
