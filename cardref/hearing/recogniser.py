@@ -11,7 +11,8 @@ from vision.onnx_model import OnnxModel
 SHIPPED = Path(__file__).with_name("call.onnx")
 BANDS, STEP_S = 40, 0.04  # The network gives a score for each step.
 
-_THRESHOLD = 0.0
+_THRESHOLD = -1.15  # Where the tuning voices give over 95 % of calls, and under 2 % of other talk.
+_NUDGES = (0, -1), (-1, 0), (1, 1), (0, 2)  # In bands and frames. Their mean score is steadier than any one.
 _APART_S = 0.4
 _WINDOW, _HOP = 400, 160
 _RANGE = 1e-5  # Of power: what lies 50 dB under the loud moments is all alike.
@@ -40,7 +41,9 @@ class Recogniser:
 
     def scores(self, samples: Samples) -> Samples:
         """For each step, the log-odds that it is the middle of a call."""
-        return np.asarray(self._model(spectrogram(samples)[None])[0][0], np.float32)
+        picture, bands = spectrogram(samples), np.arange(BANDS)
+        nudged = (np.roll(picture.take(bands + up, 0, mode="clip"), later, 1) for up, later in _NUDGES)
+        return np.asarray(np.mean([self._model(each[None])[0][0] for each in nudged], 0), np.float32)
 
     def calls(self, sound: Sound) -> tuple[float, ...]:
         """The time of each one's middle. Two that are said together count as one."""
