@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from cardref.cli.console import print_in_utf_8
 from cardref.cli.memory import share_one_heap
 from cardref.storage.text_files import InputError
 from hardware.errors import HardwareError
@@ -24,6 +25,8 @@ _MODULE_OF = {
     "import": "importing",
     "games": "records",
     "export": "records",
+    "backup": "backup",
+    "restore": "backup",
     "train": "train",
     "bench": "bench",
 }
@@ -54,3 +57,4 @@ class _Commands(click.Group):
 def main() -> None:
     """A referee for the card games Stress, Tecken and bridge."""
     share_one_heap()
+    print_in_utf_8()

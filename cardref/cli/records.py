@@ -2,15 +2,14 @@
 
 import json
 import sys
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, nullcontext
+from contextlib import nullcontext
 from math import inf
 from pathlib import Path
 from typing import IO
 
 import click
 
-from cardref.cli.common import PATH, data_option, emit, json_option, tell
+from cardref.cli.common import PATH, data_option, demo_option, emit, json_option, new_file, tell
 from cardref.storage.folders import data_folder
 from cardref.storage.text_files import InputError
 from dashboard.review.library import SEALED, RefusedError
@@ -20,12 +19,11 @@ from referee.spreadsheet import rulings_csv
 
 _OF_EVERY_GAME = ("transcript", "csv", "mp4")
 _FORMATS = [*_OF_EVERY_GAME, *dict.fromkeys(ending for game in GAMES.values() for ending in game.writers)]
-_demo_option = click.option("--demo", is_flag=True, help="The demo's games, in place of real ones.")
 
 
 @click.command()
 @data_option
-@_demo_option
+@demo_option
 @json_option
 def games(data: Path | None, demo: bool, as_json: bool) -> None:
     """List the stored games."""
@@ -46,7 +44,7 @@ def games(data: Path | None, demo: bool, as_json: bool) -> None:
 @click.option("--series", is_flag=True, help="With --format pbn, every board of its score sheet.")
 @click.option("--out", type=PATH, metavar="FILE", help="A new file to write, in place of standard output.")
 @data_option
-@_demo_option
+@demo_option
 @click.option("--json", "as_json", is_flag=True, help="Print the rulings as they were announced.")
 def export(game: int, form: str, series: bool, out: Path | None, data: Path | None, demo: bool, as_json: bool) -> None:
     """Write out a stored game."""
@@ -61,7 +59,7 @@ def export(game: int, form: str, series: bool, out: Path | None, data: Path | No
             raise InputError(f"--series does not go with --format {form}")
         if form == "mp4" and not as_json and archive.is_sealed(stored):
             raise InputError(f"Game {game}: {SEALED}")
-        with _new_file(out) if out else nullcontext(sys.stdout.buffer) as file:
+        with new_file(out) if out else nullcontext(sys.stdout.buffer) as file:
             if as_json:
                 file.writelines(f"{json.dumps(ruling)}\n".encode() for ruling in archive.rulings(game))
             elif form == "mp4":
@@ -82,18 +80,3 @@ def _write_the_video(data: Path, game: StoredGame, file: IO[bytes]) -> None:
         RecordingPaths(data).clip(game.key, 0, inf, file)
     except RefusedError as error:
         raise InputError(f"Game {game.id}: {error}") from None
-
-
-@contextmanager
-def _new_file(path: Path) -> Iterator[IO[bytes]]:
-    """It is removed again unless all of it is written."""
-    try:
-        with ExitStack() as undo:
-            with path.open("xb") as file:
-                undo.callback(path.unlink)
-                yield file
-            undo.pop_all()
-    except FileExistsError:
-        raise InputError(f"{path}: exists already; choose another name, or delete it first") from None
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}") from None

@@ -1,21 +1,21 @@
 """Imports a filmed game. It is refereed and recorded to one side, and stored only once all of it has been."""
 
 import shutil
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager, closing
 from dataclasses import dataclass, field
 from itertools import chain
 from pathlib import Path
 from typing import Protocol
 
-from filelock import FileLock, Timeout
 from pydantic import ValidationError
 
 from cardref.hearing.races import RaceSounds
 from cardref.importing.film import Film, hear, play
 from cardref.live.adapter import Viewpoint
 from cardref.live.game import LiveGame
+from cardref.privacy.consent import NOT_RECORDED, Consent
 from cardref.setup.settings import RecordingSettings
+from cardref.storage import benches
 from cardref.storage.disk import make_folder, sync_folder
 from cardref.storage.recording.paths import RecordingPaths
 from cardref.storage.recording.recorder import Recorder
@@ -32,6 +32,7 @@ from referee.rulings import Ruling
 from vision.eyes import Eyes
 from vision.tracking.layout import Side
 
+BENCH = "importing"
 _AT: dict[Side, str] = {"left": "on the left", "right": "on the right", "top": "at the top", "bottom": "at the bottom"}
 _WORTH_MENTIONING_S = 30.0
 
@@ -78,28 +79,20 @@ def import_film(
                 to.remark(f"{notice.title}: {notice.text}")
             number = archive.save(draft.batches)[game.key]
             archive.tallies.catch_up()
-            _keep_the_recordings(RecordingPaths(bench), RecordingPaths(data), game.key, settings, to)
+            consent = Consent(data)  # Only now, since a player may have asked while the film was watched.
+            consent.sit_down(game.key, start.players)
+            if consent.allows(game.key):
+                _keep_the_recordings(RecordingPaths(bench), RecordingPaths(data), game.key, settings, to)
+            else:
+                to.remark(f"{NOT_RECORDED.title}: {NOT_RECORDED.text}")
     except OSError as error:
         raise InputError(f"{error.filename or data}: {error.strerror}") from None
     return number
 
 
-@contextmanager
-def workbench(data: Path) -> Iterator[Path]:
-    """An empty folder on the data folder's disk. Whoever gets it clears away what a killed import left there."""
-    bench = data / "importing"
-    try:
-        with FileLock(data / "import.lock", timeout=0):
-            shutil.rmtree(bench, ignore_errors=True)
-            bench.mkdir()
-            try:
-                yield bench
-            finally:
-                shutil.rmtree(bench, ignore_errors=True)
-    except Timeout:
-        raise InputError(
-            phrase("%(data)s: another film is being imported; try again when it is done", data=data)
-        ) from None
+def workbench(data: Path) -> AbstractContextManager[Path]:
+    busy = phrase("%(data)s: another film is being imported; try again when it is done", data=data)
+    return benches.workbench(data / BENCH, busy)
 
 
 def _referee(

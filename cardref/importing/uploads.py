@@ -5,7 +5,6 @@ import tempfile
 import time
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
-from multiprocessing.connection import Connection
 from pathlib import Path
 from threading import Event, Lock, Thread
 from typing import IO, Self
@@ -13,9 +12,11 @@ from typing import IO, Self
 from cardref.cli.seeing import eyes_for
 from cardref.importing import slaps as slaps_csv
 from cardref.importing.film import Film
-from cardref.importing.importer import filmed_start, workbench
-from cardref.importing.process import STOPPED, THE_FILM, Job, carry_out
+from cardref.importing.importer import BENCH, filmed_start
+from cardref.importing.process import STOPPED, THE_FILM, Connection, Job, carry_out
 from cardref.setup.runtime_settings import RuntimeSettings
+from cardref.setup.settings import RecordingSettings
+from cardref.storage.benches import clear
 from cardref.storage.disk import MB, VIDEO_LEAVES_MB, free_mb
 from cardref.storage.text_files import InputError, decoded
 from dashboard.review.library import MAX_UPLOAD_BYTES, Import, RefusedError
@@ -52,13 +53,15 @@ class Uploads:
                 left_by_a_power_cut.unlink()
 
     def _clear_the_workbench(self) -> None:
-        if (self._runtime.data / "importing").exists():
-            with suppress(InputError, OSError), workbench(self._runtime.data):
-                pass
+        clear(self._runtime.data / BENCH)
 
     @property
     def _busy(self) -> bool:
         return any(not each.has_ended for each in self._imports[-1:])
+
+    @property
+    def caps(self) -> RecordingSettings:
+        return self._runtime.settings.recording
 
     def eyes(self) -> Eyes:
         return eyes_for(self._runtime.settings, None, self._runtime.deck, self._runtime.data)

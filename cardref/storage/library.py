@@ -5,11 +5,15 @@ from pathlib import Path
 from threading import Lock
 from typing import IO
 
+from cardref.backup.backups import Backups
+from cardref.club.club import Club
 from cardref.hearing.sounds import sounds_in
 from cardref.importing.uploads import Uploads, read_slaps
 from cardref.live.remote import Remote
+from cardref.privacy.privacy import Privacy
 from cardref.storage.archive_writer import ArchiveWriter
 from cardref.storage.recording.paths import RecordingPaths
+from cardref.storage.recording.recorder import Recorder
 from cardref.storage.recording.segments import playable
 from cardref.storage.reserve import Reserve
 from cardref.storage.text_files import InputError
@@ -28,9 +32,18 @@ _TO_OPEN_MB = 0.1
 
 
 class GameLibrary:
-    def __init__(self, table: Remote, writer: ArchiveWriter, uploads: Uploads) -> None:
+    def __init__(
+        self,
+        table: Remote,
+        writer: ArchiveWriter,
+        uploads: Uploads,
+        recorder: Recorder | None = None,
+        club: Club | None = None,
+    ) -> None:
         self._table, self._writer, self._uploads, self._paths = table, writer, uploads, RecordingPaths(writer.folder)
         self._changing = Lock()  # So that the table hears of changes in the order that they were stored.
+        self._club = club
+        self.privacy, self.backups = Privacy(table, writer, recorder, club), Backups(writer, uploads.caps)
         self._reserve = Reserve(writer.folder)
         self._reserve.fill()
 
@@ -76,6 +89,9 @@ class GameLibrary:
         with self.archive() as archive, self._changing:
             old, new = archive.roster.player(player), archive.roster.rename(player, name, merge_with)
             self._table.score.note_rename(old.name, new.name)
+        self.privacy.follow_a_rename(old.name, new.name)
+        if self._club:
+            self._club.rename(old.name, new.name)
         return new
 
     def is_sealed(self, game: StoredGame) -> bool:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Literal, Protocol
 
+from dashboard.data.keepers import Backups, Privacy
 from referee.archive import Archive, StoredGame
 from referee.archive.roster import Player
 from referee.fields import Json
@@ -62,6 +63,12 @@ class Import:
 
 class Library(Protocol):
     """Any thread may call these. They raise RefusedError or ArchiveError."""
+
+    @property
+    def backups(self) -> Backups: ...
+
+    @property
+    def privacy(self) -> Privacy: ...
 
     def archive(self) -> Archive:
         """A connection of the caller's own, to use in a `with`."""

@@ -50,6 +50,7 @@ class Copies:
     def spoilt(self) -> list[int]:
         """The games that cannot be read."""
         torn = {game for (game,) in self._db.rows("SELECT game FROM lines WHERE NOT json_valid(json)")}
+        self._db.rows(f"SELECT {_GAME}, {_SEAT} FROM games, seats, figures_due LIMIT 0")  # Raises if any is missing.
         return [game for key, game in self.ids().items() if game in torn or not self._opens(key, game)]
 
     def _opens(self, key: str, game: int) -> bool:

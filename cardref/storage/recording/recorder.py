@@ -6,8 +6,10 @@ from contextlib import suppress
 from functools import partial
 from math import inf
 from pathlib import Path
+from threading import Event
 from typing import Self
 
+from cardref.privacy.consent import Consent
 from cardref.setup.settings import RecordingSettings
 from cardref.storage.disk import STILLS_LEAVE_MB, VIDEO_LEAVES_MB, check_room
 from cardref.storage.recording import segments, stills
@@ -25,6 +27,7 @@ RETRY_S = 10.0
 
 _TIDY_EVERY_S = 60.0
 _STILLS_WAITING = 40
+_LETS_GO_WITHIN_S = 10.0
 _NO_VIDEO, _NO_STILLS = phrase("Video has stopped"), phrase("Evidence pictures are not being kept")
 _UNTIDY = phrase("Old recordings could not be cleared away")
 
@@ -34,6 +37,7 @@ class Recorder:
 
     def __init__(self, data: Path, settings: RecordingSettings, *, patient: bool = False) -> None:
         self._paths, self._settings = RecordingPaths(data), settings
+        self.consent = Consent(data)
         self._encoder, self._printer, self._sweeper = (
             Worker(name, patient=patient) for name in ("video", "stills", "caps")
         )
@@ -49,7 +53,8 @@ class Recorder:
 
     @property
     def notices(self) -> list[Notice]:
-        return [Notice(title, problem, fault=True) for title, problem in self._problems.items() if problem]
+        faults = [Notice(title, problem, fault=True) for title, problem in self._problems.items() if problem]
+        return [*faults, *self.consent.notices]
 
     def film(self, key: str, frame: Frame, room: int) -> None:
         """The frame is dropped if `room` others are waiting."""
@@ -66,10 +71,18 @@ class Recorder:
         self._encoder.offer(self._end_the_segment)
         self._encoder.offer(self._tidy)
 
+    def let_go(self) -> None:
+        """From any thread. Afterwards nothing is being written of a game that `consent` does not allow."""
+        self._encoder.offer(self._end_the_segment)
+        for worker in (self._encoder, self._printer):
+            worker.offer((reached := Event()).set)
+            reached.wait(_LETS_GO_WITHIN_S)
+
     def picture(self, key: str, t: float, of: stills.Of, pixels: Pixels) -> None:
         def save() -> None:
-            check_room(self._paths.data, STILLS_LEAVE_MB)
-            stills.save(self._paths.folder(key, "stills"), t, of, pixels)
+            if self.consent.allows(key):
+                check_room(self._paths.data, STILLS_LEAVE_MB)
+                stills.save(self._paths.folder(key, "stills"), t, of, pixels)
 
         if self._settings.stills:
             self._printer.offer(partial(self._attempt, _NO_STILLS, save), _STILLS_WAITING)
@@ -106,7 +119,9 @@ class Recorder:
             self._segment = self._segment or segments.SegmentWriter(self._paths.folder(key, "video"), frame)
             self._segment.write(frame)
 
-        if key != self._failed[0] or frame.t >= self._failed[1] + RETRY_S:
+        if not self.consent.allows(key):
+            self._end_the_segment()
+        elif key != self._failed[0] or frame.t >= self._failed[1] + RETRY_S:
             self._attempt(_NO_VIDEO, write)
             if self._problems[_NO_VIDEO]:
                 self._failed = key, frame.t

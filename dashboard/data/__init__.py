@@ -1,0 +1,1 @@
+"""The club's data: backups, and what is kept of each player."""
