@@ -1,4 +1,4 @@
-"""The list of players, each one's record over time, and renaming."""
+"""The list of players, their ranking, each one's record over time, and renaming."""
 
 from typing import NoReturn
 
@@ -6,20 +6,21 @@ from flask import Blueprint, abort, render_template, url_for
 
 from dashboard.language.words import _
 from dashboard.players import plot
+from dashboard.players.ranking import Wanted, ranking
 from dashboard.review.library import Library
 from dashboard.web.arguments import body, query
 from referee.archive.roster import NameTakenError, NobodysNameError, NoSuchPlayerError, Player, Standing
 from referee.career import Career, Stretch, stretches
 from referee.fields import NewName, Record
 from referee.games import DEFAULT, GAMES
+from referee.ratings import SETTLED_AFTER
 
 MOST_POINTS = 20  # As many as a phone has room for.
 _MATCHES_SHOWN = 5
 
 
-class _Span(Record):
+class _Span(Wanted):
     all: bool = False
-    game: str | None = None
 
 
 class _Renaming(Record):
@@ -39,11 +40,24 @@ def blueprint(library: Library) -> Blueprint:
             by_player.setdefault(standing.player, []).append(standing)
         return render_template("players.html", standings=by_player)
 
+    @pages.get("/ranking")
+    def ratings() -> str:
+        wanted = query(Wanted)
+        with library.archive() as archive:
+            standings = archive.roster.standings()
+            played = [each.kind for each in standings]
+            ranked = ranking(archive, wanted.kind(next(iter(played), DEFAULT)), wanted.half_year())
+        return render_template(
+            "ratings.html",
+            ranking=ranked,
+            played=[name for name in GAMES if name in (ranked.kind, *played)],
+            names={each.player.id: each.player.name for each in standings},
+            settled_after=SETTLED_AFTER,
+        )
+
     @pages.get("/<int:player>")
     def player(player: int) -> str:
         span = query(_Span)
-        if span.game and span.game not in GAMES:
-            abort(404, _("Players' records are kept for these games: %(games)s.", games=", ".join(GAMES)))
         with library.archive() as archive:
             archive.tallies.catch_up()
             try:
@@ -51,9 +65,11 @@ def blueprint(library: Library) -> Blueprint:
             except NoSuchPlayerError:
                 _gone()
             played = archive.roster.kinds_played(player)
-            kind = span.game or next(iter(played), DEFAULT)
+            kind = span.kind(next(iter(played), DEFAULT))
             career = Career(archive.tallies.results(player, kind))
             names = {each.id: each.name for each in archive.roster.players()}
+            all_time = ranking(archive, kind, None)
+            rankings = [all_time, *(ranking(archive, kind, season) for season in all_time.seasons[:1])]
         measured = [result for result in career.results if result.measured]
         plotted = measured if span.all else measured[-MOST_POINTS:]
         points = stretches(plotted, MOST_POINTS)
@@ -65,6 +81,8 @@ def blueprint(library: Library) -> Blueprint:
             has_races=bool(GAMES[kind].buttons),
             names=names,
             career=career,
+            rankings=[each for each in rankings if player in each.ratings],
+            is_recorded=library.privacy.is_recorded(found.name),
             matches=career.matches[::-1][:_MATCHES_SHOWN],
             can_choose=len(measured) > MOST_POINTS,
             most_points=MOST_POINTS,
