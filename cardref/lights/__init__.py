@@ -1,0 +1,1 @@
+"""The table's events over MQTT, for lights and Home Assistant."""
