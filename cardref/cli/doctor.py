@@ -12,6 +12,7 @@ from cardref.doctor.camera import check_camera
 from cardref.doctor.computer import check_clock, check_disk, check_throttling, service_is_running
 from cardref.doctor.finding import Finding
 from cardref.doctor.microphone import check_microphone
+from cardref.doctor.pace import check_pace
 from cardref.doctor.reading import check_reading
 from cardref.doctor.timing import check_timing
 from cardref.setup.settings import Settings, settings_in_force
@@ -47,6 +48,7 @@ def _everything(settings: Settings, data: Path | None) -> Iterator[Finding]:
         yield Finding("models", False, f"{error}. {advice}")
     else:
         yield from check_reading(eyes)
+        yield check_pace(eyes, settings)
     if service_is_running():
         yield _IN_USE
     else:

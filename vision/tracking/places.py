@@ -26,7 +26,6 @@ _STEADIED_BY = 5  # Cards, so that a stray one does not pull a pile after it.
 _HIDES_A_PILE = 0.3  # A share of its top card.
 _ANOTHER_HUE, _A_DEEP_SHADOW = 0.3, 0.9  # Logarithms of ratios.
 _UNDER_A_HAND, _A_SIDE = 0.1, 0.25  # A share of a card, and how squarely an arm comes from its player.
-_RAID_FRAMES = 2
 
 
 class Place:
@@ -43,7 +42,7 @@ class Place:
         self.reported_at = -1.0
         self.reaches: Reaches | None = None
         self.unreported: Track | None = None
-        self._least_cover, self._bare_frames, self._raided_frames = 0.0, 0, 0
+        self._least_cover, self._bare_frames, self._raided = 0.0, 0, False
         self._table_round_it: Pixels = np.zeros((0, 3))
         self._regions: dict[tuple[Scene, float], Region] = {}
 
@@ -57,7 +56,7 @@ class Place:
         return self._regions[scene, by]
 
     def put(self, track: Track, scene: Scene) -> None:
-        self._raided_frames, self._regions = 0, {}
+        self._raided, self._regions = False, {}
         if self.reaches:
             self._table_round_it = scene.table_colours(scene.region(enlarged(track.corners_px, 3)))
         self.cards = [*(each for each in self.cards if each is not track), track]
@@ -92,15 +91,15 @@ class Place:
 
     def raided(self, scene: Scene, southwards: Vector) -> bool:
         """Whether the other player's hand has just come down on this card of a row, with no sign of its owner's."""
-        before = self._raided_frames
-        if self.shows == "card" and self.top and self.top.cover < _UNDER_A_HAND:
-            self._raided_frames = 0
-        elif self.top and before < _RAID_FRAMES and scene.stirs(self._region(scene)):
-            cells = scene.under(region := self._region(scene))
+        if not self.top or (self.shows == "card" and self.top.cover < _UNDER_A_HAND):
+            self._raided = False
+        elif not self._raided and scene.stirs(region := self._region(scene)):
+            cells = scene.under(region)
             others = ways_in(cells) @ southwards * (1 if self.seat == "north" else -1) > _A_SIDE
             own, other = (arms_in(cells)[side].sum() / region.size for side in (~others, others))
-            self._raided_frames = before + 1 if other > max(_UNDER_A_HAND, 3 * own) else 0
-        return before < _RAID_FRAMES == self._raided_frames
+            self._raided = bool(other > max(_UNDER_A_HAND, 3 * own))
+            return self._raided
+        return False
 
     def _is_the_table(self, colours: Pixels) -> bool:
         """To the segmenter, a book on the pile or a cloth over the lens is table too."""
