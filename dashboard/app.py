@@ -9,7 +9,7 @@ from flask import Flask, Response
 from dashboard.access.guard import Access, guard
 from dashboard.access.https import Https
 from dashboard.access.pages import devices_blueprint, pairing_blueprint
-from dashboard.api import actions, reading
+from dashboard.api import actions, presses, reading
 from dashboard.camera import listing, phone
 from dashboard.camera.choice import CameraChoice
 from dashboard.club import api as club_api
@@ -71,6 +71,7 @@ def create_app(
         (microphone.blueprint(table), _ACTIONS_A_MINUTE),
         (sound.blueprint(library), _FILES_A_MINUTE),
         (actions.quick_blueprint(table), _QUICK_ACTIONS_A_MINUTE),
+        (presses.blueprint(table), _QUICK_ACTIONS_A_MINUTE),
         (archive_page.blueprint(library), _PAGES_A_MINUTE),
         (game_page.blueprint(library), _PAGES_A_MINUTE),
         (evidence_page.blueprint(library), _PAGES_A_MINUTE),

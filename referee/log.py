@@ -1,12 +1,14 @@
 """The game log: what the camera, the buttons and the players reported. Moves and rulings follow from it alone."""
 
 from collections.abc import Sequence
+from operator import not_
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, TypeAdapter
 
 from referee.cards import Card
 from referee.fields import CardField, Record, Seconds
+from referee.precision import Precision
 
 Seat = Literal["north", "south"]
 SEATS: tuple[Seat, Seat] = ("north", "south")
@@ -126,6 +128,7 @@ class Press(Record):
     edges: tuple[tuple[float, bool], ...] = ()
     exact: bool = True
     doubtful: bool = False  # Edges may have been lost, on this button or another.
+    precision: Precision | None = Field(default=None, exclude_if=not_)
 
 
 class Heard(Record):

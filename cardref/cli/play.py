@@ -156,7 +156,7 @@ def run(
         runtime, eyes = _runtime_and_eyes(own, letters, deck, data, saver, forgiving=keep_waiting)
         storage = _storage(runtime.data, runtime.settings.recording, patient=False)
         writer, recorder, recovered = stack.enter_context(storage)
-        panel = stack.enter_context(Panel(open_header, runtime.wiring))
+        panel = stack.enter_context(Panel(open_header, runtime.wiring, runtime.setup.sources))
         feed = stack.enter_context(Cameras(runtime, own.camera.source))
         try:
             no_picture = None if keep_waiting else feed.open_now()

@@ -37,8 +37,9 @@ class Viewpoint:
 class Adapter(ABC):
     """Times are the game's. `scene` is what its page shows beside the rulings."""
 
-    begins_with_a_press: ClassVar[bool]  # Or else with a card. Either begins with whatever is entered.
+    begins_with_a_press: bool  # Or else with a card. Either begins with whatever is entered.
     lacks: ClassVar[Collection[Control]] = ()  # The controls that mean nothing in such a game.
+    buttons_alone = False  # If so, no frame is looked at.
     framing: Framing
     scene: object = None
 
@@ -46,8 +47,8 @@ class Adapter(ABC):
         self.game, self.follower, self._log, self._viewpoint = game, follower, log, viewpoint
 
     @staticmethod
-    def under(rules: HouseRules, start: Start) -> Start:
-        """The start line of a new game at a table with these house rules."""
+    def under(rules: HouseRules, start: Start, camera: bool | None = None) -> Start:
+        """The start line of a new game at a table with these house rules. None is a camera that is not known yet."""
         return start
 
     # Watching

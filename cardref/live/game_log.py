@@ -10,6 +10,7 @@ from hardware.buttons.presses import SETTLE_S, Press
 from referee import log
 from referee.archive import Batch, Opening
 from referee.moves import Move, Start
+from referee.precision import Precision
 from referee.rulings import Ruling
 
 _BREAK_S = 3.0  # What a restart is counted as. No clock that can be trusted says how long it took.
@@ -39,7 +40,15 @@ class GameLog:
 
     def press(self, press: Press) -> log.Press:
         t, edges = self.t(press.t), tuple((self.t(edge.t), edge.pressed) for edge in press.edges)
-        return log.Press(t=t, button=press.button, edges=edges, exact=press.exact, doubtful=press.doubtful)
+        precision = Precision(resolution_ms=press.resolution_ms, clock=press.clock, delay_ms=press.delay_ms)
+        return log.Press(
+            t=t,
+            button=press.button,
+            edges=edges,
+            exact=press.exact,
+            doubtful=press.doubtful,
+            precision=precision if press.resolution_ms else None,
+        )
 
     def progress(self, t: float, seen: float) -> log.Progress:
         return log.Progress(t=t, seen=seen, pressed=round(max(t - SETTLE_S, 0), 6))

@@ -13,7 +13,6 @@ from cardref.live.adapter import Viewpoint
 from cardref.live.controls import CONTROLS, Wishes
 from cardref.live.first_game import FirstGame, first_game
 from cardref.live.game import LiveGame
-from cardref.live.keys import Keys
 from cardref.live.notices import Notices
 from cardref.live.panel import Touches
 from cardref.live.preview import Preview
@@ -30,6 +29,7 @@ from dashboard.access.button_pairing import ButtonPairing
 from dashboard.live.notice import Notice
 from dashboard.live.view import Common, Control, RigView, State, View
 from dashboard.setup.view import BEGINNINGS, Act, Request
+from hardware.cameras.feed import STARTING
 from hardware.cameras.frame import Frame
 from hardware.errors import HardwareError
 from referee.fields import Json
@@ -68,11 +68,12 @@ class Loop:
         self.score = Scorekeeper(writer, recovered.match)
         self._rig, self._writer, self._recorder, self._eyes, self._runtime = rig, writer, recorder, eyes, runtime
         self._rulings: list[Cued] = []
-        self.keys, self._wishes, self._cues = Keys(), Wishes(), cues.Cues()
+        self.posted, self._wishes, self._cues = rig.panel.posted, Wishes(), cues.Cues()
         self._notices = Notices(rig.feed, rig.panel, recorder, recovered.notice)
         self._steps: SetupSteps | None = None
         self._refusal: str | None = None
-        self._halted = self._had_picture = False
+        self._halted = self._had_picture = self._ever_had_picture = False
+        self._camera = self._has_a_camera()
         self._state: State = "playing"
         self._now = self._state_since = rig.clock()
         self._counted_down_at = -inf
@@ -91,7 +92,6 @@ class Loop:
         """One turn of the loop, which goes round whether or not the camera has a frame."""
         now = self._now = self._rig.clock()
         touches = self._rig.panel.touches(now)
-        touches.presses.extend(self.keys.presses(now))
         self._mind_the_camera(frame)
         if self._steps:
             self._steps.see(frame, now)
@@ -158,7 +158,7 @@ class Loop:
 
     def _mind_the_camera(self, frame: Frame | None) -> None:
         if frame:
-            self._had_picture = True
+            self._had_picture = self._ever_had_picture = True
             pace = self._notices.pace
             pace.count_frame(self._now, self._rig.feed.dropped)
             self.preview.apart_s, self.game.film_apart_s = pace.pictures_apart_s, pace.video_frames_apart_s
@@ -167,11 +167,32 @@ class Loop:
             self.preview.clear()
             if self._state == "playing":
                 self._cues.play(cues.FAULT, self._now)
+        if self._camera != (camera := self._has_a_camera()):
+            self._camera = camera
+            self._sit_down_afresh()
+
+    def _has_a_camera(self) -> bool | None:
+        """None while one is being looked for. One that was chosen, or has been seen through, is only lost."""
+        source, problem = self._runtime.settings.camera.source, self._rig.feed.problem
+        if source != "auto" or self._ever_had_picture or not problem:
+            return source != "none"
+        return None if problem == STARTING else False
+
+    def _sit_down_afresh(self) -> None:
+        """A game that has not begun follows the table's rules and its camera."""
+        start, rules = self.game.game.start, self._runtime.settings.rules
+        if (
+            self._state == "playing"
+            and not self.game.log.has_begun
+            and self.game.adapter.under(rules, start, self._camera) != start
+        ):
+            self.new_game()
 
     def _play(self, frame: Frame | None, touches: Touches) -> None:
         # By stamp, since a press is heard of a moment after it is made.
         presses = [press for press in touches.presses if not self._paused[0] <= press.t < self._paused[1]]
         game, now, blind = self.game, self._now, self._paused[1] == inf or not self._had_picture
+        blind |= game.adapter.buttons_alone
         bumps, playing = game.adapter.bumps, self._state == "playing"
         slaps, answers = game.adapter.sort(replace(touches, presses=presses), now, playing=playing)
         for answer in answers:
@@ -208,7 +229,9 @@ class Loop:
 
     def _begin(self, start: Start, *, chosen: bool = True, keep_score: bool | None = None) -> None:
         game, settings = game_of(start.model_copy(update={"version": VERSION})), self._runtime.settings
-        start = ADAPTERS[game.family].under(settings.rules, game.with_names(self.score.now_called(game.names)))
+        start = ADAPTERS[game.family].under(
+            settings.rules, game.with_names(self.score.now_called(game.names)), self._camera
+        )
         if self._rig.players:
             start = self._rig.players.deal(start, settings, chosen=chosen)
         self._sit_down_to(start, keep_score=keep_score)
@@ -221,7 +244,7 @@ class Loop:
         self.game = LiveGame(start, self.score, viewpoint, self._now, self._recorder, interrupted)
         self.score.sit_down(self.game.key, self.game.game, keep_score)
         _log.info("%s %s of %s", "Resumed" if interrupted else "Began", self.game.key, start.game)
-        self._rig.panel.use(runtime.settings.buttons_for(start.game))
+        self._rig.panel.use(runtime.settings.buttons_for(start.game), runtime.setup.sources)
         self._notices.forget_the_restart()
         self._change_to("playing")
         self._cues.play(cues.NEW_GAME, self._now, at_once=True)
@@ -240,9 +263,7 @@ class Loop:
 
     def choose_rules(self, rules: HouseRules) -> None:
         self._runtime.decide(rules=rules)
-        start = self.game.game.start
-        if self._state == "playing" and not self.game.log.has_begun and self.game.adapter.under(rules, start) != start:
-            self.new_game()
+        self._sit_down_afresh()
 
     def listen(self, on: bool) -> None:
         self._runtime.decide(sound=on)
@@ -326,14 +347,16 @@ class Loop:
                 winner=None if winner is None else SEATS[winner % 2],
                 paused=self._state == "paused",
                 asked=view.asked,
-                fault=bool(touches.stuck or view.doubt) or not self._had_picture,
+                fault=bool(touches.stuck or view.doubt) or not (self._had_picture or view.rig.no_camera),
             )
         self._rig.panel.switch(signals)
 
     def _look(self, touches: Touches) -> View:
         game, match = self.game, self.score.match
         buttons = {name: button.label for name, button in game.game.buttons.items()}
-        notices = list(self._notices.current(touches.stuck, buttons, self._state == "playing", self._now))
+        no_camera = game.adapter.buttons_alone or self._runtime.settings.camera.source == "none"
+        playing = self._state == "playing"
+        notices = list(self._notices.current(touches.stuck, buttons, playing, self._now, no_camera=no_camera))
         for title, problem in (
             (phrase("Not being saved"), self._writer.problem(game.key)),
             (phrase("Could not shut down"), self._refusal),
@@ -350,6 +373,8 @@ class Loop:
             simulated=self._rig.players is not None,
             never_set_up=not self._runtime.any_made,
             keys=bool(buttons) and not self._rig.panel.has_buttons,
+            sources=dict(self._rig.panel.sources),
+            no_camera=no_camera,
             countdown=int(beats) + 1 if beats < 3 else None,
             setup=self._steps.view() if self._steps else None,
             has_picture=not self._rig.feed.problem,

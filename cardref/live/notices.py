@@ -57,16 +57,16 @@ class Notices:
             _log.info("No longer: %s", title)
 
     def current(
-        self, stuck: Collection[str], buttons: Mapping[str, str], playing: bool, now: float
+        self, stuck: Collection[str], buttons: Mapping[str, str], playing: bool, now: float, *, no_camera: bool
     ) -> Iterator[Notice]:
         """`buttons` are those that the game in hand is played with, each with what it is called."""
         if self._from_the_start:
             yield self._from_the_start
         if self._restart and now - self._restarted_at < _RESTART_SHOWN_S:
             yield self._restart
-        if problem := self._feed.problem:
+        if (problem := self._feed.problem) and not no_camera:
             yield Notice(phrase("No picture: cards are not judged until it is back"), worded(problem), fault=True)
-        elif self.pace.shed and playing:
+        elif self.pace.shed and playing and not no_camera:
             yield _SHED[self.pace.shed]
         yield from self._recorder.notices
         for problem in self._panel.problems:
@@ -74,6 +74,8 @@ class Notices:
                 yield Notice(phrase("A light, the buzzer or the table button is out of use"), problem, fault=True)
             elif buttons:
                 yield Notice(phrase("No buttons: keys stand in for them"), problem)
+        if unplugged := self._panel.unplugged:
+            yield Notice(phrase("A button is out of use"), unplugged, fault=True)
         for button in sorted({*buttons, TABLE}.intersection(stuck)):
             title = phrase("Stuck: %(button)s", button=buttons.get(button) or phrase("table button"))
             yield Notice(title, phrase("It counts for nothing until it is free. Check it and its wires."), True)

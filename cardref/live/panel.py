@@ -1,18 +1,21 @@
-"""Everything on the Pi's pins: the players' buttons, the table button, the lights and the buzzer."""
+"""The players' buttons and the table button, of whatever kind, and the lights and the buzzer on the Pi's pins."""
 
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from math import inf
 from typing import Self
 
 from gpiozero import Factory
 
+from cardref.live.posted import PostedPresses
 from cardref.setup.settings import Wiring
+from dashboard.live.sources import Source
+from hardware.buttons.device_buttons import DeviceButtons, Key, KeyListener
 from hardware.buttons.outputs import Outputs
 from hardware.buttons.pin_listener import PinListener
 from hardware.buttons.presses import Buttons, Press
-from hardware.errors import HardwareError
+from hardware.errors import HardwareError, NoPinsError
 from referee.log import TABLE
 from referee.phrases import worded
 
@@ -30,19 +33,31 @@ class Touches:
 
 
 class Panel:
-    """Whatever cannot be opened is named in `problems`. Missing buttons are tried again every few seconds."""
+    """A pin that cannot be opened is named in `problems`. Missing buttons are tried again every few seconds.
 
-    def __init__(self, open_pins: Callable[[], AbstractContextManager[Factory]], wiring: Wiring) -> None:
+    `sources` are those of the buttons in use that are on no pin.
+    """
+
+    def __init__(
+        self,
+        open_pins: Callable[[], AbstractContextManager[Factory]],
+        wiring: Wiring,
+        sources: Mapping[str, Source] | None = None,
+    ) -> None:
         self.problems: list[str] = []
+        self.posted = PostedPresses()
         self._open_pins, self._wiring = open_pins, wiring
         self._header, self._devices = ExitStack(), ExitStack()
         self._factory: Factory | None = None
         self._players: Buttons | None = None
         self._table: Buttons | None = None
+        self._plugged: list[DeviceButtons] = []
         self._outputs: Outputs | None = None
         self._listener: PinListener | None = None
+        self._key_listener: KeyListener | None = None
+        self._listening = False
         self._wired_at: float | None = None  # Known from the first time that the clock is passed in.
-        self.wire(wiring)
+        self.wire(wiring, sources=sources)
 
     @property
     def has_pins(self) -> bool:
@@ -50,49 +65,95 @@ class Panel:
 
     @property
     def has_buttons(self) -> bool:
-        return self._players is not None or self._listener is not None
+        """Whether every player can be heard."""
+        plugged_in = not (self._plugged and self._plugged[0].problem)
+        return self._listening or (plugged_in and (self._players is not None or not self._pins))
 
-    def use(self, buttons: Mapping[str, int]) -> None:
-        """Listen to a game's buttons, by name and pin."""
-        if buttons != self._buttons:
-            self.wire(self._wiring, buttons)
+    @property
+    def unplugged(self) -> str | None:
+        return next((worded(HardwareError(each.problem)) for each in self._plugged if each.problem), None)
 
-    def wire(self, wiring: Wiring, buttons: Mapping[str, int] | None = None) -> None:
+    @property
+    def devices_forbidden(self) -> bool:
+        return self._key_listener is not None and self._key_listener.forbidden
+
+    def use(self, buttons: Mapping[str, int], sources: Mapping[str, Source]) -> None:
+        """Listen to a game's buttons, by name. Each is on its pin, unless it has a source."""
+        if (buttons, _of(buttons, sources)) != (self._buttons, self.sources):
+            self.wire(self._wiring, buttons, sources)
+
+    def wire(
+        self, wiring: Wiring, buttons: Mapping[str, int] | None = None, sources: Mapping[str, Source] | None = None
+    ) -> None:
         self._release()
-        self._buttons = buttons or wiring.buttons.model_dump()
-        self._wiring, self._wired_at, self.problems = wiring, None, []
-        outputs = wiring.extras.model_dump(exclude={"table_button"}, exclude_none=True)
+        self._wiring, self._buttons = wiring, buttons or wiring.buttons.model_dump()
+        self.sources = _of(self._buttons, sources or {})
+        self._pins = {name: pin for name, pin in self._buttons.items() if name not in self.sources}
+        keys = {
+            name: Key(each.device, each.port, int(each.code))
+            for name, each in self.sources.items()
+            if each.kind == "evdev"
+        }
+        if keys:
+            players = {name: key for name, key in keys.items() if name != TABLE}
+            self._plugged = [DeviceButtons(players), DeviceButtons({TABLE: keys[TABLE]} if TABLE in keys else {})]
+        self._open_the_pins()
+
+    def _open_the_pins(self) -> None:
+        self._release_the_pins()
+        self._wired_at, self.problems, extras = None, [], self._wiring.extras
+        outputs = extras.model_dump(exclude={"table_button"}, exclude_none=True)
+        table = None if TABLE in self.sources else extras.table_button
         try:
             self._factory = self._factory or self._header.enter_context(self._open_pins())
-            self._players = self._devices.enter_context(Buttons(self._buttons, self._factory))
+            self._players = self._devices.enter_context(Buttons(self._pins, self._factory))
             self._outputs = self._devices.enter_context(closing(Outputs(outputs, self._factory)))
-            if pin := wiring.extras.table_button:
+            if table:
                 # Apart from the players' buttons, so that its noise casts no doubt on their races.
-                self._table = self._devices.enter_context(Buttons({TABLE: pin}, self._factory))
+                self._table = self._devices.enter_context(Buttons({TABLE: table}, self._factory))
         except HardwareError as error:
-            self.problems = [worded(error)]
+            expected = self._pins and not isinstance(error, NoPinsError)  # A laptop has none, and is none the worse.
+            self.problems = [worded(error)] if expected or outputs or table else []
 
-    def listen(self) -> None:
-        """Listen on all pins, until the next `wire`."""
+    def listen(self, *, only_pins: bool) -> None:
+        """Listen to whatever can be pressed, until the next `wire`."""
+        self._release()
+        self._listening, self.problems, self._key_listener = True, [], None if only_pins else KeyListener()
         if self._factory:
-            self._release()
-            self._listener, self.problems = self._devices.enter_context(closing(PinListener(self._factory))), []
+            self._listener = self._devices.enter_context(closing(PinListener(self._factory)))
 
-    def pins_pressed(self, now: float) -> list[int]:
+    def pressed(self, now: float) -> list[int | Source]:
+        """While listening, the pins and the other things that have been pressed."""
+        pressed: list[int | Source] = []
         with self._giving_up_on_failure():
-            return self._listener.pressed(now) if self._listener else []
-        return []
+            pressed += self._listener.pressed(now) if self._listener else []
+        posted = [source for source, _ in self.posted.presses(now)]
+        if not self._key_listener:
+            return pressed
+        keys = self._key_listener.pressed(now)
+        return [
+            *pressed,
+            *(Source(kind="evdev", code=str(key.code), device=key.device, port=key.port) for key in keys),
+            *posted,
+        ]
 
     def touches(self, now: float) -> Touches:
         since = self._wired_at = now if self._wired_at is None else self._wired_at
-        if not self.has_buttons and now - since >= _RETRY_S:
-            self.wire(self._wiring, self._buttons)
+        if self._listening:
+            return Touches()
+        if self._pins and not self._players and now - since >= _RETRY_S:
+            self._open_the_pins()
         touches = Touches()
         with self._giving_up_on_failure():
-            for buttons in filter(None, (self._players, self._table)):
+            heard: list[Buttons | DeviceButtons | None] = [self._players, self._table, *self._plugged]
+            for buttons in filter(None, heard):
                 touches.presses.extend(buttons.presses(now))
                 touches.held.update(buttons.held(now))
                 touches.stuck.update(buttons.stuck(now) if now - since >= _LET_GO_S else ())
+        if not self.has_buttons:  # The rival may have slapped a button that is out of use.
+            touches.presses[:] = [replace(press, doubtful=True) for press in touches.presses]
+        touches.presses.extend(press for _, press in self.posted.presses(now) if press.button)
+        touches.presses.sort(key=lambda press: press.t)
         return touches
 
     @contextmanager
@@ -101,16 +162,22 @@ class Panel:
         try:
             yield
         except HardwareError as error:
-            self._release()
+            self._release_the_pins()
             self.problems, self._wired_at = [worded(error)], inf
 
     def switch(self, on: Collection[str]) -> None:
         if self._outputs:
             self._outputs.switch(on)
 
-    def _release(self) -> None:
+    def _release_the_pins(self) -> None:
         self._devices.close()
         self._players = self._table = self._outputs = self._listener = None
+
+    def _release(self) -> None:
+        self._release_the_pins()
+        for devices in filter(None, (*self._plugged, self._key_listener)):
+            devices.close()
+        self._plugged, self._key_listener, self._listening = [], None, False
 
     def __enter__(self) -> Self:
         return self
@@ -118,3 +185,7 @@ class Panel:
     def __exit__(self, *_: object) -> None:
         self._release()
         self._header.close()
+
+
+def _of(buttons: Collection[str], sources: Mapping[str, Source]) -> dict[str, Source]:
+    return {name: source for name, source in sources.items() if name in buttons or name == TABLE}

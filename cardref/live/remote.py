@@ -6,6 +6,7 @@ from concurrent.futures import Future
 from pydantic import ValidationError
 
 from cardref.live.loop import Loop
+from dashboard.live.sources import Posted
 from dashboard.live.table import Table
 from dashboard.live.view import Control, View
 from dashboard.setup.view import Request
@@ -66,9 +67,9 @@ class Remote(Table):
     def listen(self, on: bool) -> None:
         self._ask(lambda loop: loop.listen(on))
 
-    def key(self, button: str, pressed_s: float, sent_s: float) -> None:
+    def press(self, button: str | None, posted: Posted) -> None:
         heard = self._clock()
-        self._ask(lambda loop: loop.keys.add(button, pressed_s, sent_s, heard))
+        self._ask(lambda loop: loop.posted.add(button, posted, heard))
 
     def note_club(self, revision: int) -> None:
         """Has the pages draw what they show of the club again."""

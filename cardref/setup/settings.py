@@ -10,6 +10,7 @@ from pydantic import AfterValidator, Field, ValidationError, model_validator
 from cardref.storage.folders import data_folder, settings_file, setup_file
 from cardref.storage.json_files import save_json
 from cardref.storage.text_files import InputError, read_text
+from dashboard.live.sources import Source
 from referee.fields import AnyCase, Number, Record, first_problem
 from referee.games import OWN_BUTTONS
 from referee.log import Seat
@@ -156,6 +157,7 @@ class Setup(Record):
     zones: StoredZones | None = None
     wiring: Wiring | None = None
     game_buttons: _GameButtons = Field(default_factory=dict)
+    sources: dict[str, Source] = Field(default_factory=dict)  # By button, for those that are on no pin.
     deck: str | None = None
     rules: HouseRules | None = None
     sound: bool | None = None

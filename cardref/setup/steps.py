@@ -6,8 +6,9 @@ from math import inf
 
 from cardref.live.cues import OFF, Signals
 from cardref.live.rig import Rig
+from cardref.setup.buttons import ButtonFinder
 from cardref.setup.deck import DeckLesson
-from cardref.setup.pins import ButtonFinder, LightTest
+from cardref.setup.pins import LightTest
 from cardref.setup.runtime_settings import RuntimeSettings
 from cardref.setup.zones import Survey, survey, with_zone_at
 from dashboard.setup import view as page
@@ -126,15 +127,15 @@ class SetupSteps:
     def _go(self, step: Step, game: str | None = None) -> None:
         self._leave_step()
         self._step, self._game = step, game if step == "buttons" else None
-        if step == "buttons" and self._rig.panel.has_pins:
-            self._buttons = ButtonFinder(self._rig.panel, self._runtime, game)
+        if step == "buttons":
+            self._buttons = ButtonFinder(self._rig.panel, self._runtime, game, only_pins=self._rig.players is not None)
         elif step == "deck":
             with suppress(OSError):
                 self._decks = tuple(sorted(path.parent.name for path in self._runtime.data.glob("decks/*/deck.json")))
 
     def _leave_step(self) -> None:
         if self._buttons or self._lights:
-            self._rig.panel.wire(self._runtime.wiring)
+            self._rig.panel.wire(self._runtime.wiring, sources=self._runtime.setup.sources)
         if self._lesson:
             self._lesson.cancel()
         self._survey = self._looking = self._buttons = self._lights = self._lesson = None
@@ -157,7 +158,8 @@ class SetupSteps:
             has_pins=self._rig.panel.has_pins,
             game=self._game,
             awaited=buttons.awaited if buttons else None,
-            pins=tuple(buttons.pins.items()) if buttons else (),
+            found=tuple(buttons.found.items()) if buttons else (),
+            devices_forbidden=self._rig.panel.devices_forbidden,
             testing_lights=self._lights is not None,
             decks=self._decks,
             deck=self._runtime.deck,

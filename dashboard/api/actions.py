@@ -1,9 +1,6 @@
 """What a page or a script can ask of the table."""
 
-from typing import Self
-
 from flask import Blueprint, abort
-from pydantic import Field, model_validator
 
 from dashboard.api.reading import PREFIX
 from dashboard.api.taps import ACCEPTED, Accepted, Taps, version_seen
@@ -14,29 +11,12 @@ from dashboard.setup.view import BEGINNINGS, AnyRequest
 from dashboard.web.arguments import Fields, body
 from referee.fields import Json, Record, check_new_names
 from referee.games import DEFAULT, GAMES
-from referee.phrases import phrase
 from referee.piles.follower import Reply
 from referee.piles.rules import HouseRules
-
-_LONGEST_KEY_DELAY_MS = 2000
 
 
 class _Control(Record):
     do: Control
-
-
-class _Key(Record):
-    button: str
-    pressed_ms: float = Field(ge=0, le=1e13)
-    sent_ms: float = Field(ge=0, le=1e13)
-
-    @model_validator(mode="after")
-    def _sent_at_once(self) -> Self:
-        if not 0 <= self.sent_ms - self.pressed_ms <= _LONGEST_KEY_DELAY_MS:
-            raise ValueError(
-                phrase("a key is sent within %(limit)s ms after it is pressed", limit=_LONGEST_KEY_DELAY_MS)
-            )
-        return self
 
 
 class _Score(Record, extra="ignore"):
@@ -106,16 +86,6 @@ def quick_blueprint(table: Table) -> Blueprint:
         fields, view = body(Fields).root, table.view()
         if not (view.rig.state in ("playing", "paused", "won") and awaited(table.enter(view.key, fields))):
             return _out_of_date(_("No game that takes such moves is being played."))
-        return ACCEPTED
-
-    @actions.post("/keys")
-    def key() -> Accepted:
-        pressed, view = body(_Key), table.view()
-        if not view.rig.keys:
-            abort(409, _("This table has buttons, so keys do not count."))
-        if pressed.button not in view.keys.values():
-            abort(400, _("This game has no such button."))
-        table.key(pressed.button, pressed.pressed_ms / 1000, pressed.sent_ms / 1000)
         return ACCEPTED
 
     @actions.post("/setup")

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from concurrent.futures import Future
 from typing import Protocol
 
+from dashboard.live.sources import Posted
 from dashboard.live.view import Control, View
 from dashboard.setup.view import Request
 from referee.fields import Json
@@ -43,8 +44,8 @@ class Table(Protocol):
     def listen(self, on: bool) -> None:
         """Turns the microphone on or off, until someone says otherwise."""
 
-    def key(self, button: str, pressed_s: float, sent_s: float) -> None:
-        """A key stood in for a button. Both times are on the page's own clock."""
+    def press(self, button: str | None, posted: Posted) -> None:
+        """During the set-up it is no button's yet."""
 
     def set_up(self, request: Request) -> None: ...
 

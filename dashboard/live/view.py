@@ -8,12 +8,13 @@ from typing import Literal
 
 from dashboard.live.doubts import DOUBTS
 from dashboard.live.notice import Notice
+from dashboard.live.sources import Source
 from dashboard.setup.view import SetupView
 from referee.fields import Json
 from referee.follower import Follower
 from referee.game import Game
 from referee.games import GAMES
-from referee.log import Doubted
+from referee.log import SEATS, TABLE, Doubted
 from referee.match import Match
 from referee.moves import Start
 from referee.piles.rules import HouseRules
@@ -22,15 +23,16 @@ from referee.rulings import Call, Ruling, calls_of
 Control = Literal["pause", "resume", "countdown", "abandon", "swap", "rematch", "shut_down"]
 State = Literal["playing", "paused", "won", "abandoned", "set-up", "shutting down"]
 Listening = Literal["off", "on", "missing"]
-Sight = Literal["watching", "view blocked", "unsure", "camera lost", "not judging"]
+Sight = Literal["watching", "view blocked", "unsure", "camera lost", "no camera", "not judging"]
 
 _LINGERS_S = 4.0
 
 
 @dataclass(frozen=True)
 class RigView:
-    """`keys` is whether keys stand in for the buttons. `countdown` is its beat, from 1 to 3.
+    """`keys` is whether keys and touches stand in for the buttons, and `sources` are the buttons that are on no pin.
 
+    `countdown` is its beat, from 1 to 3. With `no_camera`, the game is meant to do without one.
     `blocked` is whether a zone has been out of sight for a while. `rules` are the house rules for the next game.
     `changes` grows with each move and control, and `archive_revision` with each change to a stored game.
     """
@@ -41,6 +43,8 @@ class RigView:
     simulated: bool = False
     never_set_up: bool = False
     keys: bool = False
+    sources: Mapping[str, Source] = field(default_factory=dict)
+    no_camera: bool = False
     countdown: int | None = None
     setup: SetupView | None = None
     has_picture: bool = True
@@ -104,9 +108,29 @@ class View(Common, ABC):
         return GAMES[self.start.game]
 
     @property
-    def keys(self) -> Mapping[str, str]:
-        """The button that each key stands in for, where there are no pins."""
-        return {button.key: name for name, button in self.kind.buttons.items()}
+    def sources(self) -> dict[Source, str]:
+        """Whatever counts as a press, besides the pins, with the button that it is."""
+        if setup := self.rig.setup:  # The table view may be the answer to "North, press yours".
+            return {Source(kind="touch", code=seat): seat for seat in SEATS if setup.awaited in SEATS}
+        buttons = self.kind.buttons if self.rig.keys else {}
+        stand_ins: dict[Source, str] = {}
+        for name, button in buttons.items():
+            stand_ins |= {Source(kind="key", code=button.key): name, Source(kind="home-made", code=name): name}
+            stand_ins |= {Source(kind="touch", code=name): name} if name in SEATS else {}
+        stand_ins |= {Source(kind="home-made", code=TABLE): TABLE} if buttons else {}
+        own = {source: name for name, source in self.rig.sources.items() if name in (*self.kind.buttons, TABLE)}
+        return stand_ins | own
+
+    def source_of(self, button: str, kind: str) -> Source | None:
+        """Its own, sooner than one that stands in."""
+        return next(
+            (each for each, name in reversed(self.sources.items()) if (name, each.kind) == (button, kind)), None
+        )
+
+    @property
+    def can_hold(self) -> bool:
+        """Whether the referee can tell that a button is held. What is posted is only ever a tap."""
+        return not self.rig.keys and all(each.kind == "evdev" for each, name in self.sources.items() if name != TABLE)
 
     @property
     def calls(self) -> list[Call]:
@@ -144,6 +168,8 @@ class View(Common, ABC):
 
     @property
     def sight(self) -> Sight:
+        if self.rig.no_camera:
+            return "no camera"
         if not self.rig.has_picture:
             return "camera lost"
         if not self.judging:

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field, RootModel
 
+from dashboard.live.sources import Source
 from referee.cards import DECK, Card
 from referee.fields import CardField, Record
 from referee.log import Seat
@@ -37,7 +38,7 @@ class LessonView:
 class SetupView:
     """`cards` is None until the picture has been looked at. `awaited` is the button to press next.
 
-    `game` is the one whose own buttons are being assigned.
+    `game` is the one whose own buttons are being assigned. Each that is `found` is a pin or another source.
     """
 
     step: Step
@@ -50,7 +51,8 @@ class SetupView:
     has_pins: bool
     game: str | None
     awaited: str | None
-    pins: tuple[tuple[str, int], ...]
+    found: tuple[tuple[str, int | Source], ...]
+    devices_forbidden: bool
     testing_lights: bool
     decks: tuple[str, ...]
     deck: str | None

@@ -1,5 +1,5 @@
 import { followAloud } from "./announcer.js";
-import "./keys.js";
+import "./presses.js";
 import "./moves.js";
 import { showPictures } from "./page.js";
 import "./playing.js";

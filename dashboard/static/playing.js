@@ -28,3 +28,4 @@ onTap("[data-control]", (button) =>
   post(api("controls"), { do: button.dataset.control }, undefined, { seen: button.closest("dialog")?.dataset.seen }),
 );
 onTap("[data-out]", ({ dataset }) => post(api("replies"), { seat: dataset.seat, out_of_cards: dataset.out === "true" }));
+onTap("[data-enter]", ({ dataset }) => post(api("moves"), JSON.parse(dataset.enter)));

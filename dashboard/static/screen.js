@@ -1,5 +1,5 @@
 import { followAloud } from "./announcer.js";
-import "./keys.js";
+import "./presses.js";
 import { byId, keepFresh, showPictures } from "./page.js";
 
 followAloud("screen/events");

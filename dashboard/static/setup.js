@@ -1,6 +1,7 @@
 import { offerCameras } from "./camera-choice.js";
 import { follow } from "./following.js";
 import { byId, post, showPictures } from "./page.js";
+import "./presses.js";
 
 const NUDGES = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const NUDGE_PX = 8;

@@ -32,6 +32,8 @@ class Press:
 
     `doubtful` means that the kernel's queue of edges may have overflowed: the stamp may be late, or the other
     player's press may have been lost altogether.
+
+    The stamp may be `resolution_ms` late. One that was made on another `clock` may be `delay_ms` later still.
     """
 
     button: str
@@ -39,6 +41,9 @@ class Press:
     edges: tuple[Edge, ...]
     exact: bool
     doubtful: bool = False
+    resolution_ms: float = 0
+    clock: str = ""
+    delay_ms: float = 0
 
 
 class Debouncer:

@@ -8,15 +8,25 @@ from typing import Any
 
 from gpiozero import Factory
 
-from hardware.errors import HardwareError, message
+from hardware.computer import is_a_pi
+from hardware.errors import HardwareError, NoPinsError, message
 
 _DEV = Path("/dev")
 # The header's chip number changes between kernels, and its label does not. Pi 5, Pi 4, and all earlier ones.
 _HEADER_LABELS = ("pinctrl-rp1", "pinctrl-bcm2711", "pinctrl-bcm2835")
-_NO_HEADER = message("This computer has no Raspberry Pi pins for the buttons: use a Pi, or try `cardref demo`.")
+_NO_HEADER = message("This computer has no Raspberry Pi pins for buttons, lights or a buzzer.")
 
 
 def open_header() -> Factory:
+    try:
+        return _open()
+    except HardwareError:
+        if is_a_pi():
+            raise
+        raise NoPinsError(_NO_HEADER) from None  # Many a laptop has a GPIO chip too, for its lid and its touchpad.
+
+
+def _open() -> Factory:
     chips = sorted(int(path.name.removeprefix("gpiochip")) for path in _DEV.glob("gpiochip[0-9]*"))
     if not chips:
         raise HardwareError(_NO_HEADER)

@@ -1,7 +1,7 @@
 """What a ruling rests on, from a game's log and moves. It explains the judge's word and never replaces it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product, takewhile
 from math import inf
 
@@ -12,6 +12,7 @@ from referee.piles.judge import Judge
 from referee.piles.moves import Flip, PickUp, Play, Slap, Start, earliest, taken_at
 from referee.piles.rules import RACE_S
 from referee.piles.tops import Finding
+from referee.precision import finest_ms
 
 _CLEARLY_READ = 0.8
 _ROUNDING_S = 1e-4
@@ -82,6 +83,15 @@ class PhotoFinish:
         return all(slapper.press and slapper.press.exact for slapper in self.slappers)
 
     @property
+    def resolution_ms(self) -> float:
+        return finest_ms(*(slapper.press.precision for slapper in self.slappers if slapper.press))
+
+    @property
+    def several_clocks(self) -> bool:
+        presses = (slapper.press for slapper in self.slappers if slapper.press)
+        return len({press.precision.clock if press.precision else "" for press in presses}) > 1
+
+    @property
     def doubtful(self) -> bool:
         return any(slapper.press and slapper.press.doubtful for slapper in self.slappers)
 
@@ -114,7 +124,8 @@ def photo_finish(start: Start, log: Sequence[Entry], moves: Sequence[Move], sinc
         press, void = presses.get((at, player)), not decided and (at, player) not in slaps
         edges = tuple((_ms(edge - t), down) for edge, down in press.edges) if press else ()
         slappers.append(Slapper(player, at, _ms(at - t), press, void, edges, *_reaction_ms(match, at)))
-    return PhotoFinish(t, tuple(slappers), tops, match, cover, start.rules.tie_ms, decided)
+    race = PhotoFinish(t, tuple(slappers), tops, match, cover, start.rules.tie_ms, decided)
+    return replace(race, tie_ms=max(race.tie_ms, race.resolution_ms))
 
 
 def _in_the_race(t: float, began: float) -> bool:

@@ -161,8 +161,10 @@ class Follower(follower.Follower):
         while self._slaps and self._slaps[0].t <= min(mark.pressed, before):
             t = self._slaps[0].t
             racing = self.judge.race is not None and self.judge.race.includes(t)
-            decided = racing or (
-                mark.seen >= t and piles.unruled_since() > t and self.judge.tops.at(t) is Finding.MATCH
+            decided = (
+                racing
+                or self.judge.start.buttons_alone
+                or (mark.seen >= t and piles.unruled_since() > t and self.judge.tops.at(t) is Finding.MATCH)
             )
             shown = mark.seen >= t and piles.accounted_for_to() > t
             overdue = t <= gathered_by or mark.t > t + _SLAP_DEADLINE_S
@@ -174,7 +176,7 @@ class Follower(follower.Follower):
             piles.slaps = []
             if not racing:
                 piles.slapped(t)
-            fields = press.model_dump(include={"t", "exact", "doubtful"})
+            fields = press.model_dump(include={"t", "exact", "doubtful", "precision"})
             self._take(m.Slap(player=self._players[press.button], sure=sure and not self.doubt, **fields))
 
     def _converse(self, replies: Iterable[Reply], seen: float) -> None:

@@ -67,8 +67,10 @@ class PileGame(Game):
         return self.start.filmed
 
     @property
-    def best_of(self) -> int:
-        return self.start.best_of or self.start.rules.best_of
+    def best_of(self) -> int | None:
+        """With the buttons alone, the wins of single games are added up."""
+        games = self.start.best_of or self.start.rules.best_of
+        return None if self.start.buttons_alone and games == 1 and not self.start.best_of else games
 
     def history(self, moves: Sequence[Move] = ()) -> History:
         return judged(self.start, moves)

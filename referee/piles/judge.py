@@ -15,6 +15,7 @@ from referee.piles.race import Race
 from referee.piles.rules import FLIP_S, MOST_IN_A_ROW, RACE_S, ROW_PILES
 from referee.piles.rulings import Reason, Ruling
 from referee.piles.tops import Finding, Tops
+from referee.precision import too_close_to_tell
 
 _LATE_PRESS_S = 0.25  # A real button's press is reported a little after its stamp.
 _MISFITS = (Reason.WRONG_RANK, Reason.MIXED_PLAY, Reason.SEVERAL_CARDS, Reason.BEATEN_TO_THE_PILE, Reason.FROM_THE_HAND)
@@ -232,6 +233,8 @@ class Judge:
             return
         self.close_race()
         repeated = self._last_race is not None and self._last_race.includes(slap.t)
+        if self.start.buttons_alone and not repeated:
+            self.race = Race(slap)
         if not all(self.table.piles.values()) or self.takers or repeated:
             return
         before_the_flip = any(slap.t < pile[0].t for pile in self.table.piles.values() if not pile[0].played)
@@ -240,21 +243,30 @@ class Judge:
 
     def close_race(self) -> None:
         if race := self.race:
-            outcome = race.outcome(self.tops.at(race.t), self.start)
+            outcome = race.outcome(self._finding(race), self.start)
             self.race, self._last_race = None, race
             self.tops.settle(race.t)
-            picks_up = self._order_pick_up(outcome.takers, race.t)
+            picks_up = {} if self.start.buttons_alone else self._order_pick_up(outcome.takers, race.t)
             ruling = Ruling(race.t, outcome.reason, outcome.player, margin_ms=outcome.margin_ms, picks_up=picks_up)
-            self._rule(replace(ruling, exact=race.exact, handicap_ms=outcome.handicap_ms))
+            finest = too_close_to_tell(outcome.margin_ms, self.rules.tie_ms, *race.precisions)
+            self._rule(replace(ruling, exact=race.exact, handicap_ms=outcome.handicap_ms, resolution_ms=finest))
+
+    def _finding(self, race: Race) -> Finding:
+        """With no camera the players see to the match themselves. A stamp that may be late makes no foul."""
+        if self.start.buttons_alone:
+            return Finding.MATCH
+        finding, sooner = self.tops.at(race.t), self.tops.at(race.t - race.late_ms / 1000)
+        return Finding.UNSEEN if finding is Finding.COVERED and sooner is Finding.MATCH else finding
 
     def leader(self, t: float) -> str | None:
         """The winner of the open race, if no slap after `t` could change it."""
         race = self.race
         if not race or race.doubtful:
             return None
-        if (t - race.t) * 1000 <= self.rules.tie_ms + self.start.head_start_ms(self.start.other(race.slaps[0].player)):
+        tie_ms = max(self.rules.tie_ms, race.late_ms)
+        if (t - race.t) * 1000 <= tie_ms + self.start.head_start_ms(self.start.other(race.slaps[0].player)):
             return None
-        return race.slaps[0].player if self.tops.at(race.t) is Finding.MATCH else None
+        return race.slaps[0].player if self._finding(race) is Finding.MATCH else None
 
     @property
     def hint(self) -> bool:

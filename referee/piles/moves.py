@@ -13,6 +13,7 @@ from referee.moves import Move
 from referee.phrases import phrase
 from referee.piles.corrections import Correction
 from referee.piles.rules import Rules
+from referee.precision import Precision
 
 Source = Literal["row", "hand", "other_row"]
 _Cards = Annotated[tuple[PlainCard, ...], Field(max_length=52)]
@@ -31,6 +32,7 @@ class Start(moves.Start):
     rules: Rules = Rules()
     watched: bool = False
     filmed: bool = False
+    buttons_alone: bool = Field(default=False, exclude_if=not_)  # With no camera, only slaps and the win are known.
     handicap: Handicap | None = Field(default=None, exclude_if=not_)
     best_of: MatchLength | None = Field(default=None, exclude_if=not_)  # In place of the house rule.
 
@@ -94,6 +96,7 @@ class Slap(Move):
     doubtful: bool = False
     sure: bool = True
     decided: Literal["won", "false"] | None = None
+    precision: Precision | None = Field(default=None, exclude_if=not_)
 
 
 class Row(Move):

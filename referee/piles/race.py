@@ -6,6 +6,7 @@ from referee.piles.moves import Slap, Start
 from referee.piles.rules import RACE_S
 from referee.piles.rulings import Reason
 from referee.piles.tops import Finding
+from referee.precision import Precision, finest_ms
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,18 @@ class Race:
     def t(self) -> float:
         return self.slaps[0].t
 
+    @property
+    def precisions(self) -> list[Precision | None]:
+        return [slap.precision for slap in self.slaps]
+
+    @property
+    def late_ms(self) -> float:
+        """How long before its stamp the first slap may have been made."""
+        return finest_ms(self.slaps[0].precision, None)
+
+    def _tie_ms(self, start: Start) -> float:
+        return max(start.rules.tie_ms, finest_ms(*self.precisions))
+
     def includes(self, t: float) -> bool:
         return round(abs(t - self.t), 6) <= RACE_S
 
@@ -47,7 +60,7 @@ class Race:
         if self.doubtful:
             return Outcome(Reason.TIMING_LOST, None, None)
         margin_ms = round((self.slaps[1].t - first.t) * 1000, 3) if len(self.slaps) > 1 else None
-        dead_heat = margin_ms is not None and margin_ms <= start.rules.tie_ms
+        dead_heat = margin_ms is not None and margin_ms <= self._tie_ms(start)
         if finding is Finding.MATCH and (changed := self._with_the_handicap(start)):
             return changed
         if finding is Finding.MATCH:
@@ -66,7 +79,7 @@ class Race:
         """None unless it changes who won."""
         if not start.handicap or len(self.slaps) < 2:
             return None
-        player, ms, tie_ms = start.handicap.player, start.handicap.ms, start.rules.tie_ms
+        player, ms, tie_ms = start.handicap.player, start.handicap.ms, self._tie_ms(start)
         ahead_ms = round(sum(slap.t * (-1000 if slap.player == player else 1000) for slap in self.slaps), 3)
         counted_ms = round(ahead_ms + ms, 3)
         if ahead_ms <= tie_ms < counted_ms:

@@ -13,6 +13,7 @@ from referee.fields import CardField, Json
 from referee.phrases import joined, nphrase, phrase
 from referee.piles.rules import RACE_S
 from referee.player_words import called, possessive
+from referee.precision import with_its_timing
 from referee.rulings import Tone
 
 
@@ -154,6 +155,7 @@ class Ruling(rulings.Ruling):
     late_s: float | None = None
     handicap_ms: float | None = None  # Where it has changed who won.
     handicap_cards: int | None = None
+    resolution_ms: float | None = None  # The buttons', where the margin is within it.
 
     @property
     def ruling(self) -> str:
@@ -203,8 +205,7 @@ class Ruling(rulings.Ruling):
                 self.handicap_cards,
                 ruling=sentence,
             )
-        if not self.exact:
-            sentence = phrase("%(ruling)s (timing not exact)", ruling=sentence)
+        sentence = with_its_timing(sentence, exact=self.exact, resolution_ms=self.resolution_ms)
         takers = (
             nphrase("%(player)s picks up %(num)d card", "%(player)s picks up %(num)d cards", n, player=called(taker))
             for taker, n in self.picks_up.items()

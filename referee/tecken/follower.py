@@ -51,7 +51,8 @@ class Follower(follower.Follower[Judge]):
             self._make(Lap(t=press.t))
         elif press.button in self._buttons:
             team, pile = self._buttons[press.button]
-            self._make(Slap(t=press.t, team=team, pile=pile, exact=press.exact, doubtful=press.doubtful))
+            timing = press.model_dump(include={"t", "exact", "doubtful", "precision"})
+            self._make(Slap(team=team, pile=pile, **timing))
         self._read_the_places(press.t)
 
     def see(self, shown: Sighting) -> None:

@@ -1,6 +1,7 @@
 """Everything that can happen in a game: the lines of a transcript. See docs/reference/tecken.md."""
 
 from collections.abc import Mapping
+from operator import not_
 from typing import Annotated, Literal, Self
 
 from pydantic import BeforeValidator, Field, field_validator
@@ -9,6 +10,7 @@ from referee.cards import JOKER, Card
 from referee.fields import AnyCase, CardField, Name
 from referee.moves import Move
 from referee.phrases import phrase
+from referee.precision import Precision
 from referee.tecken.rules import COLOURS, MOST_IN_A_HAND, Pile, Rules, playing_pack, score_cards
 from referee.zoned import moves as zoned
 
@@ -75,6 +77,7 @@ class Slap(zoned.Move):
     pile: _Pile
     exact: bool = True  # Stamped at the button itself.
     doubtful: bool = False  # The stamp may be late, or another slap lost.
+    precision: Precision | None = Field(default=None, exclude_if=not_)
 
 
 class Close(zoned.Move):

@@ -6,6 +6,7 @@ from math import inf
 from typing import Self
 
 from referee.cards import Card
+from referee.precision import too_close_to_tell
 from referee.tecken.moves import Award, Slap, Start
 from referee.tecken.rules import PILES, RACE_S, TOGETHER_MS, Pile
 from referee.tecken.rulings import Reason, Ruling, Timing
@@ -27,6 +28,7 @@ class Heat:
     margin_ms: float | None
     dead: bool
     doubtful: bool
+    resolution_ms: float | None  # The buttons', where that is what makes it dead.
 
     @property
     def too_close_to_trust(self) -> bool:
@@ -140,6 +142,7 @@ class Race:
             team,
             pile,
             margin_ms=heat.margin_ms if heat and pile not in self.awards else None,
+            resolution_ms=heat.resolution_ms if heat and pile not in self.awards else None,
             exact=all(slap.exact for slap in timed),
             doubtful=any(slap.doubtful for slap in timed),
             slaps=tuple(Timing(slap.team, slap.pile, _ms(slap.t - self.t)) for slap in self.slaps),
@@ -169,9 +172,11 @@ class Race:
 
     def _timed(self, slaps: Sequence[Slap]) -> Heat:
         first = slaps[0]
-        margin_ms = next((_ms(slap.t - first.t) for slap in slaps if slap.team != first.team), None)
-        dead = margin_ms is not None and margin_ms <= self.start.rules.tie_ms
-        return Heat(first, margin_ms, dead, any(slap.doubtful for slap in slaps))
+        rival = next((slap for slap in slaps if slap.team != first.team), None)
+        margin_ms, tie_ms = _ms(rival.t - first.t) if rival else None, self.start.rules.tie_ms
+        finest = too_close_to_tell(margin_ms, tie_ms, first.precision, rival.precision if rival else None)
+        dead = margin_ms is not None and margin_ms <= (finest or tie_ms)
+        return Heat(first, margin_ms, dead, any(slap.doubtful for slap in slaps), finest)
 
 
 def _ms(seconds: float) -> float:

@@ -10,6 +10,7 @@ from pydantic import TypeAdapter
 from referee import rulings
 from referee.fields import CardField, Json
 from referee.phrases import joined, nphrase, phrase
+from referee.precision import with_its_timing
 from referee.rulings import Tone
 from referee.tecken.rules import Pile
 from referee.tecken.words import called, listed, pile_name
@@ -134,6 +135,7 @@ class Ruling(rulings.Ruling):
     exact: bool = True
     doubtful: bool = False
     slaps: tuple[Timing, ...] = ()
+    resolution_ms: float | None = None  # The buttons', where the margin is within it.
 
     @property
     def ruling(self) -> str:
@@ -159,8 +161,8 @@ class Ruling(rulings.Ruling):
         )
         if self.doubtful and self.reason is not Reason.TIMING_LOST:
             sentence = phrase("%(ruling)s (timing in doubt)", ruling=sentence)
-        elif not self.exact:
-            sentence = phrase("%(ruling)s (timing not exact)", ruling=sentence)
+        else:
+            sentence = with_its_timing(sentence, exact=self.exact, resolution_ms=self.resolution_ms)
         takers = (
             nphrase("%(team)s takes %(num)d card", "%(team)s takes %(num)d cards", cards, team=called(team))
             for team, cards in self.takes.items()

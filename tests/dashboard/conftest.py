@@ -85,8 +85,8 @@ class StagedTable:
             self.rig = replace(self.rig, state="playing", controls=frozenset({"pause", "countdown"}))
             self.new_game(self.follower.judge.start)
 
-    def key(self, seat, pressed_s, sent_s):
-        self.asked_for.append((seat, pressed_s, sent_s))
+    def press(self, button, posted):
+        self.asked_for.append((button, posted.pressed_ms, posted))
 
     def set_up(self, request):
         self.asked_for.append(request)

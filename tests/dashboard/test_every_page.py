@@ -15,7 +15,7 @@ FOLLOWING = ["/", "/table", "/screen"]
 FOR_ALL = [*FOLLOWING, "/games", "/games/1", "/players", "/players/1", "/rules", "/how-to-play"]
 FOR_PLAYERS = ["/setup", "/upload", "/devices"]
 CHANGING = re.compile(
-    r'data-(control|seat|correction|star|delete|slap)=|data-takes-keys|data-do="missed"|new-game|'
+    r'data-(control|seat|correction|star|delete|slap|sources|enter)=|data-do="missed"|new-game|'
     r'<form id="(?!search)|/setup"|/upload"|/devices"'
 )
 # To preload, axe would add styles of its own, which the content security policy refuses.

@@ -36,13 +36,13 @@ _BLOCKED_S = 2.5  # A hand that plays a card is gone sooner.
 
 
 class PileAdapter(Adapter):
-    begins_with_a_press = False
     follower: Follower
     framing: PileFraming
 
     def __init__(self, game: Game, follower: AnyFollower, log: GameLog, viewpoint: Viewpoint) -> None:
         super().__init__(game, follower, log, viewpoint)
         self.framing, self._start = PileFraming(strip_only=game.hides_cards), self.follower.history.start
+        self.buttons_alone = self.begins_with_a_press = self._start.buttons_alone
         self.watcher: PileWatcher | None = None
         self._layout: Layout | None = None  # The zones to start from.
         self._pixels: Pixels | None = None
@@ -51,10 +51,15 @@ class PileAdapter(Adapter):
         self._answers = Answers()
 
     @staticmethod
-    def under(rules: HouseRules, start: moves.Start) -> Start:
+    def under(rules: HouseRules, start: moves.Start, camera: bool | None = None) -> Start:
         assert isinstance(start, Start)
         return type(start)(
-            players=start.players, rules=rules, watched=True, handicap=start.handicap, best_of=start.best_of
+            players=start.players,
+            rules=rules,
+            watched=True,
+            handicap=start.handicap,
+            best_of=start.best_of,
+            buttons_alone=start.buttons_alone if camera is None else not camera,
         )
 
     # Watching
@@ -97,7 +102,7 @@ class PileAdapter(Adapter):
         return []
 
     def seen_to(self, t: float) -> float | None:
-        return self.watcher.reported_to if self.watcher else None
+        return self.watcher.reported_to if self.watcher else t if self.buttons_alone else None
 
     @property
     def bumps(self) -> int:

@@ -171,7 +171,7 @@ def test_without_pins_teckens_keys_slap_and_bridge_misses_no_buttons(evening, vi
     table = evening(Settings(), plugged_in=False, game="tecken")
     client = visitor(table.table, table.library)
     for button, status in (("north", 400), ("blue_right", 202)):
-        assert post(table, client, "/keys", button=button, pressed_ms=5, sent_ms=6).status_code == status
+        assert post(table, client, "/api/v1/presses", button=button).status_code == status
     table.wait(0.2)
     assert (table.calls, "keys stand in" in table.notices) == ([("void", "blue")], True)
     table.table.new_game(Board())

@@ -10,6 +10,7 @@ import pytest
 
 from cardref.live.rig import power_off
 from cardref.setup.settings import ExtraSettings, Settings, settings_in_force
+from dashboard.live.sources import Posted
 from hardware.errors import HardwareError
 from referee.log import Press
 from referee.piles import rules as stress
@@ -234,12 +235,13 @@ def test_stuck_buttons_are_reported_and_neither_win_a_race_nor_shut_down(evening
 def test_without_pins_keys_race_by_the_browsers_stamps_until_buttons_appear(evening):
     game = dealt(evening(plugged_in=False), ("7H", "7C"))
     assert (game.rig.keys, "There are no pins" in game.notices) == (True, True)
-    game.table.key("south", 900.012, 900.013)
+    game.table.press("south", Posted(button="l", kind="key", clock="page", pressed_ms=9032, sent_ms=9033))
     game.wait(0.05)
-    game.table.key("north", 900.000, 900.001)  # Pressed first, and delayed on the way.
+    # Pressed first, and delayed on the way.
+    game.table.press("north", Posted(button="a", kind="key", clock="page", pressed_ms=9000, sent_ms=9001))
     game.wait(1)
     (race,) = game.rulings
-    assert (race.player, race.margin_ms, race.exact) == ("north", pytest.approx(12, abs=0.01), False)
+    assert (race.player, race.margin_ms, race.exact) == ("north", pytest.approx(32, abs=0.01), False)
     game.plugged_in = True
     game.wait(6, fps=1)
     assert (game.rig.keys, game.notices) == (False, "")

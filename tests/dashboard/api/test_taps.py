@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from dashboard.app import serving
+from dashboard.live.sources import Posted
 from referee.games import GAMES
 
 
@@ -105,7 +106,7 @@ def test_a_refusal_names_a_field_as_the_page_does(site, phone):
 
 def test_a_half_entered_set_outlives_the_other_teams_answer_and_back_closes_the_evidence(live, enter, site, phone):
     def slap(button):
-        live.table.key(button, time.monotonic(), time.monotonic())
+        live.table.press(button, Posted(button=button))
 
     begin(live, "tecken")
     phone.goto(site)

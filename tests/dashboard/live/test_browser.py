@@ -87,9 +87,9 @@ def test_two_keys_slap_with_the_browsers_stamps_but_not_while_a_name_is_typed(pa
     page.get_by_role("button", name="Cancel").click()
     page.evaluate("() => { window.stamps = []; addEventListener('keydown', (key) => stamps.push(key.timeStamp)) }")
     for key in "la":
-        with page.expect_response("**/keys"):
+        with page.expect_response("**/presses"):
             page.keyboard.press(key)
-    south, north = (stamp / 1000 for stamp in page.evaluate("() => stamps"))
+    south, north = page.evaluate("() => stamps")
     assert [key[:2] for key in table.asked_for] == [("south", south), ("north", north)]
 
 

@@ -123,7 +123,7 @@ def test_a_key_still_slaps_while_somebody_reads_the_evidence(phone, visit, store
     visit("/")
     phone.locator("#rulings a").press("Enter")
     expect(phone.get_by_role("dialog")).to_contain_text("7 on 6")
-    with phone.expect_response("**/keys"):
+    with phone.expect_response("**/presses"):
         phone.keyboard.press("l")
     assert [key[0] for key in table.asked_for] == ["south"]
 

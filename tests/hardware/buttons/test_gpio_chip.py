@@ -23,6 +23,7 @@ def pi_5(tmp_path, monkeypatch):
     monkeypatch.setenv("FAKE_LGPIO", "")
     monkeypatch.delenv("LG_WD", raising=False)
     monkeypatch.setattr("hardware.buttons.gpio_chip._DEV", tmp_path)
+    monkeypatch.setattr("hardware.buttons.gpio_chip.is_a_pi", lambda: True)
     monkeypatch.setattr("gpiozero.pins.local.get_pi_revision", lambda: 0xD04170)
     yield
     sys.modules.pop("lgpio", None)
@@ -73,10 +74,10 @@ def test_without_a_working_lgpio_the_message_says_how_to_install_it(tmp_path, so
 
 
 @pytest.mark.parametrize("absent", [["gpiochip12"], ["gpiochip0", "gpiochip12"]])
-def test_a_computer_without_a_header_is_pointed_to_the_demo(tmp_path, absent):
+def test_a_computer_without_a_header_is_told_so(tmp_path, absent):
     for chip in absent:
         (tmp_path / chip).unlink()
-    with pytest.raises(HardwareError, match="cardref demo"):
+    with pytest.raises(HardwareError, match="no Raspberry Pi pins"):
         Buttons(PINS)
 
 
