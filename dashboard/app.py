@@ -15,6 +15,7 @@ from dashboard.camera.choice import CameraChoice
 from dashboard.club import api as club_api
 from dashboard.club import pages as club_pages
 from dashboard.club.club import Club
+from dashboard.data import pages as data_page
 from dashboard.games.families import own_blueprints, templates_for
 from dashboard.language.choice import speak_the_readers_language
 from dashboard.live import microphone, rules_page
@@ -77,6 +78,10 @@ def create_app(
         (evidence_page.blueprint(library), _PAGES_A_MINUTE),
         (players_page.blueprint(library), _PAGES_A_MINUTE),
         (players_page.renaming_blueprint(library), _ACTIONS_A_MINUTE),
+        (players.blueprint(library), _PAGES_A_MINUTE),
+        (happenings.blueprint(library, streams), _PAGES_A_MINUTE),
+        (data_page.blueprint(library), _PAGES_A_MINUTE),
+        (data_page.actions_blueprint(library), _ACTIONS_A_MINUTE),
         (devices_blueprint(access), _PAGES_A_MINUTE),
         (changes.blueprint(library), _ACTIONS_A_MINUTE),
         (files.recordings_blueprint(library), _FILES_A_MINUTE),

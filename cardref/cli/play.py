@@ -22,6 +22,7 @@ from cardref.cli.seeing import deck_option, eyes_for, letters_option
 from cardref.club.club import Club
 from cardref.hearing.listener import Listener
 from cardref.importing.uploads import Uploads
+from cardref.lights.broadcaster import Broadcaster
 from cardref.live.loop import Loop
 from cardref.live.panel import Panel
 from cardref.live.remote import Remote
@@ -74,12 +75,15 @@ def _dashboard(
         uploads = stack.enter_context(Uploads(runtime, under_way=lambda: recorder.filming))
         table = Remote(loop)
         club = stack.enter_context(Club(table, writer.folder, runtime.settings.mqtt))
+        library = GameLibrary(table, writer, uploads, recorder, club)
+        stack.enter_context(library.privacy)
+        if (broker := runtime.settings.mqtt) and broker.events:
+            lights = stack.enter_context(Broadcaster(broker, table, library, writer.folder))
+            tell(f"Events go to {lights.topics.event} at {broker.host}:{broker.port}")
         access = Access(Devices(writer.folder), host, table.button_pairing)
         https = Https(writer.folder, port_beside(port) if https_port is None else https_port)
         try:
-            port = stack.enter_context(
-                serving(table, GameLibrary(table, writer, uploads), access, port, cameras, https, club)
-            )
+            port = stack.enter_context(serving(table, library, access, port, cameras, https, club))
         except (OSError, ValueError) as error:
             taken = re.search("in use|WinError 10048", str(error))
             cause = "it is in use" if taken else "it is not this computer's to use"

@@ -50,11 +50,18 @@ class LiveGame:
         self._was_blind, self._blind_until, self._logged_to = False, 0.0, 0.0
         if interrupted:
             self._watch_afresh(self.log.take_up(interrupted, began), began, interrupted.log)
+        self._recorder = recorder
+        if recorder:
+            recorder.consent.sit_down(self.key, game.names)
         self._recording = Recording(recorder, self.key, self.adapter.framing) if recorder else None
 
     @property
     def key(self) -> str:
         return self.log.key
+
+    @property
+    def may_be_recorded(self) -> bool:
+        return not self._recorder or self._recorder.consent.allows(self.key)
 
     @property
     def result(self) -> Ruling | None:

@@ -70,6 +70,11 @@ class Scorekeeper:
             self.revision += 1
             self.current_is_deleted |= key == self._key
 
+    def note_forgetting(self) -> None:
+        with self._lock:
+            self._last_sheet = None
+            self.revision += 1
+
     def note_rename(self, old: str, new: str) -> None:
         with self._lock:
             players = self.match.players
