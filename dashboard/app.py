@@ -9,7 +9,7 @@ from flask import Flask, Response
 from dashboard.access.guard import Access, guard
 from dashboard.access.https import Https
 from dashboard.access.pages import devices_blueprint, pairing_blueprint
-from dashboard.api import actions, presses, reading
+from dashboard.api import actions, happenings, players, presses, reading
 from dashboard.camera import listing, phone
 from dashboard.camera.choice import CameraChoice
 from dashboard.club import api as club_api
