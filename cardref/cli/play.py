@@ -1,50 +1,35 @@
 """`run` and `demo`."""
 
 import logging
-import re
 import secrets
-import signal
 import sys
 import time
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, nullcontext
+from contextlib import ExitStack, nullcontext
 from functools import partial
 from math import inf
 from pathlib import Path
 
 import click
-import cv2
 
 from cardref.cli.browser import browser_option, open_browser
-from cardref.cli.common import data_option, emit_ruling, game_option, json_option, settings_option, tell
-from cardref.cli.pair import welcome
+from cardref.cli.common import data_option, game_option, json_option, settings_option, tell
 from cardref.cli.seeing import deck_option, eyes_for, letters_option
-from cardref.club.club import Club
+from cardref.cli.serving import open_dashboard, open_storage, referee_until_stopped
 from cardref.hearing.listener import Listener
-from cardref.importing.uploads import Uploads
-from cardref.lights.broadcaster import Broadcaster
 from cardref.live.loop import Loop
 from cardref.live.panel import Panel
 from cardref.live.remote import Remote
 from cardref.live.rig import Rig, power_off
 from cardref.setup.cameras import Cameras
 from cardref.setup.runtime_settings import RuntimeSettings
-from cardref.setup.settings import RecordingSettings, Settings, Setup, load_settings, load_setup
+from cardref.setup.settings import Settings, Setup, load_settings, load_setup
 from cardref.sim.organiser import organising
 from cardref.sim.rig import SimulatedTable, with_a_table_button
 from cardref.sim.variety import DEMO_TABLES, conditions_for
-from cardref.storage.archive_writer import ArchiveWriter
 from cardref.storage.folders import data_folder
-from cardref.storage.library import GameLibrary
-from cardref.storage.recording.recorder import Recorder
-from cardref.storage.recovery import Recovered, in_charge_of
+from cardref.storage.recovery import Recovered
 from cardref.storage.text_files import InputError
 from cardref.storage.worker import Worker
-from dashboard.access.addresses import short_name
-from dashboard.access.devices import Devices
-from dashboard.access.guard import Access
-from dashboard.access.https import Https, port_beside
-from dashboard.app import serving
 from hardware.buttons.gpio_chip import open_header
 from hardware.cameras.feed import SimulatedFeed
 from hardware.errors import HardwareError
@@ -58,74 +43,6 @@ _port_option = click.option("--port", type=click.IntRange(0, 65535), default=800
 _https_port_option = click.option(
     "--https-port", type=click.IntRange(0, 65535), help="[default: 443 above --port, or 443 itself beside 80]"
 )
-
-
-@contextmanager
-def _dashboard(
-    loop: Loop,
-    writer: ArchiveWriter,
-    recorder: Recorder,
-    runtime: RuntimeSettings,
-    host: str,
-    port: int,
-    https_port: int | None,
-    cameras: Cameras | None = None,
-) -> Iterator[tuple[Club, Access, int]]:
-    with ExitStack() as stack:
-        uploads = stack.enter_context(Uploads(runtime, under_way=lambda: recorder.filming))
-        table = Remote(loop)
-        club = stack.enter_context(Club(table, writer.folder, runtime.settings.mqtt))
-        library = GameLibrary(table, writer, uploads, recorder, club)
-        stack.enter_context(library.privacy)
-        if (broker := runtime.settings.mqtt) and broker.events:
-            lights = stack.enter_context(Broadcaster(broker, table, library, writer.folder))
-            tell(f"Events go to {lights.topics.event} at {broker.host}:{broker.port}")
-        access = Access(Devices(writer.folder), host, table.button_pairing)
-        https = Https(writer.folder, port_beside(port) if https_port is None else https_port)
-        try:
-            port = stack.enter_context(serving(table, library, access, port, cameras, https, club))
-        except (OSError, ValueError) as error:
-            taken = re.search("in use|WinError 10048", str(error))
-            cause = "it is in use" if taken else "it is not this computer's to use"
-            raise click.ClickException(
-                f"Cannot serve at {host}:{port}: {cause}. Try another --host or --port."
-            ) from error
-        name = f"{short_name()}.local" if host == "0.0.0.0" else f"[{host}]" if ":" in host else host
-        tell(f"The dashboard is at http://{name}:{port}/ (Ctrl+C stops)")
-        tell(f"There is no HTTPS: {https.problem}." if https.problem else f"With HTTPS: https://{name}:{https.port}/")
-        if access.needs_pairing:
-            tell(welcome(access, port))
-        yield club, access, port
-
-
-@contextmanager
-def _storage(
-    folder: Path, settings: RecordingSettings, *, patient: bool
-) -> Iterator[tuple[ArchiveWriter, Recorder, Recovered]]:
-    with in_charge_of(folder) as recovered:
-        if recovered.notice:
-            tell(f"{recovered.notice.title}: {recovered.notice.text}")
-        with ArchiveWriter(folder, patient=patient) as writer, Recorder(folder, settings, patient=patient) as recorder:
-            recorder.mend()
-            yield writer, recorder, recovered
-        for notice in recorder.notices:
-            tell(f"{notice.title}: {notice.text}")
-        if problem := writer.problem(""):
-            tell(f"Not everything was saved: {problem}")
-
-
-def _referee(loop: Loop, as_json: bool) -> None:
-    """Print rulings until told to stop. A signal ends the loop between frames, so that the log is left whole."""
-    cv2.setNumThreads(1)  # On pictures this small, OpenCV's threads only spin.
-    handlers = {number: signal.signal(number, lambda *_: loop.halt()) for number in (signal.SIGINT, signal.SIGTERM)}
-    try:
-        for ruling in loop.rulings():
-            emit_ruling(ruling, as_json=as_json)
-    finally:
-        for number, handler in handlers.items():
-            signal.signal(number, handler)
-    for ruling in loop.stop():  # Not after a fault, so that the next run takes the game up as after a power cut.
-        emit_ruling(ruling, as_json=as_json)
 
 
 @click.command()
@@ -158,7 +75,7 @@ def run(
     with ExitStack() as stack:
         own, saver = load_settings(settings_file), stack.enter_context(Worker("settings", patient=False))
         runtime, eyes = _runtime_and_eyes(own, letters, deck, data, saver, forgiving=keep_waiting)
-        storage = _storage(runtime.data, runtime.settings.recording, patient=False)
+        storage = open_storage(runtime.data, runtime.settings.recording, patient=False)
         writer, recorder, recovered = stack.enter_context(storage)
         panel = stack.enter_context(Panel(open_header, runtime.wiring, runtime.setup.sources))
         feed = stack.enter_context(Cameras(runtime, own.camera.source))
@@ -175,10 +92,12 @@ def run(
         switch, listener = power_off if as_a_service or panel.has_pins else None, Listener(runtime.data)
         rig = Rig(feed, panel, time.monotonic, switch, listener=stack.enter_context(listener))
         loop = Loop(rig, writer, recorder, eyes, runtime, recovered, game)
-        _, access, port = stack.enter_context(_dashboard(loop, writer, recorder, runtime, host, port, https_port, feed))
+        _, access, port = stack.enter_context(
+            open_dashboard(loop, writer, recorder, runtime, host, port, https_port, feed)
+        )
         if browser:
             open_browser(access, port, "" if recovered.last or runtime.setup != Setup() else "setup")
-        _referee(loop, as_json)
+        referee_until_stopped(loop, as_json)
 
 
 def _keep_a_journal() -> None:
@@ -250,7 +169,7 @@ def demo(
     seed = secrets.randbelow(10_000) if seed is None else seed
     logging.basicConfig(level=logging.ERROR)
     with ExitStack() as stack:
-        storage = _storage(data_folder(data, demo=True), settings.recording, patient=headless)
+        storage = open_storage(data_folder(data, demo=True), settings.recording, patient=headless)
         writer, recorder, recovered = stack.enter_context(storage)
         conditions = partial(conditions_for, tables, seed)
         simulated = SimulatedTable(seed, headless=headless, conditions=conditions)
@@ -262,11 +181,11 @@ def demo(
         afresh = Recovered(notice=recovered.notice)  # The bots cannot take up a game where it was left.
         loop = Loop(rig, writer, recorder, Eyes(), runtime, afresh, game)
         if not headless:
-            club, *_ = stack.enter_context(_dashboard(loop, writer, recorder, runtime, host, port, https_port))
+            club, *_ = stack.enter_context(open_dashboard(loop, writer, recorder, runtime, host, port, https_port))
             if tournament:
                 stack.enter_context(organising(club, Remote(loop), game or DEFAULT))
         tell(f"Simulated table, seed {seed}. Its games are stored in {writer.folder}.")
-        _referee(loop, as_json)
+        referee_until_stopped(loop, as_json)
         if headless:
             right, words = simulated.world.verdict(loop.game.history)
             if not right:

@@ -34,7 +34,7 @@ class _Length(Record):
 def recordings_blueprint(library: Library) -> Blueprint:
     files = Blueprint("files", __name__, url_prefix="/games/<int:game>")
 
-    @files.get("/reels/<name>")
+    @files.get("/segments/<name>")
     def segment(game: int, name: str) -> Response:
         found = _named(library.segments(stored_game(library, game)), name)
         try:

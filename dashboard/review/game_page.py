@@ -35,7 +35,7 @@ def blueprint(library: Library) -> Blueprint:
         shown = {**stored.shown, "begins": begins, "ends": ends, "calls": stored.review.calls}
         shown |= {"doubts": doubts_in(stored.log), **family_of(name).summary(stored)}
         return {
-            "reels": [_described(game, segment) for segment in footage.segments],
+            "segments": [_described(game, segment) for segment in footage.segments],
             "begins": begins,
             "ends": ends,
             "parts": {

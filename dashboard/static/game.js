@@ -28,12 +28,12 @@ function put(id, html) {
 }
 
 function show() {
-  const { now, reel, playing, broken } = player;
+  const { now, segment, playing, broken } = player;
   for (const [id, layers] of Object.entries(tracks)) {
     put(id, layers.map((steps) => steps[lastBy(now, steps, ([t]) => t)]?.[1] ?? "").join(""));
   }
-  if (reel) byId("readings").setAttribute("viewBox", `0 0 ${reel.width} ${reel.height}`);
-  byId("screen").dataset.state = broken ? "broken" : reel ? "filmed" : "unfilmed";
+  if (segment) byId("readings").setAttribute("viewBox", `0 0 ${segment.width} ${segment.height}`);
+  byId("screen").dataset.state = broken ? "broken" : segment ? "filmed" : "unfilmed";
   byId("play").setAttribute("aria-pressed", playing);
   const clock = `${Math.floor(moment() / 60)}:${SECONDS.format(moment() % 60)}`;
   Object.assign(byId("clock"), { textContent: clock, href: `?t=${moment()}` });
@@ -121,7 +121,7 @@ async function load(t) {
   for (const [id, html] of Object.entries(film.parts)) put(id, html);
   tracks = film.tracks;
   Object.assign(byId("slider"), { min: film.begins, max: film.ends });
-  player.load(film, t ?? film.reels[0]?.t ?? 0);
+  player.load(film, t ?? film.segments[0]?.t ?? 0);
 }
 
 document.addEventListener("corrected", () => load(player.now));

@@ -18,10 +18,10 @@ export function lastBy(t, items, timeOf = (item) => item) {
 export class Player {
   now = 0;
   playing = false;
-  reel;
+  segment;
   #video;
   #moved;
-  #film = { reels: [], begins: 0, ends: 0 };
+  #film = { segments: [], begins: 0, ends: 0 };
   #speed = 1;
   #request;
 
@@ -44,29 +44,29 @@ export class Player {
   }
 
   get broken() {
-    return Boolean(this.reel && this.#video.error);
+    return Boolean(this.segment && this.#video.error);
   }
 
   #reelAt(t) {
-    return this.#film.reels.findLast(
-      (reel) => lastBy(t - reel.t, reel.frames_s) >= 0 && t - reel.t < reel.frames_s.at(-1) + LAST_FRAME_S,
+    return this.#film.segments.findLast(
+      (segment) => lastBy(t - segment.t, segment.frames_s) >= 0 && t - segment.t < segment.frames_s.at(-1) + LAST_FRAME_S,
     );
   }
 
   #frame() {
-    return lastBy(this.now - this.reel.t, this.reel.frames_s);
+    return lastBy(this.now - this.segment.t, this.segment.frames_s);
   }
 
   seek(t) {
     const video = this.#video;
     this.now = Math.min(Math.max(t, this.#film.begins), this.#film.ends);
-    this.reel = this.#reelAt(this.now);
-    if (this.reel) {
-      if (video.getAttribute("src") !== this.reel.path) video.src = this.reel.path;
+    this.segment = this.#reelAt(this.now);
+    if (this.segment) {
+      if (video.getAttribute("src") !== this.segment.path) video.src = this.segment.path;
       // At a frame's very start a browser may round down to the one before, and late in a long one skip to the next.
-      video.currentTime = this.reel.frames_s[this.#frame()] + ROUNDING_S;
+      video.currentTime = this.segment.frames_s[this.#frame()] + ROUNDING_S;
     }
-    if (this.reel && this.playing) video.play().catch(() => {}); // It is refused if a pause comes first.
+    if (this.segment && this.playing) video.play().catch(() => {}); // It is refused if a pause comes first.
     else video.pause();
     this.#moved();
   }
@@ -74,9 +74,9 @@ export class Player {
   /** One frame back or on, by -1 or 1. */
   step(by) {
     this.pause();
-    const seconds = this.reel?.frames_s[this.#frame() + by];
-    if (seconds !== undefined) return this.seek(this.reel.t + seconds);
-    const leaving = this.reel && by > 0 ? LAST_FRAME_S + ROUNDING_S : STEP_WITHOUT_VIDEO_S;
+    const seconds = this.segment?.frames_s[this.#frame() + by];
+    if (seconds !== undefined) return this.seek(this.segment.t + seconds);
+    const leaving = this.segment && by > 0 ? LAST_FRAME_S + ROUNDING_S : STEP_WITHOUT_VIDEO_S;
     this.seek(this.now + by * leaving);
   }
 
@@ -90,19 +90,19 @@ export class Player {
     if (!this.playing) return;
     this.playing = false;
     cancelAnimationFrame(this.#request);
-    this.seek(this.reel ? this.reel.t + this.reel.frames_s[this.#frame()] : this.now);
+    this.seek(this.segment ? this.segment.t + this.segment.frames_s[this.#frame()] : this.now);
   }
 
   #run(lastMs) {
     this.#request = requestAnimationFrame(() => {
       const [video, ms] = [this.#video, performance.now()];
-      if (this.reel && !video.ended && !video.error) {
-        if (video.readyState && !video.seeking) this.now = Math.max(this.now, this.reel.t + video.currentTime);
+      if (this.segment && !video.ended && !video.error) {
+        if (video.readyState && !video.seeking) this.now = Math.max(this.now, this.segment.t + video.currentTime);
       } else {
         this.now += ((ms - lastMs) / 1000) * this.#speed;
       }
       this.playing = this.now < this.#film.ends;
-      if (!this.playing || this.#reelAt(this.now) !== this.reel) this.seek(this.now);
+      if (!this.playing || this.#reelAt(this.now) !== this.segment) this.seek(this.now);
       else this.#moved();
       if (this.playing) this.#run(ms);
     });

@@ -9,10 +9,11 @@ from referee.phrases import phrase
 from referee.piles import moves as m
 from referee.piles.flips import Flips
 from referee.piles.moves import Start
+from referee.piles.notes import Notes
 from referee.piles.plays import source_of, weigh
 from referee.piles.position import Laid, Position
 from referee.piles.race import Race
-from referee.piles.rules import FLIP_S, MOST_IN_A_ROW, RACE_S, ROW_PILES
+from referee.piles.rules import FLIP_S, MOST_IN_A_ROW, RACE_S
 from referee.piles.rulings import Reason, Ruling
 from referee.piles.tops import Finding, Tops
 from referee.precision import too_close_to_tell
@@ -39,8 +40,7 @@ class Judge:
         self._last_race: Race | None = None
         self._ruled_at = -inf
         self._half_flip: m.Flip | None = None
-        self._flips, self._has_begun, self._pick_up_noted = Flips(), False, False
-        self._row_faults: dict[str, set[Reason]] = {player: set() for player in self.start.players}
+        self._flips, self._notes = Flips(), Notes(start, self.table)
 
     @property
     def winner(self) -> str | None:
@@ -81,7 +81,7 @@ class Judge:
             self._begin_flip(flip)
         # A late card may yet prove to be the first of a flip, if a camera took a play for the one before.
         self._half_flip, begins = None if paired else flip, not (paired or late)
-        self._note_before_flipping(flip)
+        self.rulings += self._notes.on_a_flip(flip)
         owner = None if self.start.side_cards else flip.giver or flip.pile
         self.table.check_held(owner, [flip.card] if flip.card else [])
         self.table.lay(Laid(flip.card, owner, flip.t), flip.pile)
@@ -96,16 +96,6 @@ class Judge:
     def _another_card_to_flip(self) -> bool:
         table = self.table
         return bool(table.side_cards if self.start.side_cards else sum(map(table.in_hand, self.start.players)) > 0)
-
-    def _note_before_flipping(self, flip: m.Flip) -> None:
-        table, first, self._has_begun = self.table, not self._has_begun, True
-        if not self.start.minds_every_rule:
-            return
-        for player, row in table.rows.items():
-            if first and row and len(row) < ROW_PILES and player not in table.partly_seen:
-                self._rule(Ruling(flip.t, Reason.SHORT_ROW, player))
-        if flip.giver not in (None, flip.pile) and flip.after is None and table.has_a_hand(flip.pile):
-            self._rule(Ruling(flip.t, Reason.NEEDLESS_GIFT, flip.pile))
 
     def _end_flip(self, second: m.Flip | None = None) -> None:
         rulings = self._flips.end(second)
@@ -135,7 +125,7 @@ class Judge:
         elif self.takers:
             self._waive(flip.t)
         elif not self.table.counts_in_doubt:
-            self._note_missed_play(flip.t)
+            self.rulings += self._notes.on_a_missed_play(flip.t)
 
     def _nothing_to_flip(self) -> bool:
         return not self.table.side_cards if self.start.side_cards else self._few_cards_left()
@@ -143,28 +133,11 @@ class Judge:
     def _few_cards_left(self) -> bool:
         return self.table.counts_in_doubt or max(self.table.cards_left.values()) <= MOST_IN_A_ROW + 1
 
-    def _note_missed_play(self, t: float) -> None:
-        tops = [top.rank for pile in self.start.players if (top := self.table.top(pile))]
-        playable = [
-            (stack[-1], player)
-            for player, row in self.table.rows.items()
-            for stack in row or ()
-            if any(self.rules.fits(stack[-1].rank, top) for top in tops)
-        ]
-        if playable:
-            card, player = min(playable)
-            self._rule(Ruling(t, Reason.FLIPPED_TOO_SOON, player, cards=(card,)))
-
     def _row(self, row: m.Row) -> None:
         self.table.set_row(row.player, row.piles)
         self.table.counts_in_doubt |= not row.sure
         (self.table.partly_seen.discard if row.whole else self.table.partly_seen.add)(row.player)
-        mixed = next((stack for stack in row.piles if len({card.rank for card in stack}) > 1), ())
-        found = {Reason.FIFTH_PILE: sum(map(bool, row.piles)) > ROW_PILES, Reason.MIXED_STACK: bool(mixed)}
-        for fault, present in found.items():
-            if present and fault not in self._row_faults[row.player]:
-                self._rule(Ruling(row.t, fault, row.player, cards=mixed if fault is Reason.MIXED_STACK else ()))
-        self._row_faults[row.player] = {fault for fault, present in found.items() if present}
+        self.rulings += self._notes.on_a_row(row)
 
     # Plays
 
@@ -315,10 +288,7 @@ class Judge:
             self._rule(Ruling(max(pile[-1].t for pile in table.piles.values()), Reason.SLAPS_NOT_KNOWN))
         first_of_the_two = all(table.piles.values())
         self._end_flip()
-        self._pick_up_noted &= not first_of_the_two
-        if self.start.minds_every_rule and not self._pick_up_noted and (note := self._amiss(move)):
-            self._pick_up_noted = True
-            self._rule(note)
+        self.rulings += self._notes.on_a_pick_up(move, self.takers, matching=self.tops.matching)
         unexplained = not move.player and not self.takers and any(map(table.in_hand, self.start.players))
         reshuffled = bool(self.start.side_cards) and not self.takers  # Nobody's count changes.
         if not reshuffled:
@@ -329,18 +299,6 @@ class Judge:
         if not any(table.piles.values()):
             self.takers = {}
         self._half_flip = None
-
-    def _amiss(self, move: m.PickUp) -> Ruling | None:
-        piles = [pile for pile in self.start.players if move.pile in (pile, None) and self.table.piles[pile]]
-        # Slaps that no button heard may have settled a match, and Speed's piles are shuffled by whoever likes.
-        if move.as_ruled or (not self.takers and (self.tops.matching or self.start.side_cards)):
-            return None
-        holder = next(filter(self.table.has_a_hand, self.start.players), None)
-        if holder and not self.takers and move.sure and all(self.table.piles.values()):
-            return Ruling(move.t, Reason.EARLY_PICK_UP, holder)
-        if move.player and any(self.takers.get(pile, pile) != move.player for pile in piles):
-            return Ruling(move.t, Reason.WRONG_PICK_UP, move.player)
-        return None
 
     # Winning
 

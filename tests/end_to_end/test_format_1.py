@@ -52,7 +52,7 @@ def test_its_pages_open_with_its_video_and_pictures(client, data):
         page = client.get(address)
         assert (page.status_code, "Åsa" in page.text) == (200, True), address
     assert "407 ± 217 ms" in client.get("/players/1").text
-    (segment,) = client.get("/games/1/film").json["reels"]
+    (segment,) = client.get("/games/1/film").json["segments"]
     evidence = client.get("/games/1/evidence", query_string=FIRST_RACE).json["html"]
     still = f"/games/1/stills/{min(data.glob('recordings/*/stills/*-both.jpg')).name}"
     assert ("110.4" in evidence, still in evidence) == (True, True)

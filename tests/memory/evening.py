@@ -77,8 +77,8 @@ class Family:
 
     def review(self):
         game = json.loads(self.get("/api/v1/games"))["games"][0]["id"]
-        reel = json.loads(self.get(f"/games/{game}/film"))["reels"][0]
-        for path in (f"/games/{game}", reel["path"], f"/games/{game}/video.mp4?t={reel['t'] + 4}"):
+        segment = json.loads(self.get(f"/games/{game}/film"))["segments"][0]
+        for path in (f"/games/{game}", segment["path"], f"/games/{game}/video.mp4?t={segment['t'] + 4}"):
             self.get(path)
         self.get(f"/games/{game}/video.mp4")
 

@@ -80,7 +80,7 @@ def test_the_video_is_sealed_until_the_board_ends_and_again_if_it_is_opened(even
     table.until(lambda: any(tmp_path.glob("recordings/*/video/*.mp4")))
 
     def ways_in():
-        with client.get("/games/1/reels/0001.mp4") as segment, client.get("/games/1/video.mp4") as video:
+        with client.get("/games/1/segments/0001.mp4") as segment, client.get("/games/1/video.mp4") as video:
             export = cardref("export", 1, "--format", "mp4", "--data", tmp_path)
             return segment.status_code, video.status_code, export.exit_code
 

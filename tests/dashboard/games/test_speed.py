@@ -38,11 +38,11 @@ def test_the_video_is_sealed_until_the_game_ends(client, store, film, speed, car
     game = store(speed)
     film(game, [1, 1.1, 1.2])
     assert "opens when the game is over" in client.get("/games/1").text
-    assert client.get("/games/1/film").json["reels"] == []
-    assert [client.get(f"/games/1/{path}").status_code for path in ("video.mp4", "reels/0001.mp4")] == [409, 404]
+    assert client.get("/games/1/film").json["segments"] == []
+    assert [client.get(f"/games/1/{path}").status_code for path in ("video.mp4", "segments/0001.mp4")] == [409, 404]
     assert cardref("export", 1, "--format", "mp4", "--data", tmp_path).exit_code == 1
     client.post("/games/1/corrections", json={"event": "decide_game", "at": 4, "player": "Åsa"})
-    assert client.get("/games/1/film").json["reels"]
+    assert client.get("/games/1/film").json["segments"]
 
 
 def test_a_card_that_was_only_held_is_on_no_page(client, store, film, speed):

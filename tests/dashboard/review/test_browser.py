@@ -54,7 +54,7 @@ def irregular(since, count):
 @pytest.mark.parametrize(
     "segments",
     [[[round(0.5 + n / 30, 6) for n in range(200)]], [irregular(0.517, 70), irregular(20.003, 60)]],
-    ids=["steady", "irregular, in two reels"],
+    ids=["steady", "irregular, in two segments"],
 )
 def test_jumping_to_a_ruling_lands_on_its_own_frame(phone, visit, store, script, film, segments):
     times = [t for segment in segments for t in segment]

@@ -58,7 +58,7 @@ def test_games_are_found_by_player_and_date_a_page_at_a_time(client, store, scri
         ("/nowhere", 404, "no such page"),
         ("/games?since=yesterday", 400, "since: should be a valid date"),
         ("/games/1/evidence?t=nan", 400, "t: should be"),
-        ("/games/1/reels/games.sqlite3", 404, "not here"),
+        ("/games/1/segments/games.sqlite3", 404, "not here"),
         ("/games/1/video.mp4", 409, "no video"),
         ("/upload/5", 404, "not known"),
     ],
@@ -201,7 +201,7 @@ def test_a_game_is_downloaded_as_a_transcript_a_sheet_a_video_and_a_clip(client,
 
 def test_a_segment_is_served_in_ranges(client, store, race, film):
     film(game := store(race), [0, 1, 2])
-    (segment,) = client.get(f"/games/{game.id}/film").json["reels"]
+    (segment,) = client.get(f"/games/{game.id}/film").json["segments"]
     with client.get(segment["path"], headers={"Range": "bytes=4-7"}) as part:
         assert (part.status_code, part.data) == (206, b"ftyp")
 

@@ -8,14 +8,14 @@ from cardref.storage.recording.segments import SegmentWriter
 from hardware.cameras.frame import Frame
 
 
-def test_a_reel_has_an_index_and_keeps_its_bytes_while_the_game_goes_on(client, store, race, tmp_path):
+def test_a_segment_has_an_index_and_keeps_its_bytes_while_the_game_goes_on(client, store, race, tmp_path):
     game, frames = store(race), [Frame(np.full((48, 64, 3), n, np.uint8), n / 10) for n in range(55)]
     segment = SegmentWriter(RecordingPaths(tmp_path).folder(game.key, "video"), frames[0])
 
     def address_after(frames):
         for frame in frames:
             segment.write(frame)
-        return client.get(f"/games/{game.id}/film").json["reels"][0]["path"]
+        return client.get(f"/games/{game.id}/film").json["segments"][0]["path"]
 
     def frames_in_the_index(content):
         with av.open(BytesIO(content)) as video:
