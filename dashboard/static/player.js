@@ -47,7 +47,7 @@ export class Player {
     return Boolean(this.segment && this.#video.error);
   }
 
-  #reelAt(t) {
+  #segmentAt(t) {
     return this.#film.segments.findLast(
       (segment) => lastBy(t - segment.t, segment.frames_s) >= 0 && t - segment.t < segment.frames_s.at(-1) + LAST_FRAME_S,
     );
@@ -60,7 +60,7 @@ export class Player {
   seek(t) {
     const video = this.#video;
     this.now = Math.min(Math.max(t, this.#film.begins), this.#film.ends);
-    this.segment = this.#reelAt(this.now);
+    this.segment = this.#segmentAt(this.now);
     if (this.segment) {
       if (video.getAttribute("src") !== this.segment.path) video.src = this.segment.path;
       // At a frame's very start a browser may round down to the one before, and late in a long one skip to the next.
@@ -102,7 +102,7 @@ export class Player {
         this.now += ((ms - lastMs) / 1000) * this.#speed;
       }
       this.playing = this.now < this.#film.ends;
-      if (!this.playing || this.#reelAt(this.now) !== this.segment) this.seek(this.now);
+      if (!this.playing || this.#segmentAt(this.now) !== this.segment) this.seek(this.now);
       else this.#moved();
       if (this.playing) this.#run(ms);
     });
