@@ -17,7 +17,7 @@ function pair(form) {
   form.elements.code.value = location.hash.slice(1);
   onSubmit(form, async () => (await post(form.action, dated(fields(form)))) && onward());
   if ("atOnce" in form.dataset) form.requestSubmit();
-  byId("knock").onclick = async ({ target }) => {
+  byId("pair-by-buttons").onclick = async ({ target }) => {
     target.disabled = true;
     for (let answer; (answer = await post(form.dataset.buttons, dated({ name: fields(form).name }))); await pause(ASK_EVERY_MS)) {
       if (answer.state === "let in") return onward();

@@ -6,6 +6,7 @@ const SPARING_MS = 300; // Between pictures that nobody referees.
 const SLEPT_MS = 500;
 const TURNING_MS = 1500; // Long enough for the referee to count the camera as lost.
 
+const screenAngle = () => screen.orientation?.angle ?? 0;
 export const madeUpName = () => crypto.randomUUID();
 
 /** Tells `answered` each response and its JSON, or nothing if none came. */
@@ -14,7 +15,7 @@ export function sendPictures(video, address, sender, answered) {
   const headers = { "Content-Type": "image/jpeg", "X-CSRFToken": document.querySelector("meta[name=csrf-token]").content };
   const canvas = new OffscreenCanvas(1, 1);
   let [underWay, notBefore, behindTheDate, clock, stopped] = [0, 0, Infinity, "", false];
-  let angle = screen.orientation?.angle ?? 0;
+  let [angle, width] = [screenAngle(), video.videoWidth];
 
   /** A sleep stops the page's clock, but not the date. The referee must then measure it afresh. */
   function clockName() {
@@ -40,8 +41,11 @@ export function sendPictures(video, address, sender, answered) {
   function take(_, { captureTime }) {
     if (stopped) return;
     video.requestVideoFrameCallback(take);
-    const [now, turnedTo] = [performance.now(), screen.orientation?.angle ?? 0];
-    if (turnedTo !== angle) [angle, notBefore] = [turnedTo, now + TURNING_MS];
+    const now = performance.now();
+    // The screen and the picture do not turn at the same moment.
+    if (screenAngle() !== angle || video.videoWidth !== width) {
+      [angle, width, notBefore] = [screenAngle(), video.videoWidth, now + TURNING_MS];
+    }
     const interrupted = document.hidden || video.srcObject?.getVideoTracks()[0].muted;
     if (interrupted || underWay >= MOST_UNDER_WAY || now < notBefore || !video.videoWidth) return;
     // Not every browser tells when the picture was taken, or tells it on this clock.

@@ -8,6 +8,7 @@ import cv2
 def chromium_filming(browser_type, film):
     """`film` is a .y4m or a .mjpeg, which is played over and over."""
     flags = ["--use-fake-device-for-media-stream", f"--use-file-for-fake-video-capture={film}"]
+    flags += ["--disable-gpu"]  # Without a real one it is imitated, slowly.
     path = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
     return browser_type.launch(executable_path=path, args=flags)
 

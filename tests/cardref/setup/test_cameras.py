@@ -1,4 +1,5 @@
 import time
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
@@ -98,3 +99,10 @@ def test_only_a_mistake_in_the_users_file_stops_the_start(start, tmp_path):
     assert start("rtsp://camera/live").open_now() == "It is not there."
     (tmp_path / "setup.json").write_text('{"camera": "usb:9"}')
     assert (start().open_now(), chosen(start())) == ("It is not there.", ["usb:9"])
+
+
+def test_a_computer_with_no_camera_starts_so_that_a_phone_can_be_chosen(start, monkeypatch):
+    monkeypatch.setattr(module, "open_camera", Mock(side_effect=HardwareError("No webcam.")))
+    monkeypatch.setattr(module, "attached_cameras", dict)
+    cameras = start()
+    assert (cameras.open_now(), [each.key for each in cameras.listed()]) == ("No webcam.", ["phone", "none"])

@@ -27,7 +27,7 @@ def test_an_unpaired_device_gets_no_picture_and_changes_nothing_on_any_route(vis
     table, library = Mock(), Mock()
     app = create_app(table, library, access)
     stranger, routes = visitor(None, None, app=app), list(every_route(app))
-    assert {("GET", "/picture.jpg"), ("POST", "/games/1/delete"), ("GET", "/games/1/reels/1")} < set(routes)
+    assert {("GET", "/picture.jpg"), ("POST", "/games/1/delete"), ("GET", "/games/1/segments/1")} < set(routes)
     for method, path in routes:
         for headers in ({}, {"Authorization": "Bearer guess"}, {"Accept": "text/html"}):
             response = stranger.open(path, method=method, headers=headers, json={})

@@ -68,7 +68,7 @@ def test_a_phone_goes_from_the_set_ups_code_to_being_the_camera_and_comes_back_a
 
         laptop = phone.context.new_page()
         laptop.goto(phone.url.replace("/camera", "/setup"))
-        expect(laptop.get_by_label("A phone").locator("img")).to_have_js_property("naturalWidth", 480)
+        expect(laptop.get_by_label("A phone", exact=True).locator("img")).to_have_js_property("naturalWidth", 480)
         laptop.get_by_label("No camera").get_by_role("button").click()
         expect(phone.get_by_text("Another camera is chosen")).to_be_visible()
         phone.context.close()
