@@ -6,7 +6,7 @@ SEED := 0
 SYSTEMS := bookworm trixie
 AS_ROOT := $(if $(filter 0,$(shell id -u)),,sudo)
 
-.PHONY: test-long test-kills test-memory test-browsers pictures test-kernel test-vivid test-picamera2 test-install test-wheels
+.PHONY: test-long test-kills test-memory test-browsers test-cameras pictures test-kernel test-vivid test-picamera2 test-install test-wheels
 .DELETE_ON_ERROR:
 
 # The tests marked long, and twenty times as many random games.
@@ -24,8 +24,13 @@ test-memory:
 test-browsers:
 	xvfb-run -a $(PYTHON) -m pytest tests/browsers/main_paths.py
 
+# For a busy machine, FPS=15 SLOWED=3. ONLY=phone or ONLY=stream runs a part.
+test-cameras:
+	$(PYTHON) -m pytest -s tests/filmed/whole_games.py -k "$(ONLY)"
+
 pictures:
 	$(PYTHON) -m docs.take_pictures
+	$(PYTHON) -m docs.take_phone_pictures
 
 test-kernel: $(KERNEL)/initramfs $(KERNEL)/venv/installed
 	@tests/kernel/boot.sh -m pytest tests/kernel/test_buttons.py tests/kernel/test_doctor.py
