@@ -46,7 +46,8 @@ def test_pins_that_another_program_holds_are_reported():
         assert "busy" in failures(check_buttons(PINS))["gpio"]
 
 
-def test_a_user_who_may_not_open_the_chip_is_told_of_the_gpio_group():
+def test_a_user_who_may_not_open_the_chip_is_told_of_the_gpio_group(monkeypatch):
+    monkeypatch.setattr("hardware.buttons.gpio_chip.is_a_pi", lambda: True)
     os.seteuid(1000)
     try:
         assert "adduser $USER gpio" in failures(check_buttons(PINS))["gpio"]

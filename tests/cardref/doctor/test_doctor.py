@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 import sys
 from itertools import count
@@ -8,7 +9,7 @@ import pytest
 
 from cardref.doctor import camera as camera_check
 from cardref.doctor.buttons import check_buttons
-from cardref.doctor.computer import check_disk, check_throttling
+from cardref.doctor.computer import check_clock, check_disk, check_throttling
 from cardref.doctor.reading import check_reading
 from cardref.doctor.timing import skew_of
 from cardref.setup.settings import CameraSettings
@@ -24,6 +25,7 @@ def program(tmp_path, monkeypatch):
     """A computer with no camera, no pins and only the programs that a test gives it."""
     monkeypatch.setattr("hardware.cameras.usb._DEV", tmp_path)
     monkeypatch.setattr("hardware.buttons.gpio_chip._DEV", tmp_path)
+    monkeypatch.setattr("hardware.computer._MODEL", tmp_path / "model")
     monkeypatch.setitem(sys.modules, "picamera2", None)
     monkeypatch.setenv("PATH", str(tmp_path))
 
@@ -42,12 +44,35 @@ def by_check(result):
     return {finding["check"]: finding for finding in map(json.loads, result.stdout.splitlines())}
 
 
-def test_without_a_rig_each_missing_part_fails_with_advice_and_the_rest_is_still_checked(cardref):
+def test_a_laptop_is_not_failed_for_its_pins_or_camera_nor_told_what_a_pi_needs(cardref, tmp_path):
+    (tmp_path / "gpiochip0").touch()
+    result = cardref("doctor", "--json")
+    found = by_check(result)
+    assert [found[check]["ok"] for check in ("models", "camera", "gpio", "throttling")] == [True, None, None, None]
+    assert not re.search("Picamera2|lgpio|sudo|ribbon", found["camera"]["text"] + found["gpio"]["text"])
+
+
+@pytest.mark.parametrize(("source", "ok"), [("phone", None), ("none", None), ("usb:3", False)])
+def test_a_camera_that_was_asked_for_must_be_there_unless_it_is_a_phone(source, ok):
+    (finding,) = camera_check.check_camera(CameraSettings(source=source), None)
+    assert finding.ok is ok
+
+
+@pytest.mark.parametrize(("tick_s", "ok"), [(1e-7, True), (1 / 64, False)])
+def test_a_coarse_clock_fails(monkeypatch, tick_s, ok):
+    monkeypatch.setattr("time.get_clock_info", lambda _: SimpleNamespace(resolution=tick_s))
+    finding = check_clock()
+    assert (finding.ok, "16 ms" in finding.text) == (ok, not ok)
+
+
+def test_on_a_bare_pi_each_missing_part_fails_with_advice_and_the_rest_is_still_checked(cardref, tmp_path):
+    (tmp_path / "model").write_text("Raspberry Pi 5 Model B Rev 1.0\0")
     result = cardref("doctor", "--json")
     found = by_check(result)
     assert result.exit_code == 1
     assert [found[check]["ok"] for check in ("models", "camera", "gpio", "throttling")] == [True, False, False, None]
     assert "plug one in" in found["camera"]["text"]
+    assert "Picamera2" in found["camera"]["text"]
     assert found["reading_speed"]["card_ms"] > 0
 
 
