@@ -33,7 +33,7 @@ for package in python3-picamera2 python3-lgpio; do
 done
 
 id cardref >/dev/null 2>&1 || useradd --system --user-group --home-dir /var/lib/cardref --shell /usr/sbin/nologin cardref
-for group in audio gpio video; do
+for group in audio gpio input video; do
   if getent group $group >/dev/null; then usermod --append --groups $group cardref; fi
 done
 install -d -o cardref -g cardref -m 750 /var/lib/cardref
