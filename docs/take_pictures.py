@@ -33,7 +33,7 @@ from dashboard.access.devices import Devices
 from dashboard.access.guard import Access
 from dashboard.app import serving
 from hardware.cameras.feed import SimulatedFeed
-from referee.games import GAMES
+from referee.games import DEFAULT, GAMES
 from vision.eyes import Eyes
 
 FOLDER = Path(__file__).parent / "pictures"
@@ -74,7 +74,7 @@ class Demo:
 
     @contextmanager
     def page(self, path: str, size: tuple[int, int]) -> Iterator[Page]:
-        viewport, scale = {"width": size[0], "height": size[1]}, 1.5 if size == PHONE else 1
+        viewport, scale = {"width": size[0], "height": size[1]}, 1.5 if size[0] == PHONE[0] else 1
         with self._browser.new_page(
             viewport=viewport, device_scale_factor=scale, locale="en-GB", reduced_motion="reduce"
         ) as page:
@@ -150,6 +150,17 @@ def set_up(demo: Demo) -> None:
         save("set-up", page)
 
 
+def club_data(demo: Demo) -> None:
+    """The results are entered, since bots take minutes over a game."""
+    for pair in ("Alva Bo", "Alva Cleo", "Dan Bo", "Cleo Dan", "Alva Dan", "Bo Cleo", "Cleo Bo", "Dan Alva", "Alva Bo"):
+        winner, loser = pair.split()
+        demo.loop.new_game(GAMES[DEFAULT].asked_for({"north": winner, "south": loser}))
+        demo.loop.enter(demo.loop.game.key, {"event": "decide_game", "at": 0, "player": winner})
+    demo.play(0.1)
+    demo.shoot("ranking", "/players/ranking", (PHONE[0], 560))
+    demo.shoot("backup", "/data?player=Bo", (PHONE[0], 900))
+
+
 def main() -> None:
     cv2.setNumThreads(1)
     if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
@@ -160,6 +171,7 @@ def main() -> None:
         stress(demo)
         other_games(demo)
         set_up(Demo(stack, browser, "plain"))
+        club_data(Demo(stack, browser, "plain"))
 
 
 if __name__ == "__main__":

@@ -187,8 +187,7 @@ class Privacy:
 
     def _forget(self, choice: Choice, until: datetime | None) -> None:
         self._unseat(choice)
-        if not self._writer.wait(_WITHIN_S):  # A line that is still on its way would bring the name back.
-            raise _NotYetError(phrase("The disk is not keeping up."))
+        self._await_the_writer()
         with Archive(self._data) as archive:
             archive.forget([game.id for game in games_of(archive, choice.is_for, until)], choice.is_for, choice.id)
         self._table.score.note_forgetting()
@@ -197,10 +196,16 @@ class Privacy:
             for name in {player.name for each in tournaments for player in each.players if choice.is_for(player.name)}:
                 self._club.rename(name, choice.stand_in)
 
+    def _await_the_writer(self) -> None:
+        """A game or a line that is still on its way would bring the name back."""
+        if not self._writer.wait(_WITHIN_S):
+            raise _NotYetError(phrase("The disk is not keeping up."))
+
     def _unseat(self, choice: Choice) -> None:
         """No game is cut short for it, least of all at another table's word."""
+        self._await_the_writer()
         view, seats = self._table.view(), self._seats_of(choice)
-        is_under_way = view.rig.state in ("playing", "paused") and view.game is not None
+        is_under_way = view.rig.state in ("playing", "paused") and self._writer.id_of(view.key) is not None
         if not seats or (is_under_way and view.key not in read_ledger(self._data).withheld):
             return
         if is_under_way or view.rig.state in ("set-up", "shutting down"):
