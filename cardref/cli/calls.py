@@ -17,7 +17,10 @@ from cardref.hearing.recogniser import SHIPPED
 from cardref.sim.sound.voices import HELD_OUT, TRAINING, TUNING, Speaker, Voice, VoiceError, speaker
 
 _VOICES = {"held-out": HELD_OUT, "tuning": TUNING}
-_SHARES = "{call:.1%} of calls heard; a call heard in {talk:.1%} of other talk and {sound-alike:.1%} of sound-alikes"
+_SHARES = (
+    "{call:.1%} of calls heard; a call heard in {talk:.1%} of other talk, {sound-alike:.1%} of sound-alikes "
+    "and {nothing:.1%} of wordless races"
+)
 
 
 def _speakers(voices: Sequence[Voice]) -> list[Speaker]:

@@ -48,7 +48,7 @@ class RaceSounds:
         self._races += [ruling.t for ruling in rulings[self._rulings :] if ruling.has_a_call]
         self._rulings = len(rulings)
         while self._races and game.log.t(now) > self._races[0] + AFTER_S + _ARRIVES_WITHIN_S:
-            self._run(partial(self._hear, source, game.key, game.log.began, self._races.pop(0)))
+            self._run(partial(self._hear, source, game, self._races.pop(0)))
         done = [self._heard.get() for _ in range(self._heard.qsize())]
         return game.hear([heard for key, heard in done if key == game.key], now)
 
@@ -56,8 +56,9 @@ class RaceSounds:
     def _recogniser(self) -> Recogniser:
         return Recogniser()
 
-    def _hear(self, source: Source, key: str, began: float, race: float) -> None:
+    def _hear(self, source: Source, game: LiveGame, race: float) -> None:
         """Unless the sound is whole and kept, nothing is logged, and so nobody is asked without evidence."""
+        key, began = game.key, game.log.began
         if not (caught := source.between(began + max(race - BEFORE_S, 0), began + race + AFTER_S)):
             return
         if is_silent(caught):
@@ -66,6 +67,8 @@ class RaceSounds:
         sound = Sound(caught.samples, round(max(caught.t - began, 0), 6))
         try:
             calls = self._recogniser.calls(sound)
+            if not game.may_be_recorded:  # Asked last, since a player may say so at any moment.
+                return
             check_room(self._paths.data, STILLS_LEAVE_MB)
             sounds.save(self._paths.folder(key, "video"), race, sound)
         except Exception as error:  # Neither a disk nor the network's file may end the game.

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import NDArray
 
 from hardware.sound.sound import RATE, Samples, Sound
 from vision.onnx_model import OnnxModel
@@ -14,6 +15,7 @@ BANDS, STEP_S = 40, 0.04  # The network gives a score for each step.
 _THRESHOLD = -1.15  # Where the tuning voices give over 95 % of calls, and under 2 % of other talk.
 _NUDGES = (0, -1), (-1, 0), (1, 1), (0, 2)  # In bands and frames. Their mean score is steadier than any one.
 _APART_S = 0.4
+_VOWEL_FRAMES, _STANDS_OUT_BY = 31, 0.35  # About 6 dB.
 _WINDOW, _HOP = 400, 160
 _RANGE = 1e-5  # Of power: what lies 50 dB under the loud moments is all alike.
 
@@ -35,6 +37,13 @@ def spectrogram(samples: Samples) -> Samples:
     return np.asarray(np.log(power / loud + _RANGE).T / 4 + 1.5, np.float32)
 
 
+def _stands_out(picture: Samples) -> NDArray[np.bool_]:
+    """By step. With nothing louder to go by, a steady hiss is turned up until the network hears words in it."""
+    over_the_floor = (picture - np.percentile(picture, 20, axis=1, keepdims=True)).mean(axis=0)
+    around = sliding_window_view(np.pad(over_the_floor, _VOWEL_FRAMES // 2), _VOWEL_FRAMES)[:: round(STEP_S * 100)]
+    return np.asarray(np.median(around, axis=1) > _STANDS_OUT_BY)
+
+
 class Recogniser:
     def __init__(self, model: Path = SHIPPED) -> None:
         self._model = OnnxModel(model)
@@ -43,7 +52,8 @@ class Recogniser:
         """For each step, the log-odds that it is the middle of a call."""
         picture, bands = spectrogram(samples), np.arange(BANDS)
         nudged = (np.roll(picture.take(bands + up, 0, mode="clip"), later, 1) for up, later in _NUDGES)
-        return np.asarray(np.mean([self._model(each[None])[0][0] for each in nudged], 0), np.float32)
+        scores = np.mean([self._model(each[None])[0][0] for each in nudged], 0)
+        return np.asarray(np.where(_stands_out(picture), scores, -np.inf), np.float32)
 
     def calls(self, sound: Sound) -> tuple[float, ...]:
         """The time of each one's middle. Two that are said together count as one."""

@@ -10,7 +10,7 @@ from numpy.random import Generator
 from cardref.sim.sound.voices import Speaker
 from hardware.sound.sound import RATE, Samples
 
-Said = Literal["call", "talk", "sound-alike"]
+Said = Literal["call", "talk", "sound-alike", "nothing"]
 _BANK = 64  # How many rooms, slaps and tunes a table has, since making them is slow.
 
 
@@ -47,6 +47,8 @@ class NoisyTable:
         if dice.random() < 0.5:
             aside = self._spoken(first.talk, child)
             _add(mix, aside, at + dice.choice((-1, 1)) * (len(aside) / RATE / 2 + dice.uniform(0.35, 0.8)))
+        if said == "nothing":
+            mix[:] = 0
         for _ in range(dice.integers(1, 3)):
             slap = self._one_of(self._slaps)
             _add(mix, slap * _gain(dice.uniform(10, 26)), at + dice.uniform(-0.5, 0.3) + len(slap) / RATE / 2)

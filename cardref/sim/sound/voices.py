@@ -62,7 +62,7 @@ HELD_OUT = [
     Voice("flite", "rms", "english", 10, 60),
     Voice("festival", "ked_diphone", "english", 10, 60),
     *(Voice("festival", name, "swedish", 10, 60) for name in ("czech_krb", "suo_fi_lj_diphone")),
-    *(Voice("piper", "en_GB-cori-high", language, 12, 30) for language in ("english", "swedish")),
+    Voice("piper", "en_GB-cori-high", "english", 12, 30),  # Given Swedish sounds, it says other words.
 ]
 
 
