@@ -18,6 +18,7 @@ from cardref.cli import main
 from tests.cardref.importing.test_importer import scenes, video  # noqa: F401
 
 ROOT = Path(__file__).parents[2]
+PLAYED = r"legal +\S+ +8 on [78]"
 pytestmark = pytest.mark.timeout(900)
 # Windows has no way of sending Ctrl+C to one process alone.
 INTERRUPTIBLE = """
@@ -109,7 +110,7 @@ def test_the_demo_referees_a_game_to_the_right_winner_and_exports_it(data):
 
 
 def test_a_film_is_imported(data, video):  # noqa: F811
-    assert "8♠" in typed("import", video, "--data", data)
+    assert re.search(PLAYED, typed("import", video, "--data", data))
     assert len(records(typed("games", "--json", "--data", data))) == 1
     assert not (data / "importing").exists()
 
@@ -141,5 +142,5 @@ def test_a_table_serves_its_pages_takes_an_upload_and_deletes_it(data, video):  
 def test_a_table_referees_a_film_as_its_camera_and_stores_the_game(data, video, tmp_path):  # noqa: F811
     settings = tmp_path / "settings.toml"
     settings.write_text(f"[camera]\nsource = {json.dumps(str(video))}\n")
-    assert "8♠" in typed("run", "--port", 0, "--settings", settings, "--data", data)
+    assert re.search(PLAYED, typed("run", "--port", 0, "--settings", settings, "--data", data))
     assert len(records(typed("games", "--json", "--data", data))) == 1
