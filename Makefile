@@ -6,7 +6,7 @@ SEED := 0
 SYSTEMS := bookworm trixie
 AS_ROOT := $(if $(filter 0,$(shell id -u)),,sudo)
 
-.PHONY: test-long test-kills test-memory test-browsers test-cameras pictures test-kernel test-vivid test-picamera2 test-install test-wheels
+.PHONY: test-long test-kills test-memory test-browsers test-cameras pictures test-kernel test-vivid test-picamera2 test-install test-wheels test-laptops test-wine
 .DELETE_ON_ERROR:
 
 # The tests marked long, and twenty times as many random games.
@@ -45,6 +45,16 @@ test-picamera2: build/picamera2/installed
 
 test-wheels: build/picamera2/installed
 	build/picamera2/bin/pytest -rP --show-capture=stdout tests/pi/test_wheels.py
+
+test-laptops test-wine: export PATH := $(abspath $(dir $(PYTHON))):$(PATH)
+
+test-laptops:
+	$(PYTHON) -m mypy --platform win32 --cache-dir build/mypy-win32
+	$(PYTHON) -m mypy --platform darwin --cache-dir build/mypy-darwin
+	$(PYTHON) -m pytest tests/laptops/test_install.py tests/laptops/test_commands.py
+
+test-wine:
+	tests/laptops/wine.sh -m pytest tests/laptops/test_commands.py tests/cardref/storage tests/cardref/importing
 
 test-install: $(KERNEL)/initramfs
 	for system in $(SYSTEMS); do $(AS_ROOT) tests/pi/install.sh $$system || exit; done
