@@ -20,7 +20,8 @@ for package in *.deb; do dpkg-deb -x "$package" .; done
 cp "boot/vmlinuz-$release" ../vmlinuz
 
 depmod -b . "$release"
-modprobe -d . -S "$release" --show-depends -a virtio_pci 9pnet_virtio 9p configfs vivid virtio_blk ext4 |
+modprobe -d . -S "$release" --show-depends -a virtio_pci 9pnet_virtio 9p configfs vivid virtio_blk ext4 \
+  evdev uinput xhci_pci usbhid hid_generic |
   awk '$1 == "insmod" && !seen[$2]++ { print $2 }' |
   while read -r module; do
     name=$(basename "${module%.xz}")
