@@ -15,7 +15,8 @@ from cardref.doctor.microphone import check_microphone
 from cardref.doctor.pace import check_pace
 from cardref.doctor.reading import check_reading
 from cardref.doctor.timing import check_timing
-from cardref.setup.settings import Settings, settings_in_force
+from cardref.doctor.usb_buttons import check_devices
+from cardref.setup.settings import Settings, load_setup, settings_in_force
 from cardref.storage.folders import data_folder
 from referee.games import GAMES
 from vision.errors import VisionError
@@ -55,6 +56,7 @@ def _everything(settings: Settings, data: Path | None) -> Iterator[Finding]:
         tell("Watching the camera and the buttons. Leave the buttons alone.")
         yield from check_camera(settings.camera, eyes)
         yield from check_buttons(_every_button(settings))
+        yield from check_devices(load_setup(data).sources)
         yield check_microphone(settings.recording, tell)
     yield check_clock()
     yield check_disk(data_folder(data))

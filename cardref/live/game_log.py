@@ -20,6 +20,12 @@ class Writer(Protocol):
     def write(self, batch: Batch) -> None: ...
 
 
+def precision_of(press: Press) -> Precision | None:
+    if not press.resolution_ms:
+        return None
+    return Precision(resolution_ms=press.resolution_ms, clock=press.clock, delay_ms=press.delay_ms)
+
+
 class GameLog:
     """`began` is the clock's reading at the game's t = 0. The game is stored from the first `write`."""
 
@@ -40,14 +46,13 @@ class GameLog:
 
     def press(self, press: Press) -> log.Press:
         t, edges = self.t(press.t), tuple((self.t(edge.t), edge.pressed) for edge in press.edges)
-        precision = Precision(resolution_ms=press.resolution_ms, clock=press.clock, delay_ms=press.delay_ms)
         return log.Press(
             t=t,
             button=press.button,
             edges=edges,
             exact=press.exact,
             doubtful=press.doubtful,
-            precision=precision if press.resolution_ms else None,
+            precision=precision_of(press),
         )
 
     def progress(self, t: float, seen: float) -> log.Progress:

@@ -8,6 +8,7 @@ from typing import Self
 
 from gpiozero import Factory
 
+from cardref.live.game_log import precision_of
 from cardref.live.posted import PostedPresses
 from cardref.setup.settings import Wiring
 from dashboard.live.sources import Source
@@ -18,6 +19,7 @@ from hardware.buttons.presses import Buttons, Press
 from hardware.errors import HardwareError, NoPinsError
 from referee.log import TABLE
 from referee.phrases import worded
+from referee.precision import Precision
 
 _RETRY_S = 5.0
 _LET_GO_S = 1.5  # A button that the set-up page has just asked for is still down when it is opened.
@@ -89,12 +91,7 @@ class Panel:
         self._wiring, self._buttons = wiring, buttons or wiring.buttons.model_dump()
         self.sources = _of(self._buttons, sources or {})
         self._pins = {name: pin for name, pin in self._buttons.items() if name not in self.sources}
-        keys = {
-            name: Key(each.device, each.port, int(each.code))
-            for name, each in self.sources.items()
-            if each.kind == "evdev"
-        }
-        if keys:
+        if keys := keys_of(self.sources):
             players = {name: key for name, key in keys.items() if name != TABLE}
             self._plugged = [DeviceButtons(players), DeviceButtons({TABLE: keys[TABLE]} if TABLE in keys else {})]
         self._open_the_pins()
@@ -122,20 +119,18 @@ class Panel:
         if self._factory:
             self._listener = self._devices.enter_context(closing(PinListener(self._factory)))
 
-    def pressed(self, now: float) -> list[int | Source]:
-        """While listening, the pins and the other things that have been pressed."""
-        pressed: list[int | Source] = []
+    def pressed(self, now: float) -> dict[int | Source, Precision | None]:
+        """While listening, the pins and the other things that have been pressed, each with how finely it is timed."""
+        pressed: dict[int | Source, Precision | None] = {}
         with self._giving_up_on_failure():
-            pressed += self._listener.pressed(now) if self._listener else []
-        posted = [source for source, _ in self.posted.presses(now)]
-        if not self._key_listener:
-            return pressed
-        keys = self._key_listener.pressed(now)
-        return [
-            *pressed,
-            *(Source(kind="evdev", code=str(key.code), device=key.device, port=key.port) for key in keys),
-            *posted,
-        ]
+            pressed.update((pin, None) for pin in (self._listener.pressed(now) if self._listener else ()))
+        posted = self.posted.presses(now)
+        if self._key_listener:
+            for key, press in self._key_listener.pressed(now):
+                source = Source(kind="evdev", code=str(key.code), device=key.device, port=key.port)
+                pressed[source] = precision_of(press)
+            pressed.update((source, precision_of(press)) for source, press in posted)
+        return pressed
 
     def touches(self, now: float) -> Touches:
         since = self._wired_at = now if self._wired_at is None else self._wired_at
@@ -185,6 +180,11 @@ class Panel:
     def __exit__(self, *_: object) -> None:
         self._release()
         self._header.close()
+
+
+def keys_of(sources: Mapping[str, Source]) -> dict[str, Key]:
+    """Those that the kernel reports."""
+    return {name: Key(each.device, each.port, int(each.code)) for name, each in sources.items() if each.kind == "evdev"}
 
 
 def _of(buttons: Collection[str], sources: Mapping[str, Source]) -> dict[str, Source]:

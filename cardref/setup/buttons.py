@@ -10,6 +10,7 @@ from referee.games import OWN_BUTTONS
 from referee.log import SEATS, TABLE
 from referee.phrases import phrase
 from referee.player_words import possessive, seat_name
+from referee.precision import Precision, finest_ms
 
 _ECHO_S = 0.4  # A key that the kernel reports comes from the browser too, within this long.
 
@@ -27,11 +28,17 @@ class ButtonFinder:
         self._buttons = tuple(OWN_BUTTONS[game]) if game else (*SEATS, TABLE)
         self._from_a_page: list[tuple[float, Source]] = []
         self._heard_here_at = -inf
+        self._precisions: dict[int | Source, Precision | None] = {}
         panel.listen(only_pins=only_pins)
 
     @property
     def awaited(self) -> str | None:
         return next((button for button in self._buttons if button not in self.found), None)
+
+    @property
+    def finest_ms(self) -> float:
+        """Slaps this close cannot be told apart by the players' buttons that have been found."""
+        return finest_ms(*(self._precisions[each] for name, each in self.found.items() if name != TABLE))
 
     def listen(self, now: float) -> None:
         pressed, button = self._pressed(now), self.awaited
@@ -57,7 +64,8 @@ class ButtonFinder:
     def _pressed(self, now: float) -> list[int | Source]:
         """The kernel's stamp is the better, so a page's key or gamepad waits to see if it is only an echo."""
         pressed = []
-        for each in self._panel.pressed(now):
+        for each, precision in self._panel.pressed(now).items():
+            self._precisions[each] = precision
             if isinstance(each, Source) and each.kind in ("key", "gamepad"):
                 self._from_a_page.append((now, each))
             else:

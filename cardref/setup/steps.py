@@ -159,6 +159,7 @@ class SetupSteps:
             game=self._game,
             awaited=buttons.awaited if buttons else None,
             found=tuple(buttons.found.items()) if buttons else (),
+            finest_ms=buttons.finest_ms if buttons else 0,
             devices_forbidden=self._rig.panel.devices_forbidden,
             testing_lights=self._lights is not None,
             decks=self._decks,

@@ -52,6 +52,7 @@ class SetupView:
     game: str | None
     awaited: str | None
     found: tuple[tuple[str, int | Source], ...]
+    finest_ms: float
     devices_forbidden: bool
     testing_lights: bool
     decks: tuple[str, ...]

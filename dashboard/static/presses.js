@@ -3,6 +3,7 @@ import { watchGamepads } from "./gamepads.js";
 import { api, byId, onTap, post } from "./page.js";
 
 const ONE_HAND_MS = 150; // A palm comes down as several touches.
+const EVDEV_SPACE = "57";
 const WORK_THE_PAGE = /^(Tab|Enter|NumpadEnter|Escape|F\d+|(Control|Alt|Meta)(Left|Right))$/;
 
 // The browser's clock may stand still while the page is hidden, so afterwards it goes by another name.
@@ -13,10 +14,10 @@ document.addEventListener("visibilitychange", () => (clock = newClock()));
 const told = () => document.querySelector("[data-sources]")?.dataset;
 const sources = (kind) => JSON.parse(told()?.sources ?? "[]").filter((source) => source.kind === kind);
 const finding = () => document.querySelector("[data-finding]");
+const asking = () => document.querySelector("dialog[open]:not(#evidence)"); // Play goes on behind the evidence.
 
 function counts(kind, button, device = "") {
-  // Play goes on while somebody looks at the evidence.
-  if (document.querySelector("dialog[open]:not(#evidence)")) return false;
+  if (asking()) return false;
   return finding() || sources(kind).some((source) => source.code === button && source.device === device);
 }
 
@@ -32,18 +33,22 @@ function press(kind, button, stamp, more = {}) {
 /** A letter goes by what is printed on it, and any other key by its place, which Shift does not change. */
 const nameOf = ({ key, code }) => (/^\p{L}$/u.test(key) ? key : (code ?? "")).toLowerCase();
 
-function isASlap(event) {
+function meantOtherwise(event) {
   const typing = event.target.matches?.("textarea, select, input:not([type=radio], [type=checkbox], [type=range])");
-  const meantOtherwise = typing || event.ctrlKey || event.metaKey || event.altKey || WORK_THE_PAGE.test(event.code);
-  return !meantOtherwise && nameOf(event) && counts("key", nameOf(event));
+  return typing || event.ctrlKey || event.metaKey || event.altKey || WORK_THE_PAGE.test(event.code) || !nameOf(event);
 }
 
-document.addEventListener("keydown", (event) => {
-  if (!isASlap(event)) return;
-  event.preventDefault();
-  if (!event.repeat) press("key", nameOf(event), event.timeStamp);
-});
-document.addEventListener("keyup", (event) => isASlap(event) && event.preventDefault()); // Or Space would click.
+function onKey(event) {
+  if (meantOtherwise(event)) return;
+  const slaps = counts("key", nameOf(event));
+  // Space would click or scroll, also where it is the kernel that takes it for a slap.
+  const kernels = event.code === "Space" && !asking() && sources("evdev").some(({ code }) => code === EVDEV_SPACE);
+  if (slaps || kernels) event.preventDefault();
+  if (slaps && event.type === "keydown" && !event.repeat) press("key", nameOf(event), event.timeStamp);
+}
+
+document.addEventListener("keydown", onKey);
+document.addEventListener("keyup", onKey);
 
 const touchedAt = {};
 document.addEventListener("pointerdown", ({ target, pointerType, timeStamp }) => {

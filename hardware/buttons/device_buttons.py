@@ -94,8 +94,8 @@ class KeyListener(_Devices):
         """Whether there are devices, and none is ours to read."""
         return bool(self._forbidden) and not self._open
 
-    def pressed(self, now: float) -> list[Key]:
-        return [key for key, _ in self._presses(now, looking=True)]
+    def pressed(self, now: float) -> list[tuple[Key, Press]]:
+        return self._presses(now, looking=True)
 
 
 class DeviceButtons(_Devices):
@@ -132,6 +132,11 @@ class DeviceButtons(_Devices):
                 device=missing[0].device,
             )
         return message("%(device)s is unplugged: plug it in where it was.", device=missing[0].device)
+
+    @property
+    def poll_ms(self) -> float:
+        """Of the slowest device that is plugged in."""
+        return max((device.plugged.poll_ms for device in self._open.values()), default=0)
 
     def presses(self, now: float) -> list[Press]:
         """As `Buttons.presses`."""

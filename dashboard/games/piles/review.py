@@ -47,6 +47,8 @@ class Piles(Family):
 
     def sides(self, stored: Stored) -> list[Track]:
         draw, start = get_template_attribute("games/piles/_side.html", "side"), _start(stored)
+        if start.buttons_alone:  # Nothing is known of the cards.
+            return []
         return [
             [
                 (t, draw(stored.game.id, seat, name, side, start.has_rows))

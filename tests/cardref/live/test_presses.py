@@ -5,6 +5,7 @@ from contextlib import closing
 
 import pytest
 
+from cardref.doctor.usb_buttons import check_devices
 from cardref.setup.settings import CameraSettings, Settings, load_setup
 from dashboard.live.sources import Posted, Source
 from dashboard.setup.view import Act, Go
@@ -157,6 +158,7 @@ def test_encoders_are_found_by_pressing_kept_over_a_restart_and_missed_when_unpl
         sockets.slap(port, table.now)
         post(table, "0", 1, kind="gamepad", device="The same, in the browser")
     assert [(name, source.port) for name, source in table.rig.setup.found] == [("north", "usb-1"), ("south", "usb-2")]
+    assert "slaps within 8&nbsp;ms of each other are a dead heat" in table.client.get("/setup").text
     ask(table, Go(do="go", step="deck"))
     table = laptop()
     assert (table.rig.keys, table.notices, key(table, "a").status_code) == (False, "", 409)
@@ -165,6 +167,8 @@ def test_encoders_are_found_by_pressing_kept_over_a_restart_and_missed_when_unpl
         sockets.slap("usb-1", table.now + apart_s)
         table.wait(2)
     sockets.unplug("usb-1")
+    findings = check_devices(table.runtime.setup.sources)
+    assert [(each.check, each.ok) for each in findings] == [("usb_buttons", False)]
     table.wait(3)
     assert (table.rig.keys, table.notices) == (
         True,

@@ -74,4 +74,4 @@ def test_the_mouse_and_the_keys_that_work_the_page_are_nobodys_button(sockets):
     with closing(KeyListener()) as listener:
         for code in (0x110, 0x14A, 15, 28, 57):
             sockets.slap("usb-1", 1, code)
-        assert listener.pressed(2) == [Key("Keyboard", "usb-1", 57)]
+        assert [key for key, _ in listener.pressed(2)] == [Key("Keyboard", "usb-1", 57)]
