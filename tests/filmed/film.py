@@ -60,6 +60,9 @@ def game_film(folder, eyes, seed, fps, slowed):
             VideoWriter(path, *table.world.stage.lens.size, fps / slowed) as video,
         ):
             play(table, eyes, writer, write)
+            for n in range(1, fps + 1):  # A camera goes on after the win, and a decoder holds its last picture back.
+                table.world.stage.run_to(t := table.clock() + n / fps)
+                write(Frame(table.world.picture(), t))
         slaps = sorted((t * slowed, seat) for seat, t in table.pressed if seat in SEATS)
         facts.write_text(json.dumps({"length": len(numbers), "slaps": slaps, "winner": table.world.stage.winner}))
     return GameFilm(path, fps / slowed, **json.loads(facts.read_text()))
