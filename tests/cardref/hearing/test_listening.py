@@ -152,6 +152,18 @@ def test_the_microphone_stays_shut_until_it_is_chosen_and_then_every_page_says_s
     assert client.post("/api/v1/microphone", json={"on": "loud"}).status_code == 400
 
 
+def test_turning_the_microphone_on_keeps_a_house_rule_that_is_not_yet_saved(listening, access, phone):
+    game = listening(Settings())
+    with serving(game.table, game.library, access, 0) as port:
+        phone.goto(f"http://127.0.0.1:{port}/rules")
+        phone.get_by_label("Must be heard").check()
+        phone.get_by_role("button", name="Turn the microphone on").tap()
+        game.until(lambda: game.rig.listening == "on")
+        expect(phone.get_by_text(SIGN, exact=True)).to_be_visible()
+        expect(phone.get_by_role("button", name="Turn the microphone off")).to_be_attached()
+        expect(phone.get_by_label("Must be heard")).to_be_checked()
+
+
 def test_a_microphone_that_is_unplugged_is_told_of_once_and_its_sign_goes(listening):
     game = listening()
     game.microphone.problem = HardwareError("USB Mic gives no sound.")
