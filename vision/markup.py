@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 
 import cv2
 import numpy as np
@@ -12,6 +13,7 @@ from vision.synth.glyphs import SIGNS, sized
 from vision.synth.paint import stamp
 
 _SEEN, _HIDDEN, _INK = (120, 235, 110), (60, 190, 250), (25, 25, 25)
+_SMALL_PX = 1000
 
 
 @dataclass(frozen=True)
@@ -22,11 +24,16 @@ class Mark:
     seen: bool = True
 
 
-def marked_up(pixels: Pixels, marks: Iterable[Mark], ranks: Mapping[str, str] | None = None) -> Pixels:
-    """`ranks` are the labels of the ranks in the reader's language, in ASCII."""
-    picture = pixels.copy()
+def marked_up(
+    pixels: Pixels, marks: Iterable[Mark], ranks: Mapping[str, str] | None = None, *, small: bool = False
+) -> Pixels:
+    """`ranks` are the labels of the ranks in the reader's language, in ASCII. A `small` picture is cheap to send."""
+    picture = pixels
+    while small and max(picture.shape) > _SMALL_PX:  # Halving is many times faster than other ratios.
+        picture = cv2.resize(picture, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+    picture, scale = picture.copy(), picture.shape[1] / pixels.shape[1]
     for mark in marks:
-        corners, colour = enlarged(mark.reading.corners_px, 1.05), _SEEN if mark.seen else _HIDDEN
+        corners, colour = enlarged(mark.reading.corners_px * scale, 1.05), _SEEN if mark.seen else _HIDDEN
         size = max(sides(corners)[1] / 5, 14)
         lines = [corners.astype(np.int32)] if mark.seen else _dashes(corners)
         cv2.polylines(picture, lines, mark.seen, colour, max(round(size / 10), 1), cv2.LINE_AA)
@@ -56,6 +63,9 @@ def _tag(
     cv2.putText(picture, text, origin, font, scale, _INK, weight, cv2.LINE_AA)
     if card.suit:
         ink = (30, 20, 190) if card.suit in "DH" else _INK
-        stamp(
-            picture, sized(SIGNS[card.suit], size * 0.65, size * 0.7), left + whole - size * 0.52, top + size / 2, ink
-        )
+        stamp(picture, _sign(card.suit, round(size)), left + whole - size * 0.52, top + size / 2, ink)
+
+
+@lru_cache(maxsize=64)
+def _sign(suit: str, size: int) -> Pixels:
+    return sized(SIGNS[suit], size * 0.65, size * 0.7)

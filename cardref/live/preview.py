@@ -9,7 +9,7 @@ import cv2
 
 from vision.geometry import Pixels
 
-_LONG_SIDE_PX = 960
+_LONG_SIDE_PX = 1280
 _LONGEST_WAIT_S = 1.5
 
 Draw = Callable[[Mapping[str, str] | None], Pixels]

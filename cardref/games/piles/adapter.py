@@ -133,7 +133,7 @@ class PileAdapter(Adapter):
     def picture(self, pixels: Pixels, *, marked: bool) -> Draw:
         marks = self.watcher.marks if marked and self.watcher else []
         if not self.game.hides_cards:
-            return partial(marked_up, pixels, marks)
+            return partial(marked_up, pixels, marks, small=True)
         # What was wrongly taken for a pile may be somebody's hand of cards.
         layout = self.watcher.layout if self.watcher and self.follower.doubt != "piles" else ()
         piles = [spot.corners_px for spot in layout if spot.place is None]
@@ -141,6 +141,7 @@ class PileAdapter(Adapter):
             only_the_strip(pixels, piles),
             [each for each in marks if in_the_strip(each.reading.corners_px, piles)],
             ranks,
+            small=True,
         )
 
     def view(self, common: Common) -> PileView:

@@ -103,7 +103,7 @@ class ZonedAdapter(Adapter, Framing):
     def picture(self, pixels: Pixels, *, marked: bool) -> Draw:
         plan, zones = self._plan(pixels), self._pictured
         marks = self._watcher.marks if marked and self._watcher else []
-        return lambda ranks: marked_up(plan.masked(pixels, zones), marks, ranks)
+        return lambda ranks: marked_up(plan.masked(pixels, zones), marks, ranks, small=True)
 
     def view(self, common: Common) -> ZonedView:
         zones, in_use = self.follower.zones, frozenset(each.zone for each in self._read if each.hidden or each.cards)
