@@ -18,7 +18,7 @@ def run(cardref, tmp_path, monkeypatch):
     (tmp_path / "settings.toml").write_text('[camera]\nsource = "none"\n')
 
     def run(visit, *options):
-        monkeypatch.setattr("cardref.cli.play._referee", lambda *_: visit(links.get(timeout=30)))
+        monkeypatch.setattr("cardref.cli.play.referee_until_stopped", lambda *_: visit(links.get(timeout=30)))
         files = ("--data", tmp_path, "--settings", tmp_path / "settings.toml")
         return cardref("run", "--browser", "--port", 0, *files, *options)
 

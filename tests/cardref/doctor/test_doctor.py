@@ -26,6 +26,7 @@ def program(tmp_path, monkeypatch):
     monkeypatch.setattr("hardware.cameras.usb._DEV", tmp_path)
     monkeypatch.setattr("hardware.buttons.gpio_chip._DEV", tmp_path)
     monkeypatch.setattr("hardware.computer._MODEL", tmp_path / "model")
+    monkeypatch.setattr("cardref.doctor.pace.frames_a_second", lambda _: 100)
     monkeypatch.setitem(sys.modules, "picamera2", None)
     monkeypatch.setenv("PATH", str(tmp_path))
 
