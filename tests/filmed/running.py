@@ -48,4 +48,7 @@ def paired(browser, table):
 
 
 def tap(page, name):
-    page.get_by_role("button", name=re.compile(f"^{name}")).first.click()
+    button = page.get_by_role("button", name=re.compile(f"^{name}")).first
+    button.wait_for()
+    page.wait_for_load_state()  # A button shows before its script has come.
+    button.click()

@@ -11,6 +11,7 @@ from dashboard.access.https import Https
 from dashboard.app import serving
 from dashboard.setup.view import SetupView
 from tests.filmed.fake_camera import chromium_filming, write_y4m
+from tests.filmed.running import tap
 
 HIDE = "hidden => Object.defineProperty(document, 'hidden', { value: hidden, configurable: true })"
 
@@ -44,14 +45,14 @@ def test_a_phone_goes_from_the_set_ups_code_to_being_the_camera_and_comes_back_a
         phone.goto(f"http://127.0.0.1:{port}/pair/camera#{access.devices.new_code('player', 600)}")
         expect(phone.locator("details[open]")).to_contain_text("Advanced")
         phone.get_by_role("link", name="Continue").click()
-        phone.get_by_role("button", name="Pair", exact=True).click()
+        tap(phone, "Pair")
 
-        phone.get_by_role("button", name="Use this phone").click()
+        tap(phone, "Use this phone")
         expect(phone.get_by_text("The camera was refused")).to_be_visible()
         assert SECURE_COOKIE in [cookie["name"] for cookie in phone.context.cookies()]
         phone.context.grant_permissions(["camera"])
         began = time.monotonic()
-        phone.get_by_role("button", name="Use this phone").click()
+        tap(phone, "Use this phone")
         expect(phone.get_by_text("This phone is the camera")).to_be_visible()
         until(lambda: cameras.seen)
         frame = cameras.seen[-1]
