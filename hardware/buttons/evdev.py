@@ -18,8 +18,11 @@ UNKNOWN_POLL_MS = 20.0  # An estimate, for Bluetooth and a laptop's own keyboard
 
 _EVENT = struct.Struct("LLHHi")  # Seconds, microseconds, type, code, value.
 _EV_SYN, _EV_KEY, _SYN_DROPPED, _REPEAT = 0, 1, 3, 2
-_NONBLOCK = os.O_NONBLOCK if sys.platform != "win32" else 0
 _EVIOCSCLOCKID, _EVIOCSMASK = 0x400445A0, 0x40104593
+if sys.platform == "win32":
+    _NONBLOCK = 0
+else:
+    _NONBLOCK = os.O_NONBLOCK
 
 
 @dataclass(frozen=True)
