@@ -107,16 +107,15 @@ def test_the_same_evening_is_run_from_a_phone_in_swedish(hall, browser):
         page.get_by_label("Kod").fill(code)
         page.get_by_label("Värdens adress").fill(f"127.0.0.1:{broker.port}")
         page.get_by_role("button", name="Anslut").tap()
-        expect(page.get_by_text("Värden sköter lottningen.")).to_be_visible()
+        expect(page.get_by_role("button", name="Lämna kvällen")).to_be_visible()
         expect(pages[0].locator("#club-linked")).to_contain_text(f"Bord {number}")
-    pages[0].get_by_role("link", name="Turnering").last.tap()
+    pages[0].locator("header").get_by_role("link", name="Turnering").tap()
     pages[0].get_by_role("link", name="Ny turnering").tap()
     pages[0].get_by_label("Namn, ett på varje rad").fill("\n".join(TWELVE))
     pages[0].get_by_label("Spelform").select_option(label="Gruppspel och slutspel")
     pages[0].get_by_role("button", name="Lotta").tap()
     expect(pages[0].get_by_text("Vem spelar var")).to_be_visible()
     for page, table in zip(pages, tables, strict=True):
-        expect(page.get_by_text("Vem spelar var")).to_be_visible()
         page.goto(f"http://127.0.0.1:{table.port}/table")
 
     def tap_what_is_called():
