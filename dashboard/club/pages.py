@@ -10,6 +10,7 @@ from flask import Blueprint, Response, g, render_template, send_file
 from dashboard.access.addresses import numeric_url
 from dashboard.club.api import found
 from dashboard.club.club import Club, ClubView
+from dashboard.club.pieces import pieces_of
 from dashboard.language.words import language
 from dashboard.live.cursor import Cursor
 from dashboard.live.streams import Streams
@@ -34,12 +35,13 @@ def blueprint(club: Club, streams: Streams) -> Blueprint:
     for helper in (fixtures.group_name, fixtures.round_name, waiting):
         pages.add_app_template_global(helper)
 
-    def context(page: str, evening: ClubView) -> dict[str, object]:
-        playing = g.may_change and page == "page"
+    def context(page: str, evening: ClubView, other: Schedule | None = None) -> dict[str, object]:
+        playing, now = g.may_change and page == "page", other or evening.now
         return {
             "shown": page,
             "club": evening,
-            "now": evening.now,
+            "now": now,
+            "piece": now and pieces_of(now.tournament, page, playing, evening.role, evening.table, language()),
             "may_start": playing,
             "may_edit": playing and evening.role != "joined",
         }
@@ -87,7 +89,7 @@ def blueprint(club: Club, streams: Streams) -> Blueprint:
 
     @pages.get("/tournaments/<key>")
     def results(key: str) -> str:
-        return render_template("club/results.html", **context("results", club.view()) | {"now": found(club, key)})
+        return render_template("club/results.html", **context("results", club.view(), found(club, key)))
 
     @pages.get("/tournaments/<key>/<any(results, standings):sheet>.csv")
     def spreadsheet(key: str, sheet: str) -> Response:
