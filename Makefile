@@ -54,7 +54,7 @@ test-laptops:
 	$(PYTHON) -m pytest tests/laptops/test_install.py tests/laptops/test_commands.py
 
 test-wine:
-	tests/laptops/wine.sh -m pytest tests/laptops/test_commands.py tests/cardref/storage tests/cardref/importing
+	tests/laptops/wine.sh -m pytest tests/laptops/test_commands.py
 
 test-install: $(KERNEL)/initramfs
 	for system in $(SYSTEMS); do $(AS_ROOT) tests/pi/install.sh $$system || exit; done

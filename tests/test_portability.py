@@ -9,6 +9,7 @@ ROOT = Path(__file__).parents[1]
 PACKAGES = ("cardref", "dashboard", "hardware", "referee", "vision")
 UNIX_MODULES = {"curses", "fcntl", "grp", "posix", "pty", "pwd", "readline", "resource", "syslog", "termios", "tty"}
 LINUX_LIBRARIES = {"evdev", "lgpio", "libcamera", "picamera2"}
+LEAVES_ON_WINDOWS = "if sys.platform == 'win32':\n    return"
 UNIX_NAMES = re.compile(
     r"os\.(fork|gete?[ug]id|getloadavg|killpg|mkfifo|nice|p(read|write)|[gs]etpriority|sched_\w+|setsid|statvfs|sync"
     r"|fdatasync|sysconf|uname|O_(CLOEXEC|DIRECTORY|NONBLOCK))"
@@ -18,7 +19,7 @@ UNIX_NAMES = re.compile(
 
 
 def unix_only(node):
-    """Whatever Windows lacks, outside a branch on `sys.platform` and a function that asserts it."""
+    """Whatever Windows lacks, outside a branch on `sys.platform` and a function that Windows leaves early."""
     if isinstance(node, ast.If | ast.IfExp) and "sys.platform" in ast.unparse(node.test):
         return
     if isinstance(node, ast.Import | ast.ImportFrom):
@@ -29,7 +30,7 @@ def unix_only(node):
     elif isinstance(node, ast.Attribute) and isinstance(node.value, ast.Name):
         yield from filter(UNIX_NAMES.fullmatch, [f"{node.value.id}.{node.attr}"])
     for child in ast.iter_child_nodes(node):
-        if isinstance(child, ast.Assert) and "sys.platform" in ast.unparse(child.test):
+        if isinstance(child, ast.If) and ast.unparse(child) == LEAVES_ON_WINDOWS:
             return
         yield from unix_only(child)
 
@@ -40,7 +41,8 @@ import os, resource
 if sys.platform == "linux":
     import pwd
 def guarded():
-    assert sys.platform != "win32"
+    if sys.platform == "win32":
+        return
     import fcntl
 def unguarded():
     from termios import tcgetattr

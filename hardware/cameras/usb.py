@@ -72,7 +72,8 @@ class UsbCamera(LiveCamera):
 
 def _avoid_flicker(device: Path, mains_hz: float) -> None:
     """Many webcams are set for 60 Hz mains, and show stripes under other lamps. OpenCV has no property for this."""
-    assert sys.platform != "win32"
+    if sys.platform == "win32":
+        return
     import fcntl
 
     control = struct.pack("Ii", _V4L2_CID_POWER_LINE_FREQUENCY, _MENU_ITEM_FOR_HZ[mains_hz])
