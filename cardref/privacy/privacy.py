@@ -47,6 +47,7 @@ class Privacy:
         self._lock, self._woken, self._closing = RLock(), Event(), False
         self._thread = Thread(target=self._keep_up, name="privacy", daemon=True)
         self._waiting_for: str | None = None
+        self._was_joined = self._is_joined
 
     def __enter__(self) -> Self:
         if self._club:
@@ -58,6 +59,10 @@ class Privacy:
         self._closing = True
         self._woken.set()
         self._thread.join(_WITHIN_S)
+
+    @property
+    def _is_joined(self) -> bool:
+        return bool(self._club and self._club.view().role != "alone")
 
     def view(self) -> PrivacyView:
         try:
@@ -74,7 +79,7 @@ class Privacy:
             unrecorded=sorted(named, key=str.casefold),
             unnamed=len(ledger.unrecorded) - len(named),
             unfinished=self._waiting_for if ledger.due else None,
-            joined=bool(self._club and self._club.view().role != "alone"),
+            joined=self._is_joined,
         )
 
     def is_recorded(self, name: str) -> bool:
@@ -114,9 +119,10 @@ class Privacy:
             _log.warning("Passed over a request from another table, perhaps from a newer cardref")
             return
         # A family's table may have an Åsa of its own, whom the club's older deletions were not about.
-        if not before_joining or choice.do in ("never_record", "record"):
+        is_old = before_joining or bool(request.get("old"))
+        if not is_old or choice.do in ("never_record", "record"):
             until = None if choice.do == "never_record" else choice.at + _SAME_EVENING
-            self._note(choice, {}, {} if before_joining else {choice.id: until})
+            self._note(choice, {}, {} if is_old else {choice.id: until})
             self._woken.set()  # The club's thread must not wait for the deleting.
 
     def _note(self, choice: Choice, names: dict[str, str], due: Mapping[str, datetime | None]) -> None:
@@ -128,11 +134,23 @@ class Privacy:
     def _keep_up(self) -> None:
         while not self._closing:
             try:
+                self._tell_a_new_club()
                 self.catch_up()
             except Exception:  # One fault must not leave all later choices undone.
                 _log.exception("A player's choice could not be carried out")
             self._woken.wait(_EVERY_S)
             self._woken.clear()
+
+    def _tell_a_new_club(self) -> None:
+        """Of those who were to be never recorded while this table was alone."""
+        is_joined = self._is_joined
+        if self._club and is_joined and not self._was_joined:
+            ledger = read_ledger(self._data)
+            for choice in (
+                each for each in ledger.choices if each.do == "never_record" and each.who in ledger.unrecorded
+            ):
+                self._club.tell_every_table({"privacy": choice.model_dump(mode="json"), "old": True})
+        self._was_joined = is_joined
 
     def catch_up(self) -> None:
         with self._lock, suppress(InputError):  # The table says that the ledger cannot be read.

@@ -12,11 +12,11 @@ from referee.piles.rules import Rules
 from referee.stress.game import Start
 
 FOLLOWING = ["/", "/table", "/screen"]
-FOR_ALL = [*FOLLOWING, "/games", "/games/1", "/players", "/players/1", "/rules", "/how-to-play"]
-FOR_PLAYERS = ["/setup", "/upload", "/devices"]
+FOR_ALL = [*FOLLOWING, "/games", "/games/1", "/players", "/players/1", "/players/ranking", "/rules", "/how-to-play"]
+FOR_PLAYERS = ["/setup", "/upload", "/devices", "/data"]
 CHANGING = re.compile(
     r'data-(control|seat|correction|star|delete|slap|sources|enter)=|data-do="missed"|new-game|'
-    r'<form id="(?!search)|/setup"|/upload"|/devices"'
+    r'<form id="(?!search)|/setup"|/upload"|/devices"|/data\b'
 )
 # To preload, axe would add styles of its own, which the content security policy refuses.
 SERIOUS = """async (options) => (await axe.run({ resultTypes: ["violations"], preload: false, ...options })).violations

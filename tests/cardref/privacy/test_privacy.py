@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from cardref.privacy import privacy
 from cardref.privacy.ledger import digest, read_ledger
 from cardref.storage.library import GameLibrary
 from dashboard import clock
@@ -21,8 +22,9 @@ FIXTURES = Path(__file__).parents[2] / "fixtures"
 
 
 @pytest.fixture
-def keeper(club_table):  # noqa: F811
+def keeper(club_table, monkeypatch):  # noqa: F811
     """A running table, with its choices wired as `run` does."""
+    monkeypatch.setattr(privacy, "_EVERY_S", 0.2)
 
     def keeper(name="table"):
         table = club_table(name)
@@ -217,6 +219,7 @@ def test_choices_reach_a_table_that_was_off_but_spare_one_that_joins_later(keepe
 
     with installed_broker(tmp_path / "host") as broker:
         host = keeper("host")
+        host.privacy.choose("Dan", "never_record")
         host.club.host()
         off, asking = joined("off"), joined("asking")
         kept = won(off.data, "Eve", "Dan", minute=2)
@@ -225,7 +228,11 @@ def test_choices_reach_a_table_that_was_off_but_spare_one_that_joins_later(keepe
             asking.privacy.choose(name, do)
         won(off.data, "Eve", "Dan", at=clock.now(), minute=1)
         tables = host, keeper("off"), (late := joined("late"))
-        until(lambda: all(read_ledger(each.data).unrecorded and not read_ledger(each.data).due for each in tables))
+        until(
+            lambda: all(
+                len(read_ledger(each.data).unrecorded) == 2 and not read_ledger(each.data).due for each in tables
+            )
+        )
         assert (pairs(off.data)[:2], recorded(off.data)) == (["north Bo", "Cy Dan"], {kept.key})
         assert (pairs(late.data), len(recorded(late.data))) == (["Åsa Bo", "Cy Dan"], 2)
         assert mentions(host.data, "Åsa") == []
