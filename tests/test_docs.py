@@ -36,7 +36,8 @@ def test_every_path_that_the_manual_names_exists():
     pattern = rf"(?<![\w/.])(?:{'|'.join(FOLDERS)})/[\w/.-]*[\w/]"
     named = {path for page in PAGES for path in re.findall(pattern, page.read_text())}
     assert named
-    assert not [path for path in named if "whist" not in path and not (ROOT / path).exists()]
+    examples_and_topics = re.compile("whist|/NAME/|/CLUB/")
+    assert not [path for path in named if not examples_and_topics.search(path) and not (ROOT / path).exists()]
 
 
 def test_every_page_that_the_code_names_exists():
