@@ -166,7 +166,7 @@ def test_a_player_is_refused_one_name_and_merged_under_another_on_a_phone(phone,
         phone.get_by_role("button", name="Rename").click()
         for name, answer in (("Bo", "two people"), ("åsa", "already a player called Åsa")):
             phone.get_by_label("New name").fill(name)
-            phone.keyboard.press("Enter")
+            phone.locator("#rename .primary").click()  # Unlike a key, this waits out the guard against double taps.
             expect(phone.get_by_text(answer)).to_be_visible()
         phone.get_by_role("button", name="Merge").click()
         expect(phone.get_by_role("heading", level=1)).to_have_text("Åsa")
