@@ -30,6 +30,7 @@ test-cameras:
 
 pictures:
 	$(PYTHON) -m docs.take_pictures
+	$(PYTHON) -m docs.take_club_picture
 	$(PYTHON) -m docs.take_phone_pictures
 
 test-kernel: $(KERNEL)/initramfs $(KERNEL)/venv/installed
@@ -86,5 +87,5 @@ $(KERNEL)/venv/installed: pyproject.toml | $(KERNEL)/modules/gpio-sim-irq.ko
 # What `cardref doctor` referees: eight seconds of the hard table, from just before the first flip.
 cardref/doctor/game.mp4:
 	mkdir -p build
-	.venv/bin/python -c "from cardref.bench.speed import Path, Stopwatch, record; record(2, 12, Path('build/game.mp4'), Stopwatch())"
+	$(PYTHON) -c "from cardref.bench.speed import Path, Stopwatch, record; record(2, 12, Path('build/game.mp4'), Stopwatch())"
 	ffmpeg -v error -ss 4 -i build/game.mp4 -crf 25 -preset veryfast -bf 0 $@

@@ -34,14 +34,16 @@ export async function keepFresh(part, key) {
   }
 }
 
+/** Each is loaded out of sight, since the server keeps the request waiting until there is a new one. */
 export async function showPictures() {
-  const picture = byId("picture");
-  for (;;) {
+  for (let arrived = false; ; ) {
     const due = pause(PICTURE_EVERY_MS);
     if (!document.hidden) {
-      picture.src = `picture.jpg?${picture.naturalWidth ? "next" : "first"}=${Date.now()}`;
-      const arrived = await picture.decode().then(() => true, () => false);
-      picture.parentElement.classList.toggle("blank", !arrived);
+      const next = Object.assign(new Image(), { id: "picture", alt: byId("picture").alt });
+      next.src = `picture.jpg?${arrived ? "next" : "first"}=${Date.now()}`;
+      arrived = await next.decode().then(() => true, () => false);
+      if (arrived) byId("picture").replaceWith(next);
+      byId("picture").parentElement.classList.toggle("blank", !arrived);
       if (!arrived) await pause(RETRY_MS);
     }
     await due;
@@ -105,7 +107,8 @@ function ignoreTapsUntil(time) {
 }
 
 addEventListener("click", (event) => {
-  if (!event.isTrusted) return; // The page's own, for a keyboard shortcut.
+  // The page clicks for a keyboard shortcut, and the browser for Enter in a field.
+  if (!event.isTrusted || (!event.detail && document.activeElement.matches("input"))) return;
   if (!document.body.style.pointerEvents) return (lastClick = { target: event.target, at: performance.now() });
   event.preventDefault(); // A key can click too.
   event.stopImmediatePropagation();

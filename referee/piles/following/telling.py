@@ -64,7 +64,7 @@ class Teller:
 
     def from_the_hand(self, act: Act) -> bool | None:
         """None until the whole of its player's row has been seen again."""
-        if act.kind != "play" or not (act.seat and act.card) or self._rows.holds(act.card):
+        if act.kind != "play" or not (act.seat and act.card and act.reach) or self._rows.holds(act.card):
             return False
         if any(stack[-1].rank == act.rank for stack in self._rows.stacks(act.seat)):
             return False  # It may have lain under that one, or be that one misread.

@@ -115,7 +115,7 @@ def test_a_game_that_was_stopped_is_not_resumed(evening):
 
 def test_a_step_of_the_wall_clock_changes_no_order(evening, monkeypatch):
     game = dealt(evening())
-    monkeypatch.setattr("cardref.live.game_log.datetime", Mock(now=lambda: datetime.now() - timedelta(days=400)))
+    monkeypatch.setattr("dashboard.clock.now", lambda: datetime.now().astimezone() - timedelta(days=400))
     game.table.new_game(Start(players=("Åsa", "Bo")))
     north_plays(dealt(game))
     assert [each.start.players[0] for each in game.archive.search()] == ["Åsa", "north"]
@@ -130,8 +130,8 @@ def test_a_live_correction_is_shown_stored_and_judged_on_from(evening):
     game.wait(2.5)
     assert [ruling.text for ruling in game.table.view().standing] == ["4 on 3", "5 on 4"]
     assert stored(game.archive) == [("illegal", "north"), ("legal", "south")]
-    with pytest.raises(ImpossibleMoveError, match="JC is in two places"):
-        correct(game, Fix(at=game.rulings[0].t, cards=["JC"]))
+    with pytest.raises(ImpossibleMoveError, match="no play or flip at"):
+        correct(game, Fix(at=0.5, cards=["JC"]))
     assert replays_as_stored(game.archive)
 
 

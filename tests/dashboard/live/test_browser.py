@@ -20,8 +20,8 @@ def page(phone, table, library, access):
 
 def start_game(page, north, south):
     page.get_by_role("button", name="New game").click()
-    page.get_by_label("North").fill(north)
-    page.get_by_label("South").fill(south)
+    page.locator("[name=north]").fill(north)
+    page.locator("[name=south]").fill(south)
     page.get_by_role("button", name="Start").click()
 
 
@@ -125,7 +125,7 @@ def test_the_simulated_table_is_set_up_from_a_phone_and_followed_to_its_first_ru
             tap("Start playing")
 
             expect(phone.locator("figcaption")).to_contain_text("Simulated table")
-            expect(phone.locator("#picture")).to_have_js_property("naturalWidth", 1280)
+            expect(phone.locator("#picture")).to_have_js_property("naturalWidth", 640)
             expect(phone.locator("#rulings li:has(time)").last).to_contain_text(re.compile("north|south"))
             tap("Pause")
             expect(phone.locator("#call strong")).to_have_text("Paused")

@@ -178,7 +178,7 @@ def test_a_films_race_without_slaps_can_be_awarded(client, store, script):
 @pytest.mark.parametrize(
     ("correction", "status", "cause"),
     [
-        ({"event": "fix", "at": 2, "cards": ["7H"]}, 409, "two places"),
+        ({"event": "add_play", "at": 2.1, "player": "Bo", "pile": "Bo", "cards": ["7H"]}, 409, "two places"),
         ({"event": "fix", "at": 2, "cards": ["1X"]}, 400, "unknown card"),
         ({"event": "undo", "number": 1}, 409, "no correction 1"),
     ],
