@@ -13,7 +13,7 @@ def save_json(record: BaseModel, path: Path) -> None:
     unfinished = path.with_suffix(".part")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        with unfinished.open("w", encoding="utf-8") as file:
+        with unfinished.open("w", encoding="utf-8", newline="\n") as file:
             file.write(record.model_dump_json(indent=1))
             file.flush()
             os.fsync(file.fileno())

@@ -115,12 +115,12 @@ def test_a_port_in_use_is_explained(cardref):
     assert (result.exit_code, "it is in use. Try another" in result.stderr) == (1, True)
 
 
-def test_without_a_camera_or_gpio_run_says_what_is_missing(cardref, tmp_path, monkeypatch):
+def test_run_says_that_the_camera_which_it_was_told_to_use_is_missing(cardref, tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "lgpio", None)
     (tmp_path / "settings.toml").write_text('[camera]\nsource = "usb:97"')
     result = cardref("run", "--settings", tmp_path / "settings.toml", "--host", "127.0.0.1")
     assert result.exit_code == 1
-    assert all(word in result.stderr for word in ("buttons", "camera", "cardref demo"))
+    assert "There is no camera at /dev/video97: plug it in" in result.stderr
 
 
 def test_an_impossible_transcript_gets_one_line(cardref, tmp_path):

@@ -81,11 +81,6 @@ class Passage:
         came_from, arm = float(self._origin @ southwards), float(self._way @ southwards)
         return abs(came_from) > _WITHIN_REACH and abs(arm) > _FIRMLY and came_from * arm > 0
 
-    def holder(self, southwards: Vector) -> Seat | None:
-        """Whose arm it was plainly in, wherever it came from."""
-        along = float(self.track.grip.way @ southwards)
-        return SEATS[along > 0] if abs(along) > _FIRMLY / 2 else None
-
     def seat(self, southwards: Vector) -> Seat | None:
         """By where it came from, if it was read on the way. Otherwise mostly by the arm that held it."""
         read_from = float(self._read_at @ southwards)

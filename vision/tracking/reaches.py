@@ -116,9 +116,6 @@ class Reaches:
         since, until, legible = passage.since, passage.until, track.sureness > LEGIBLE or track.laid
         if seat is None or (track in self._covered and not left_with_it):
             return
-        at_the_pile = {visit.seat for visit in self._visits.all if visit.until >= since - _SETTLED_S}
-        if (holder := passage.holder(self._southwards)) and at_the_pile == {holder}:
-            seat = holder  # It may have been fetched from the other's row.
         visit = self._visits.latest(seat)
         if not passage.over:  # It may have slid in under a hand or another card.
             since, until = passage.seen_at - _LOST_S, passage.seen_at + _LOST_S / 2

@@ -67,6 +67,7 @@ class Rows:
         self.absences: list[Absence] = []
         self.depths_known = True
         self._places: dict[tuple[Seat, int], _Place] = {}
+        self._last_raid, self._idle_raids = -inf, 0
         self._readings: dict[Card, Reading] = {}
         self._played_with: dict[Card, Stack] = {}
         self._free_and_hidden: deque[tuple[Seat, float, float]] = deque(maxlen=60)
@@ -78,7 +79,7 @@ class Rows:
         faint = card not in place.stack and bool(place.stack) and sighting.confidence < odds.BELIEVED_IN_A_ROW
         if sighting.shows != "empty" and (card is None or faint):
             place.hidden_since = t if place.hidden_since is None else place.hidden_since
-            place.raided_at = t if sighting.reaches else place.raided_at
+            place.raided_at = t if sighting.reaches and self._believes_a_raid(t) else place.raided_at
             if absence := self._absence(place, t):
                 absence.raided |= t - place.raided_at < odds.RAID_S
             return
@@ -94,6 +95,15 @@ class Rows:
             absence.gone_by = t
             self._set(place, (), t)
         place.hidden_since, place.absence, place.read = None, None, sighting
+
+    def _believes_a_raid(self, t: float) -> bool:
+        """Where arms seem to reach into the other's row often, it is the camera that cannot tell whose they are."""
+        if t - self._last_raid > odds.ONE_RAID_S:
+            self._last_raid, self._idle_raids = t, self._idle_raids + 1
+        return self._idle_raids <= odds.IDLE_RAIDS
+
+    def raid_ended_in_a_play(self) -> None:
+        self._idle_raids = max(self._idle_raids - 1, 0)
 
     def _absence(self, place: _Place, t: float) -> Absence | None:
         if place.stack and not place.absence:

@@ -25,6 +25,7 @@ class Teller:
         self.judge, self._rows = judge, rows
         self._players: dict[Seat, str] = dict(zip(SEATS, judge.start.players, strict=True))
         self._gatherers: dict[str, str] = {}
+        self._arms_agreed = odds.ARMS_PROVEN_BY
 
     def moves(self, vote: Vote, t: float, *, may_call_fouls: bool) -> Iterator[Move]:
         for act in vote.acts:
@@ -55,6 +56,11 @@ class Teller:
         contested = act.reach and act.reach.seat != act.seat and any(each.raided for each in act.absences)
         if source or contested:
             sure = bool(source) and may_call_fouls and vote.is_plainly_theirs(act)
+            sure &= self._arms_agreed >= odds.ARMS_PROVEN_BY
+        elif act.reach and act.absences:
+            self._arms_agreed = (self._arms_agreed + 1) * (act.reach.seat == act.seat)
+        if act.stolen and sure:
+            self._rows.raid_ended_in_a_play()
         if cards:
             self._rows.played(cards, act.t, act.absences)
         yield play.model_copy(update={"sure": sure, "taken_from": source if sure else None})

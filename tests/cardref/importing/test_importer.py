@@ -211,6 +211,7 @@ def test_uploads_are_imported_one_at_a_time_and_leave_no_file(evening, video, tm
         "recordings",
         "table",
         "import",
+        "importing",
         "reserve",
     }
 

@@ -126,17 +126,21 @@ def test_faults_and_refusals_reach_the_page_in_swedish(client, table, store, rac
     assert [refusal("/pair", name="a", code="") for _ in range(6)][-1] == "För många försök: vänta en minut."
 
 
-def test_a_swedish_phone_gets_swedish_and_can_switch_before_it_is_paired(browser, table, library, access, race):
+def test_a_swedish_phone_gets_swedish_and_can_switch_before_it_is_paired(
+    browser, table, library, access, race, monkeypatch
+):
     table.new_game(race.start)
     table.take(*race.moves)
     with serving(table, library, access, 0) as port, browser.new_context(locale="sv-SE") as phone:
         page = phone.new_page()
         page.goto(f"http://127.0.0.1:{port}/")
         expect(page.locator("#rulings")).to_contain_text("Bo slog först, med 12,5 ms marginal")
+        monkeypatch.setattr(type(access), "needs_pairing", True)  # As on a network, but without listening on one.
         page.goto(f"http://127.0.0.1:{port}/pair#ABCD-EFGH")
         page.get_by_role("button", name="English").click()
         expect(page.get_by_role("heading", name="Pair this device")).to_be_visible()
         expect(page.locator("[name=code]")).to_have_value("ABCD-EFGH")
+        monkeypatch.setattr(type(access), "needs_pairing", False)
         page.goto(f"http://127.0.0.1:{port}/")
         expect(page.locator("#rulings")).to_contain_text("Bo slapped first by 12.5 ms")
         page.get_by_role("button", name="Svenska").click()

@@ -498,3 +498,8 @@ def reasons(script):
 )
 def test_a_card_from_the_hand_or_the_others_row_is_a_foul_only_when_that_was_seen(script, rulings):
     assert reasons(FULL + script) == rulings
+
+
+def test_where_arms_keep_seeming_to_reach_into_the_other_row_none_is_believed():
+    mistaken = "".join(f"{t} s1=?/n{t - 0.1}, {t + 0.3} s1=2C," for t in (5, 7, 9))
+    assert reasons(FULL + mistaken + "12 s0=?/n11.9, 12.3 N=?, 12.6 N=6C/n12.3:Co<6C s0=-") == ["fits south"]
