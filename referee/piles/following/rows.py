@@ -240,7 +240,12 @@ class Rows:
         return all(place.hidden_since is None or place.hidden_since > until for place in places) or None
 
     def seen_whole(self, seat: Seat, t: float) -> bool:
-        """Whether the row has lain still and in view for long enough that a further pile would have been read."""
+        """Whether the row has lain still and in view for long enough that a further pile would have been read.
+
+        Unless the other row shows four, the picture may cut both short.
+        """
+        if len(self.stacks(SEATS[seat == SEATS[0]])) < ROW_PILES:
+            return False
         places = self._of(seat)
         changed_at = max((place.changed_at for place in places), default=inf)
         in_view_to = min([t, *(place.hidden_since for place in places if place.hidden_since is not None)])

@@ -15,6 +15,7 @@ from referee.piles.following.steps import Weighed
 from referee.piles.following.votes import Vote
 from referee.piles.judge import Judge
 from referee.piles.plays import weigh
+from referee.piles.rules import FLIP_S
 from referee.piles.rulings import Reason
 
 
@@ -72,6 +73,9 @@ class Teller:
         """None until the whole of its player's row has been seen again."""
         if act.kind != "play" or not (act.seat and act.card and act.reach) or self._rows.holds(act.card):
             return False
+        tops = (pile[-1] for pile in self.judge.table.piles.values() if pile)
+        if any(not top.played and top.t > act.after - FLIP_S for top in tops):
+            return False  # It may be the other half of that flip.
         if any(stack[-1].rank == act.rank for stack in self._rows.stacks(act.seat)):
             return False  # It may have lain under that one, or be that one misread.
         return self._rows.stood_full(act.seat, act.after - odds.FULL_BEFORE_S, act.t)

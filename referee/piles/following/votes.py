@@ -90,6 +90,8 @@ class Vote:
         """Whether that player's hand was seen to lay it, as surely as a foul needs."""
         if not (act.reach and act.reach.seat == act.seat and act.rank in self._plain):
             return False
+        if any(each.seat != act.seat and each.until > act.reach.since for each in self._look.reaches):
+            return False  # The other's hand was there too.
         followed = self._look.followed(act.reach)
         return self._behind(act, lambda each: each.seat == act.seat) >= (odds.FOLLOWED_FOUL if followed else odds.FOUL)
 

@@ -503,3 +503,13 @@ def test_a_card_from_the_hand_or_the_others_row_is_a_foul_only_when_that_was_see
 def test_where_arms_keep_seeming_to_reach_into_the_other_row_none_is_believed():
     mistaken = "".join(f"{t} s1=?/n{t - 0.1}, {t + 0.3} s1=2C," for t in (5, 7, 9))
     assert reasons(FULL + mistaken + "12 s0=?/n11.9, 12.3 N=?, 12.6 N=6C/n12.3:Co<6C s0=-") == ["fits south"]
+
+
+def test_a_card_from_no_row_is_no_foul_while_both_players_hands_are_at_the_pile():
+    said = reasons(FULL + "6 n1=?, 6.3 S=?, 6.6 S=9H/s6.3:Co/n6.4:Co<9H, 6.9 n1=2D")
+    assert "from_the_hand north" not in said
+
+
+@pytest.mark.parametrize(("fourth", "rulings"), [("s3=QC", ["short_row north"]), ("", [])])
+def test_a_short_row_is_noted_only_if_the_camera_sees_four_piles_in_the_other(fourth, rulings):
+    assert reasons(FULL.replace("n3=QD", "").replace("s3=QC", fourth).rstrip(",")) == rulings
