@@ -108,7 +108,9 @@ class Piles:
     @property
     def _understood(self) -> bool:
         """Until both rows have been found, what are taken for the piles may be a row."""
-        return not self.lost and (self._rows.found or not self._start.has_rows)
+        return not (self.lost or self._rows.arms_confused(self._seen)) and (
+            self._rows.found or not self._start.has_rows
+        )
 
     def _settled(self, seen: float, hurry_to: float) -> tuple[Look, Vote] | None:
         """The first look that can be ruled on. A play on one pile need not wait for a doubt on the other."""

@@ -67,7 +67,7 @@ class Rows:
         self.absences: list[Absence] = []
         self.depths_known = True
         self._places: dict[tuple[Seat, int], _Place] = {}
-        self._last_raid, self._idle_raids = -inf, 0
+        self._raids: deque[float] = deque(maxlen=odds.RAIDS_BELIEVED + 1)
         self._readings: dict[Card, Reading] = {}
         self._played_with: dict[Card, Stack] = {}
         self._free_and_hidden: deque[tuple[Seat, float, float]] = deque(maxlen=60)
@@ -97,13 +97,13 @@ class Rows:
         place.hidden_since, place.absence, place.read = None, None, sighting
 
     def _believes_a_raid(self, t: float) -> bool:
-        """Where arms seem to reach into the other's row often, it is the camera that cannot tell whose they are."""
-        if t - self._last_raid > odds.ONE_RAID_S:
-            self._last_raid, self._idle_raids = t, self._idle_raids + 1
-        return self._idle_raids <= odds.IDLE_RAIDS
+        if not self._raids or t - self._raids[-1] > odds.ONE_RAID_S:
+            self._raids.append(t)
+        return not self.arms_confused(t)
 
-    def raid_ended_in_a_play(self) -> None:
-        self._idle_raids = max(self._idle_raids - 1, 0)
+    def arms_confused(self, t: float) -> bool:
+        """Where arms seem to reach into the other's row often, it is the camera that cannot tell whose they are."""
+        return len(self._raids) > odds.RAIDS_BELIEVED and t - self._raids[0] < odds.RAIDS_REMEMBERED_S
 
     def _absence(self, place: _Place, t: float) -> Absence | None:
         if place.stack and not place.absence:

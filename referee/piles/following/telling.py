@@ -60,8 +60,6 @@ class Teller:
             sure &= self._arms_agreed >= odds.ARMS_PROVEN_BY
         elif act.reach and act.absences:
             self._arms_agreed = (self._arms_agreed + 1) * (act.reach.seat == act.seat)
-        if act.stolen and sure:
-            self._rows.raid_ended_in_a_play()
         if cards:
             self._rows.played(cards, act.t, act.absences)
         yield play.model_copy(update={"sure": sure, "taken_from": source if sure else None})
