@@ -47,8 +47,11 @@ class Adapter(ABC):
         self.game, self.follower, self._log, self._viewpoint = game, follower, log, viewpoint
 
     @staticmethod
-    def under(rules: HouseRules, start: Start, camera: bool | None = None) -> Start:
-        """The start line of a new game at a table with these house rules. None is a camera that is not known yet."""
+    def under(rules: HouseRules, start: Start, camera: bool | None = None, lag_s: float = 0) -> Start:
+        """The start line of a new game at a table with these house rules. None is a camera that is not known yet.
+
+        Its pictures may be stamped up to `lag_s` late.
+        """
         return start
 
     # Watching

@@ -180,13 +180,13 @@ class Loop:
 
     def _sit_down_afresh(self) -> None:
         """A game that has not begun follows the table's rules and its camera."""
-        start, rules = self.game.game.start, self._runtime.settings.rules
-        if (
-            self._state == "playing"
-            and not self.game.log.has_begun
-            and self.game.adapter.under(rules, start, self._camera) != start
-        ):
+        start = self.game.game.start
+        if self._state == "playing" and not self.game.log.has_begun and self._at_this_table(start) != start:
             self.new_game()
+
+    def _at_this_table(self, start: Start) -> Start:
+        settings = self._runtime.settings
+        return ADAPTERS[game_of(start).family].under(settings.rules, start, self._camera, settings.camera.lag_s)
 
     def _play(self, frame: Frame | None, touches: Touches) -> None:
         # By stamp, since a press is heard of a moment after it is made.
@@ -229,9 +229,7 @@ class Loop:
 
     def _begin(self, start: Start, *, chosen: bool = True, keep_score: bool | None = None) -> None:
         game, settings = game_of(start.model_copy(update={"version": VERSION})), self._runtime.settings
-        start = ADAPTERS[game.family].under(
-            settings.rules, game.with_names(self.score.now_called(game.names)), self._camera
-        )
+        start = self._at_this_table(game.with_names(self.score.now_called(game.names)))
         if self._rig.players:
             start = self._rig.players.deal(start, settings, chosen=chosen)
         self._sit_down_to(start, keep_score=keep_score)

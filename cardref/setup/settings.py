@@ -18,6 +18,7 @@ from referee.piles.rules import HouseRules
 from vision.tracking.layout import Side
 
 _MAX_BYTES = 100_000
+_STREAM_LAG_S = 0.5
 _Pin = Annotated[int, Field(ge=2, le=27)]
 _Megabytes = Annotated[float, Field(gt=0, le=1e8), Number]
 _Coordinate = Annotated[float, Field(ge=-10_000, le=10_000)]
@@ -31,6 +32,11 @@ class CameraSettings(Record):
     fps: float = Field(default=30, ge=5, le=120)
     mains_hz: Literal[50, 60] = 50
     north: Annotated[Side, AnyCase] = "left"
+
+    @property
+    def lag_s(self) -> float:
+        """A stream does not tell how old its pictures are, so this much is allowed for."""
+        return _STREAM_LAG_S if "://" in self.source else 0
 
 
 class ButtonSettings(Record):

@@ -157,19 +157,23 @@ class Follower(follower.Follower):
 
     def _release_slaps(self, mark: Progress, *, before: float = inf, gathered_by: float = -inf) -> None:
         """Hand a slap to the judge once the camera has shown both piles since, or there is no point in waiting."""
-        piles = self._piles
-        while self._slaps and self._slaps[0].t <= min(mark.pressed, before):
+        piles, lag_s = self._piles, self.judge.start.camera_lag_s
+        while self._slaps and self._slaps[0].t <= min(mark.pressed, before - lag_s):
             t = self._slaps[0].t
             racing = self.judge.race is not None and self.judge.race.includes(t)
             decided = (
                 racing
                 or self.judge.start.buttons_alone
-                or (mark.seen >= t and piles.unruled_since() > t and self.judge.tops.at(t) is Finding.MATCH)
+                or (
+                    mark.seen >= t
+                    and piles.unruled_since() > t
+                    and Finding.MATCH in map(self.judge.tops.at, (t, t + lag_s))
+                )
             )
-            shown = mark.seen >= t and piles.accounted_for_to() > t
+            shown = mark.seen >= t + lag_s and piles.accounted_for_to() > t + lag_s
             overdue = t <= gathered_by or mark.t > t + _SLAP_DEADLINE_S
             certainty = odds.FOUL if overdue else odds.FOUL_AT_ONCE
-            sure = decided or (shown and piles.chance_of_a_match(t) <= 1 - certainty)
+            sure = decided or (shown and max(map(piles.chance_of_a_match, {t, t + lag_s})) <= 1 - certainty)
             if not (sure or overdue):
                 return
             press = self._slaps.pop(0)

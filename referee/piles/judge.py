@@ -228,6 +228,8 @@ class Judge:
         """With no camera the players see to the match themselves. A stamp that may be late makes no foul."""
         if self.start.buttons_alone:
             return Finding.MATCH
+        if self.tops.at(race.t + self.start.camera_lag_s) is Finding.MATCH:
+            return Finding.MATCH
         finding, sooner = self.tops.at(race.t), self.tops.at(race.t - race.late_ms / 1000)
         return Finding.UNSEEN if finding is Finding.COVERED and sooner is Finding.MATCH else finding
 

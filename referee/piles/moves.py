@@ -32,6 +32,7 @@ class Start(moves.Start):
     rules: Rules = Rules()
     watched: bool = False
     filmed: bool = False
+    camera_lag_s: Annotated[float, Field(ge=0, le=1), Number] = Field(default=0, exclude_if=not_)  # At the most.
     buttons_alone: bool = Field(default=False, exclude_if=not_)  # With no camera, only slaps and the win are known.
     handicap: Handicap | None = Field(default=None, exclude_if=not_)
     best_of: MatchLength | None = Field(default=None, exclude_if=not_)  # In place of the house rule.

@@ -51,7 +51,7 @@ class PileAdapter(Adapter):
         self._answers = Answers()
 
     @staticmethod
-    def under(rules: HouseRules, start: moves.Start, camera: bool | None = None) -> Start:
+    def under(rules: HouseRules, start: moves.Start, camera: bool | None = None, lag_s: float = 0) -> Start:
         assert isinstance(start, Start)
         return type(start)(
             players=start.players,
@@ -59,6 +59,7 @@ class PileAdapter(Adapter):
             watched=True,
             handicap=start.handicap,
             best_of=start.best_of,
+            camera_lag_s=lag_s,
             buttons_alone=start.buttons_alone if camera is None else not camera,
         )
 

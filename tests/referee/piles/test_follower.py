@@ -1,3 +1,5 @@
+from functools import partial
+
 import pytest
 
 from referee.cards import DECK
@@ -350,6 +352,12 @@ def test_a_matching_flip_can_be_slapped_though_one_card_is_seen_late():
 
 def test_a_slap_before_the_card_was_on_its_way_down_is_false():
     assert calls(MATCHING + "6.2 s!, 7 N=8S n0=-")[-1] == ("false_slap", "south")
+
+
+@pytest.mark.parametrize(("slap_at", "ruling"), [(6.2, "stress"), (5.5, "false_slap")])
+def test_a_camera_that_may_lag_makes_no_false_slap_of_a_quick_one(slap_at, ruling):
+    script = MATCHING + f"{slap_at} s!, 7 N=8S n0=-"
+    assert (ruling, "south") in calls(script, start=partial(Start, camera_lag_s=0.5))
 
 
 def test_a_slap_on_piles_that_stay_hidden_is_unsure():
