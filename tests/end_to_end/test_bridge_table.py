@@ -41,6 +41,7 @@ def proof(history):
     return (foul.ruling, foul.player, foul.trick), move
 
 
+@pytest.mark.long
 def test_the_real_revoke_on_board_5_is_called_when_a_later_card_proves_it(referee, shared):
     (counts, mistakes), history = referee(0, shared / "bridge/Swogro20.pbn")
     foul, move = proof(history)
@@ -49,6 +50,7 @@ def test_the_real_revoke_on_board_5_is_called_when_a_later_card_proves_it(refere
     assert (counts["games_right"], history.judge.result.score_ns) == (1, -200), mistakes
 
 
+@pytest.mark.long
 def test_the_real_revoke_on_board_21_is_called_when_the_remaining_cards_are_shown(referee, shared):
     (counts, mistakes), history = referee(1, shared / "bridge/Swogro20.pbn")
     foul, move = proof(history)

@@ -135,6 +135,7 @@ def test_the_same_evening_is_run_from_a_phone_in_swedish(hall, browser):
 
 
 @pytest.mark.long
+@pytest.mark.long
 def test_the_benchmark_times_every_result(tmp_path):
     figures = time_results(tables=3, players=8, match_s=0, seed=1, folder=tmp_path)
     assert figures["results"] == 12 + 3

@@ -117,6 +117,7 @@ def test_a_filmed_game_is_uploaded_with_its_slaps_whatever_the_files_are_called(
         expect(phone.locator("video")).to_have_js_property("videoWidth", 960)
 
 
+@pytest.mark.long
 def test_the_archive_benchmark_times_each_page_with_few_games_and_with_many(cardref, monkeypatch):
     monkeypatch.setattr("cardref.bench.archive._ROUNDS", 2)
     figures = json.loads(cardref("bench", "archive", "--games", 60, "--seconds", 1, "--seed", 3, "--json").stdout)

@@ -63,6 +63,7 @@ def test_a_sliver_of_a_picture_holds_no_card(eyes, shape):
     assert cards(eyes, np.zeros((*shape, 3), np.uint8)) == []
 
 
+@pytest.mark.long
 def test_real_photographs_are_read(eyes, shared):
     counts = Counter()
     for label in map(json.loads, (shared / "photos/labels.jsonl").read_text().splitlines()[::10]):

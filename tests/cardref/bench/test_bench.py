@@ -54,6 +54,7 @@ def test_a_ruling_is_marked_against_what_happened_and_what_could_be_seen(true, s
     assert marks(true, said, exposure) == expected
 
 
+@pytest.mark.long
 def test_a_hard_game_with_a_bump_comes_out_right_and_is_kept(cardref, tmp_path, monkeypatch):
     monkeypatch.setattr("cardref.sim.variety.HARD", replace(HARD, plays=range(35, 55)))  # Half as long, and as hard.
     result = cardref("bench", "games", "--seed", 12, "--games", 1, "--keep", tmp_path, "--json")
@@ -95,6 +96,7 @@ def test_a_folder_without_cards_is_refused(cardref, tmp_path):
     assert (result.exit_code, "is not a folder of photographs" in result.stderr) == (1, True)
 
 
+@pytest.mark.long
 def test_the_streams_benchmark_connects_its_clients_and_reports(cardref):
     figures = json.loads(cardref("bench", "streams", "--seconds", 2, "--json").stdout)
     assert figures.items() >= {"clients": 20, "stalled": 5, "undelivered": 0}.items()

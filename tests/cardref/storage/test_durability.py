@@ -193,12 +193,14 @@ def test_a_file_is_no_data_folder(tmp_path):
         pass
 
 
+@pytest.mark.long
 def test_kills_in_mid_game_lose_no_announced_ruling_and_the_game_resumes(tmp_path):
     counts, _ = kills.kill_a_game(list(kills.film(tmp_path, 3)), tmp_path / "data", [6.4, 4.1, 0.8])
     assert (counts["kills"], counts["lost"], counts["not_resumed"]) == (3, 0, 0)
     assert counts["announced"] > 0 and counts["resumed"] > 0
 
 
+@pytest.mark.long
 def test_play_goes_on_with_a_disk_that_really_is_full(tmp_path):
     """The disk is a 100 kB tmpfs that only this process can see."""
     mount = f"mount -t tmpfs -o size=100k none {tmp_path}"

@@ -93,6 +93,7 @@ def test_two_keys_slap_with_the_browsers_stamps_but_not_while_a_name_is_typed(pa
     assert [key[:2] for key in table.asked_for] == [("south", south), ("north", north)]
 
 
+@pytest.mark.long
 def test_the_simulated_table_is_set_up_from_a_phone_and_followed_to_its_first_ruling(phone):
     def tap(name):
         phone.get_by_role("button", name=name).click()

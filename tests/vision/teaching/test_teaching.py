@@ -65,6 +65,7 @@ def test_a_review_that_accepts_every_answer_changes_nothing(tmp_path, cardref, e
     assert DeckStore(tmp_path, "odd").pictures == lesson.store.pictures
 
 
+@pytest.mark.long
 def test_a_deck_is_taught_from_the_camera(tmp_path, cardref, photo):
     pictures = [spread(photo, DECK[:10]), spread(photo, DECK[10:15])]
     with av.open(tmp_path / "showing.mp4", "w") as film:
@@ -77,6 +78,7 @@ def test_a_deck_is_taught_from_the_camera(tmp_path, cardref, photo):
     assert {shown.guess for shown in DeckStore(tmp_path, "home").pictures.values()} >= set(DECK[:10])
 
 
+@pytest.mark.long
 def test_a_real_deck_with_a_missing_card_is_learnt_from_named_files(shared, tmp_path, cardref, photo):
     files = sorted((shared / "decks/dutch").glob("*.jpg"))
     report = json.loads(cardref("teach", "dutch", *files, "--json", "--data", tmp_path).stdout)
