@@ -60,6 +60,7 @@ def test_the_real_revoke_on_board_21_is_called_when_the_remaining_cards_are_show
     assert (counts["games_right"], history.judge.result.score_ns) == (1, -200), mistakes
 
 
+@pytest.mark.long
 def test_a_random_board_is_followed_by_the_camera_to_the_right_score(referee):
     (counts, mistakes), _ = referee(103)
     assert (counts["games_right"], counts["fouls"]) == (1, 1), mistakes

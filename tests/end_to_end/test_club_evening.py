@@ -45,6 +45,7 @@ def assert_each_game_counts_once(host, tables):
     assert sum(row["won"] for row in whole["standings"]) == sum(row["games_won"] for row in whole["standings"]) == 18
 
 
+@pytest.mark.long
 def test_twelve_play_to_a_champion_while_a_table_the_broker_and_the_host_are_each_killed(hall):
     broker, (host, second, third) = hall
     tables, code = hall[1], host.api("club", {"do": "host"})["code"]

@@ -75,6 +75,7 @@ def test_the_stored_log_replays_to_the_same_rulings(demo):
     assert [ruling.as_json() for ruling in follower.judge.rulings] == demo[1]
 
 
+@pytest.mark.long
 def test_a_demo_stopped_in_mid_game_keeps_what_it_announced_apart_from_real_games(cardref):
     command = [sys.executable, "-m", "cardref", *DEMO, "--port", "0", "--json"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:

@@ -6,6 +6,7 @@ import time
 from contextlib import contextmanager
 from threading import Event, Thread
 
+import pytest
 from playwright.sync_api import expect
 
 from dashboard.access.devices import Devices

@@ -2,6 +2,7 @@
 
 from math import pi
 
+import pytest
 from axe_playwright_python.base import AXE_SCRIPT
 from playwright.sync_api import expect
 
@@ -13,6 +14,7 @@ QUEENS = [(card, 135, 135 + 90 * place, pi / 2) for place, card in enumerate(["Q
 REDS_CARD, BLUES_CARD = ("7H", 270, 200), ("9C", 700, 300)
 
 
+@pytest.mark.long
 def test_two_rounds_are_played_put_right_and_reviewed(evening, phone, access):
     def tap(name, within=phone):
         before = table.table.view()

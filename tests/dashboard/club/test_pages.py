@@ -125,6 +125,7 @@ def test_one_table_is_run_from_a_swedish_phone(one, phone, access):
 
 
 @pytest.mark.long
+@pytest.mark.long
 def test_axe_finds_nothing_serious_and_nothing_is_wider_than_a_phone(one, phone, access):
     key = one.begin(12, form="groups", best_of=3)
     one.club.change(key, AddTable(name="W" * 30))

@@ -1,11 +1,13 @@
 from datetime import datetime
 
+import pytest
 from playwright.sync_api import expect
 
 from dashboard import clock
 from dashboard.app import serving
 
 
+@pytest.mark.long
 def test_six_tabs_of_one_browser_all_follow_the_game_and_take_taps(browser, table, library, access, script):
     with serving(table, library, access, 0) as port, browser.new_context() as laptop:
         tabs = [laptop.new_page() for _ in range(6)]
