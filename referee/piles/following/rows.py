@@ -70,6 +70,7 @@ class Rows:
         self._raids: deque[float] = deque(maxlen=odds.RAIDS_BELIEVED + 1)
         self._readings: dict[Card, Reading] = {}
         self._played_with: dict[Card, Stack] = {}
+        self._presumed: set[Card] = set()  # Taken to have come back under another, and not seen since.
         self._free_and_hidden: deque[tuple[Seat, float, float]] = deque(maxlen=60)
 
     def see(self, sighting: Sighting) -> None:
@@ -153,6 +154,7 @@ class Rows:
             if absence.back_at == inf and absence.stack[-1] == card:
                 absence.back_at = t
                 stack = stack or tuple(under for under in absence.stack[:-1] if self._lies(under) is None)
+        self._presumed = self._presumed.union(stack) - {card}
         if (place := self._lies(card)) and place is not to:
             cut = place.stack.index(card) + 1
             stack = place.stack[: cut - 1]
@@ -181,7 +183,14 @@ class Rows:
                     self._absence(place, place.hidden_since)
 
     def gathered(self, cards: Collection[Card]) -> None:
-        """These were picked up and shuffled, so what was stacked with what no longer holds."""
+        """These were picked up and shuffled, so what was stacked with what no longer holds.
+
+        One of them may have been dealt to a row before the pile was known to be gone, as if it had been taken back.
+        """
+        shuffled_away, self._presumed = self._presumed.intersection(cards), self._presumed.difference(cards)
+        holders: list[_Place | Absence] = [*self._places.values(), *self.absences]
+        for each in holders:
+            each.stack = (*(card for card in each.stack[:-1] if card not in shuffled_away), *each.stack[-1:])
         self._played_with = {card: under for card, under in self._played_with.items() if card not in cards}
         self.absences = [each for each in self.absences if each.stack[-1] not in cards or self._lies(each.stack[-1])]
 

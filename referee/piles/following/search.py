@@ -61,7 +61,7 @@ class Search:
         alike: dict[object, Weighed] = {}
         for weight, state in states:
             if weight > states[0][0] * odds.FAINTEST:
-                so_far, likeliest = alike.get(key := state.match_score(), (0, state))
+                so_far, likeliest = alike.get(key := state.essence(), (0, state))
                 alike[key] = so_far + weight, likeliest
         kept = sorted(alike.values(), key=itemgetter(0), reverse=True)[: odds.BEAM]
         total = sum(weight for weight, _ in kept)

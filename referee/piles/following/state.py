@@ -117,7 +117,7 @@ class State(NamedTuple):
             return self.match if self.matching else (act.after, inf)
         return (self.match[0], act.t) if self.matching else self.match
 
-    def match_score(self) -> tuple[object, ...]:
+    def essence(self) -> tuple[object, ...]:
         """States that are alike in this will be told apart by nothing that is still to be seen."""
         tops = (
             tuple((act.kind, act.card, act.rank, act.seat, act.reach is None) for act in pile[-2:])

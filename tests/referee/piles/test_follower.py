@@ -337,6 +337,12 @@ def test_a_bottom_card_that_shows_again_was_left_behind_in_a_pick_up():
     assert [ruling.ruling for ruling in follower.judge.rulings] == ["legal"] * 3 + ["noted"]  # Nobody had slapped.
 
 
+def test_a_card_that_is_dealt_before_its_pile_is_seen_to_be_gone_brings_no_stack_with_it():
+    script = DEALT + "5 n0=?, 5.4 n0=8D, 6 n0=?, 6.3 N=?, 6.6 N=8D n0=-, 10 N=? S=?, 11 n0=?, 11.5 n0=8D,"
+    script += "12 N=- S=-, 14 N=9H S=3C, 16 n0=?, 16.3 N=?, 16.6 N=8D n0=-"
+    assert [cards for ruling, _, *cards in calls(script) if ruling == "legal"] == [["8S", "8D"], ["8D"]]
+
+
 MATCHING = DEALT.replace("S=2C", "S=8C") + "6 n0=?, 6.3 N=?,"
 
 
