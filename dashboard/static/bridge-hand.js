@@ -28,4 +28,5 @@ photo.onchange = async () => {
 };
 
 form.onchange = () => show(post(form.action, { cards: new FormData(form).getAll("cards") }));
-if (history.state?.cards) show(post(form.action, { cards: history.state.cards }));
+if (photo.files.length) photo.onchange(); // It was chosen before this script had loaded.
+else if (history.state?.cards) show(post(form.action, { cards: history.state.cards }));

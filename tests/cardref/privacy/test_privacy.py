@@ -227,7 +227,8 @@ def test_choices_reach_a_table_that_was_off_but_spare_one_that_joins_later(keepe
         for name, do in (("Åsa", "forget"), ("Cy", "delete_recordings"), ("Eve", "never_record")):
             asking.privacy.choose(name, do)
         won(off.data, "Eve", "Dan", at=clock.now(), minute=1)
-        until(lambda: len(read_ledger(host.data).choices) == 4)  # Or the last table would join in time for them.
+        # The host passes them on a moment after it hears them, and a table that joins before that is in time for them.
+        until(lambda: len(asking.club._role.requests) == 4)
         tables = host, keeper("off"), (late := joined("late"))
         until(
             lambda: all(

@@ -103,6 +103,19 @@ def test_a_board_is_bid_from_phones_played_claimed_and_reviewed(live, enter, pho
         phone.goto("about:blank")
 
 
+def test_a_photo_that_is_chosen_before_the_page_has_loaded_is_read(live, phone, access, hand_photo):
+    held = []
+    phone.route("**/bridge-hand.js*", lambda route: held.append(route))
+    with serving(live.table, live.library, access, 0) as port:
+        phone.goto(f"http://127.0.0.1:{port}/bridge/hand", wait_until="commit")
+        phone.set_input_files("#photo", {"name": "a.jpg", "mimeType": "image/jpeg", "buffer": hand_photo(HAND)})
+        while not held:
+            phone.wait_for_timeout(20)
+        held[0].continue_()
+        expect(phone.locator("#count")).to_contain_text("13 high-card points")
+        phone.goto("about:blank")
+
+
 def test_only_its_evidence_shows_a_quitted_trick_until_the_board_is_over(live, enter, visitor):
     def pages():
         assert live.writer.wait(30)
