@@ -131,6 +131,8 @@ class Piles:
         return None
 
     def _awaits_a_row(self, vote: Vote) -> bool:
+        if any(map(self._teller.may_lie_on_another, vote.acts)):
+            return True
         return self._start.minds_every_rule and any(self._teller.from_the_hand(act) is None for act in vote.acts)
 
     def _give_up_on(self, absence: Absence) -> None:

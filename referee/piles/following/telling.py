@@ -50,7 +50,7 @@ class Teller:
         if reason in (Reason.FITS, Reason.BEATEN_TO_THE_PILE):
             sure = vote.is_no_foul(act, "fits" if reason is Reason.FITS else "beaten")
         elif reason in (Reason.WRONG_RANK, Reason.MIXED_PLAY):
-            sure = may_call_fouls and vote.is_foul(act)
+            sure = may_call_fouls and vote.is_foul(act) and not self.may_lie_on_another(act)
         else:
             sure = True  # The judge says what was not seen.
         source = self._source(act) if self.judge.start.minds_every_rule else None
@@ -63,6 +63,15 @@ class Teller:
         if cards:
             self._rows.played(cards, act.t, act.absences)
         yield play.model_copy(update={"sure": sure, "taken_from": source if sure else None})
+
+    def may_lie_on_another(self, act: Act) -> bool:
+        """Whether a wrong card would fit another wrong one, which has left a row and may have been laid just before."""
+        if act.verdict != "wrong" or not (act.rank and act.on):
+            return False
+        neighbours, left_by = self.judge.rules.neighbours, act.t - odds.TO_A_PILE_S
+        missing = (each for each in self._rows.missing() if not each.told and each not in act.absences)
+        ranks = {each.stack[-1].rank for each in missing if each.since < left_by}
+        return any(act.rank in neighbours(rank) for rank in ranks.difference(neighbours(act.on)))
 
     def _source(self, act: Act) -> m.Source | None:
         return "other_row" if act.stolen else "hand" if self.from_the_hand(act) else None

@@ -104,6 +104,12 @@ def test_a_jump_is_a_foul_once_the_card_that_could_explain_it_is_seen_in_its_row
     assert calls(DEALT + "6 n0=? s1=?, 6.3 N=?, 6.9 N=9C s1=-, 7.4 n0=8S") == [("illegal", "south", "9C")]
 
 
+def test_a_card_is_no_foul_while_a_wrong_one_that_it_would_fit_is_missing():
+    script = DEALT + "6 n1=? s2=?, 6.2 n1=-, 6.3 N=?, 6.9 N=QH/s6.6:Co s2=-"
+    assert ("illegal", "south", "QH") not in calls(script)
+    assert calls(script + ", 7.1 n1=?, 7.4 n1=JD") == [("illegal", "south", "QH")]
+
+
 def test_a_card_that_was_only_lifted_does_not_hide_a_foul():
     script = DEALT + "6 n0=? s1=?, 6.2 n0=-, 6.3 N=?, 6.6 N=9C s1=-, 7 n0=?, 7.4 n0=8S"
     assert calls(script) == [("illegal", "south", "9C")]
