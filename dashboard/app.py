@@ -16,7 +16,7 @@ from dashboard.club import api as club_api
 from dashboard.club import pages as club_pages
 from dashboard.club.club import Club
 from dashboard.data import pages as data_page
-from dashboard.games.families import own_blueprints, templates_for
+from dashboard.games.families import own_blueprints, template_for
 from dashboard.language.choice import speak_the_readers_language
 from dashboard.live import microphone, rules_page
 from dashboard.live import pages as live_page
@@ -59,7 +59,7 @@ def create_app(
         longest_name=MAX_NAME_LENGTH,
         kinds=GAMES,
         own_buttons=OWN_BUTTONS,
-        templates_for=templates_for,
+        template_for=template_for,
         sealed_text=SEALED,
     )
     speak_the_readers_language(app)

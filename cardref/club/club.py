@@ -33,7 +33,7 @@ from referee.club.tables import next_table_number
 from referee.club.tournament import Tournament, TournamentError
 from referee.phrases import phrase, worded
 
-_TURN_S, _TRY_AGAIN_S = 0.05, 2.0
+_TURN_S, _IDLE_TURN_S, _TRY_AGAIN_S = 0.05, 0.5, 2.0
 _NO_BROKER = phrase(
     "There is no broker. On a Pi, run `sudo ./install.sh --club`. On a laptop, name one under `[mqtt]`."
 )
@@ -237,9 +237,13 @@ class Club:
                 raise TournamentError(phrase("The host runs the tournament. Open the host's page to do that."))
             yield self._role.desk
 
+    @property
+    def _pause_s(self) -> float:
+        return _TRY_AGAIN_S if self._fault else _TURN_S if self._role.now or self._role.link else _IDLE_TURN_S
+
     def _work(self) -> None:
         requests_at = 0.0
-        while not self._closing.wait(_TRY_AGAIN_S if self._fault else _TURN_S):
+        while not self._closing.wait(self._pause_s):
             try:
                 self._turn()
                 if time.monotonic() > requests_at:

@@ -1,5 +1,8 @@
 """The list of families of games, and where a game's templates are."""
 
+from functools import cache
+from pathlib import Path
+
 from flask import Blueprint
 
 from dashboard.games.bridge import alerts, hand_page
@@ -11,19 +14,19 @@ from dashboard.review.library import Library
 from referee.games import GAMES
 
 FAMILIES: dict[str, Family] = {"piles": Piles(), "zoned": Zoned()}
+_TEMPLATES = Path(__file__).parents[1] / "templates"
 
 
 def family_of(game: str) -> Family:
     return FAMILIES[GAMES[game].family]
 
 
-def templates_for(game: str, name: str, page: str | None = None) -> list[str]:
-    """The first that exists is used: the family's, the game's own, or that of every game."""
+@cache  # Jinja would look on the disk each time for those that do not exist.
+def template_for(game: str, name: str, page: str | None = None) -> str:
+    """The first that exists: the family's, the game's own, or that of every game."""
     family, folders = f"games/{GAMES[game].family}/", [f"{page}/", "live/"] if page else []
-    return [
-        f"{folder}{name}"
-        for folder in (*(family + each for each in folders[:1]), family, f"games/{game}/", *folders, "")
-    ]
+    places = (*(family + each for each in folders[:1]), family, f"games/{game}/", *folders)
+    return next((each + name for each in places if (_TEMPLATES / each / name).exists()), name)
 
 
 def own_blueprints(table: Table, library: Library) -> tuple[list[Blueprint], list[Blueprint]]:

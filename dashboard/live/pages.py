@@ -5,7 +5,7 @@ from functools import partial
 
 from flask import Blueprint, Response, abort, g, render_template, request
 
-from dashboard.games.families import family_of, templates_for
+from dashboard.games.families import family_of, template_for
 from dashboard.language.words import _, language, say
 from dashboard.live.cursor import Cursor, announced_since
 from dashboard.live.ruling_rows import RulingRows
@@ -33,9 +33,7 @@ def blueprint(table: Table, library: Library, streams: Streams) -> Blueprint:
 
     def show(page: str) -> str:
         view = table.view()
-        return render_template(
-            [*templates_for(view.start.game, f"{page}.html")], heard=Cursor.of(view), **_context(view)
-        )
+        return render_template(template_for(view.start.game, f"{page}.html"), heard=Cursor.of(view), **_context(view))
 
     @pages.get("/")
     def page() -> str:
@@ -134,7 +132,7 @@ def _parts(page: str, view: View) -> dict[str, str]:
     def render(part: str) -> str:
         name, _dash, seat = part.partition("-")
         return render_template(
-            [*templates_for(view.start.game, f"_{name}.html", page)], seat=seat, **_context(view)
+            template_for(view.start.game, f"_{name}.html", page), seat=seat, **_context(view)
         ).strip()
 
     parts = _SETUP if page == "setup" else (*_ALWAYS, *family_of(view.start.game).parts[page])

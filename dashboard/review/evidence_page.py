@@ -2,7 +2,7 @@
 
 from flask import Blueprint, get_template_attribute, render_template
 
-from dashboard.games.families import family_of, templates_for
+from dashboard.games.families import family_of, template_for
 from dashboard.review.library import Library
 from dashboard.review.stored import Moment, Stored, Subject, opened
 from dashboard.web.arguments import query
@@ -29,5 +29,5 @@ def blueprint(library: Library) -> Blueprint:
 
 def _dialog(template: str, stored: Stored, shown: dict[str, object]) -> dict[str, str]:
     title = get_template_attribute("evidence/_title.html", "title")(template, shown["t"])
-    html = render_template([*templates_for(stored.game.start.game, template)], **stored.shown | shown)
+    html = render_template(template_for(stored.game.start.game, template), **stored.shown | shown)
     return {"title": title, "html": html}

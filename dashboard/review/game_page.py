@@ -6,7 +6,7 @@ from functools import cache
 
 from flask import Blueprint, get_template_attribute, render_template, url_for
 
-from dashboard.games.families import family_of, templates_for
+from dashboard.games.families import family_of, template_for
 from dashboard.games.family import Track
 from dashboard.live.doubts import doubts_in
 from dashboard.review.library import Library, Segment
@@ -25,7 +25,7 @@ def blueprint(library: Library) -> Blueprint:
     def page(game: int) -> str:
         found = stored_game(library, game)
         shown = {"start": found.start, "has_video": bool(library.segments(found)), "sealed": library.is_sealed(found)}
-        return render_template([*templates_for(found.start.game, "game.html")], game=found, **shown)
+        return render_template(template_for(found.start.game, "game.html"), game=found, **shown)
 
     @pages.get("/film")
     def film(game: int) -> dict[str, object]:
@@ -38,9 +38,7 @@ def blueprint(library: Library) -> Blueprint:
             "segments": [_described(game, segment) for segment in footage.segments],
             "begins": begins,
             "ends": ends,
-            "parts": {
-                part: render_template([*templates_for(name, f"_{part}.html", "game")], **shown) for part in _PARTS
-            },
+            "parts": {part: render_template(template_for(name, f"_{part}.html", "game"), **shown) for part in _PARTS},
             "tracks": {
                 "sides": family_of(name).sides(stored),
                 "readings": _readings(stored.log) if footage.segments else [],
