@@ -7,6 +7,7 @@ from pathlib import Path
 from referee.cards import JOKER
 from vision.geometry import Pixels, Quad, enlarged, rectangle, share_inside, sides
 from vision.onnx_model import SHIPPED, OnnxModel
+from vision.picture import Picture
 from vision.recognition.finder import Finder, distinct
 from vision.recognition.naming import SURE, Namer, Reading
 from vision.recognition.reader import Look, Reader, averaged
@@ -54,7 +55,7 @@ class Eyes:
                 kept.append(look)
         return kept
 
-    def close_in(self, pixels: Pixels, box: Quad) -> Look:
+    def close_in(self, pixels: Picture, box: Quad) -> Look:
         """Seen at a slant, a card can look wider than it is long, so a squarish box is tried both ways."""
         width, length = sides(box)
         look = self.reader.close_in(pixels, box)
@@ -80,7 +81,7 @@ def _as_one_card(pixels: Pixels) -> list[Quad]:
     )
 
 
-def whole_in(pixels: Pixels, corners_px: Quad) -> bool:
+def whole_in(pixels: Picture, corners_px: Quad) -> bool:
     inside = share_inside(corners_px, rectangle(pixels.shape[1], pixels.shape[0]))
     return inside >= _IN_THE_PICTURE and sides(corners_px)[1] >= _SHORTEST_CARD_PX
 

@@ -1,6 +1,6 @@
 """Pictures and four-cornered outlines in them."""
 
-from math import cos, sin
+from math import cos, dist, sin
 from typing import Any
 
 import cv2
@@ -12,6 +12,8 @@ Pixels = NDArray[Any]
 
 Quad = NDArray[Any]
 """Four (x, y) corners, clockwise. For a card, the first two are the ends of a short side."""
+
+_QUARTERS = np.full(4, 0.25, np.float32)
 
 
 def rectangle(width: float, height: float, left: float = 0, top: float = 0) -> Quad:
@@ -44,12 +46,16 @@ def share_inside(quad: Quad, other: Quad) -> float:
 
 def sides(quad: Quad) -> tuple[float, float]:
     """A card's width and length."""
-    top, right, bottom, left = np.hypot(*(quad[[1, 2, 3, 0]] - quad).T).tolist()
-    return (top + bottom) / 2, (left + right) / 2
+    a, b, c, d = quad.tolist()
+    return (dist(a, b) + dist(c, d)) / 2, (dist(b, c) + dist(d, a)) / 2
+
+
+def middle(quad: Quad) -> NDArray[Any]:
+    return np.asarray(_QUARTERS @ quad)  # Several times faster than `mean`.
 
 
 def enlarged(quad: Quad, factor: float) -> Quad:
-    centre = quad.mean(axis=0)
+    centre = middle(quad)
     return np.asarray(centre + (quad - centre) * factor, np.float32)
 
 

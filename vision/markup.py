@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 
 from vision.geometry import Pixels, Quad, enlarged, sides
+from vision.picture import Picture, resized
 from vision.recognition.naming import Reading
 from vision.synth.glyphs import SIGNS, sized
 from vision.synth.paint import stamp
@@ -25,13 +26,13 @@ class Mark:
 
 
 def marked_up(
-    pixels: Pixels, marks: Iterable[Mark], ranks: Mapping[str, str] | None = None, *, small: bool = False
+    pixels: Picture, marks: Iterable[Mark], ranks: Mapping[str, str] | None = None, *, small: bool = False
 ) -> Pixels:
     """`ranks` are the labels of the ranks in the reader's language, in ASCII. A `small` picture is cheap to send."""
-    picture = pixels
-    while small and max(picture.shape) > _SMALL_PX:  # Halving is many times faster than other ratios.
-        picture = cv2.resize(picture, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
-    picture, scale = picture.copy(), picture.shape[1] / pixels.shape[1]
+    height, width = pixels.shape[:2]
+    while small and max(width, height) > _SMALL_PX:  # Halving is many times faster than other ratios.
+        width, height = max(width // 2, 1), max(height // 2, 1)
+    picture, scale = resized(pixels, width, height), width / pixels.shape[1]
     for mark in marks:
         corners, colour = enlarged(mark.reading.corners_px * scale, 1.05), _SEEN if mark.seen else _HIDDEN
         size = max(sides(corners)[1] / 5, 14)

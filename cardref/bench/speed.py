@@ -52,7 +52,7 @@ def measure(seed: int, seconds: float, folder: Path) -> dict[str, float]:
                 game.step(frame, pressed, frame.t)
             if number % _FRAMES_BETWEEN_YARDSTICKS == 0:
                 with timed("preview"):
-                    preview.show(game.adapter.picture(frame.pixels, marked=True))
+                    preview.show(game.adapter.picture(frame.picture, marked=True))
                     preview.jpeg()
                 for name, run in yardsticks.items():
                     with timed(name):

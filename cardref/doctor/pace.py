@@ -56,7 +56,7 @@ def frames_a_second(eyes: Eyes) -> float:
             game.step(frame, (), frame.t)
             loop_s += time.thread_time() - before_s
             if frames % _FRAMES_TO_A_PICTURE == 0:
-                preview.show(game.adapter.picture(frame.pixels, marked=True))
+                preview.show(game.adapter.picture(frame.picture, marked=True))
                 preview.jpeg()
             if time.monotonic() > began + _LONGEST_S:
                 break

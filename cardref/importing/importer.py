@@ -109,7 +109,7 @@ def _referee(
     surveyed = film.survey(length_s, eyes, lambda: to.advance(0), rows=start.has_rows)
     with closing(film.frames(surveyed)) as frames:
         first = next(frames)
-        height, width = first.pixels.shape[:2]
+        height, width = first.picture.shape[:2]
         if north and surveyed and surveyed.north(north) != north:
             who = "rows lie" if start.has_rows else "players sit"
             where = "left and right" if surveyed.north() == "left" else "top and bottom"

@@ -12,7 +12,7 @@ from vision.geometry import Pixels, turned_rectangle
 from vision.tracking.channels import Channel
 from vision.tracking.layout import Layout, Side, Spot, bearings
 from vision.tracking.piles import ArmAxis, likeliest_pair, north_along, square_to
-from vision.tracking.scene import Scene, held_in
+from vision.tracking.scene import IN_HAND, Scene
 from vision.tracking.size import CardSize
 
 _PLAINLY_A_CARD, _MOST_CARDS = 0.4, 24
@@ -45,10 +45,10 @@ def survey(frames: Iterable[Frame], eyes: Eyes, *, rows: bool) -> Survey | None:
     """Each frame names the two cards that look most like the piles, and the spot that is named most often wins."""
     size, arms, seen, scene, width = CardSize(eyes, None), ArmAxis(), [], None, 0
     for frame in frames:
-        size.seek(frame.pixels, frame.t)
+        size.seek(frame.picture, frame.t)
         if size.px:
-            scene, width = scene or Scene(eyes.segmenter, frame.pixels.shape, size.px), frame.pixels.shape[1]
-            scene.update(frame.pixels)
+            scene, width = scene or Scene(eyes.segmenter, frame.picture.shape, size.px), frame.picture.shape[1]
+            scene.update(frame.picture)
             arms.see(scene)
             seen.append(_lying_face_up(scene))
     if not size.px:
@@ -67,8 +67,7 @@ def survey(frames: Iterable[Frame], eyes: Eyes, *, rows: bool) -> Survey | None:
 def _lying_face_up(scene: Scene) -> Pixels:
     centres = []
     for detection in scene.detections()[:_MOST_CARDS]:
-        cells = scene.under(scene.region(detection.corners_px))
-        face = cells[:, Channel.FACE].sum()
-        if detection.score > _PLAINLY_A_CARD and face > len(cells) / 2 and held_in(cells).sum() < face / 2:
+        shares = scene.shares(scene.region(detection.corners_px))
+        if detection.score > _PLAINLY_A_CARD and shares[Channel.FACE] > max(0.5, 2 * shares[IN_HAND]):
             centres.append(detection.corners_px.mean(axis=0))
     return np.array(centres).reshape(-1, 2)

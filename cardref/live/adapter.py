@@ -20,7 +20,7 @@ from referee.moves import Start
 from referee.piles.rules import HouseRules
 from referee.rulings import Ruling
 from vision.eyes import Eyes
-from vision.geometry import Pixels
+from vision.picture import Picture
 from vision.tracking.layout import Layout, Side
 
 
@@ -30,8 +30,8 @@ class Viewpoint:
 
     eyes: Eyes
     north: Side
-    layout_in: Callable[[Pixels], Layout | None] = lambda _: None
-    keep: Callable[[Layout, Pixels], None] = lambda *_: None
+    layout_in: Callable[[Picture], Layout | None] = lambda _: None
+    keep: Callable[[Layout, Picture], None] = lambda *_: None
 
 
 class Adapter(ABC):
@@ -57,7 +57,7 @@ class Adapter(ABC):
     # Watching
 
     @abstractmethod
-    def see(self, pixels: Pixels, t: float) -> Sequence[Entry]: ...
+    def see(self, pixels: Picture, t: float) -> Sequence[Entry]: ...
 
     @abstractmethod
     def blind(self, t: float) -> Sequence[Entry]:
@@ -105,7 +105,7 @@ class Adapter(ABC):
     def cue(self, ruling: Ruling) -> Cue: ...
 
     @abstractmethod
-    def picture(self, pixels: Pixels, *, marked: bool) -> Draw:
+    def picture(self, pixels: Picture, *, marked: bool) -> Draw:
         """Draws what the pages may see of a frame, later and on another thread."""
 
     @abstractmethod

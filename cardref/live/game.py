@@ -112,10 +112,10 @@ class LiveGame:
 
     def _see(self, frame: Frame) -> Sequence[Entry]:
         t = max(self.log.t(frame.t), self._blind_until)
-        self.resting = not self._stillness.worth_a_look(frame.pixels, t)
-        seen = () if self.resting else self.adapter.see(frame.pixels, t)
+        self.resting = not self._stillness.worth_a_look(frame.picture, t)
+        seen = () if self.resting else self.adapter.see(frame.picture, t)
         if self._recording:
-            self._recording.see(Frame(frame.pixels, t), inf if self.resting else self.film_apart_s)
+            self._recording.see(Frame(frame.picture, t), inf if self.resting else self.film_apart_s)
         return seen
 
     def _go_blind(self, t: float) -> Sequence[Entry]:

@@ -105,9 +105,9 @@ class Loop:
         self._move_on_unasked()
         self._remember()
         if frame and self._steps:
-            self.preview.show(partial(marked_up, frame.pixels, self._steps.marks))
+            self.preview.show(partial(marked_up, frame.picture, self._steps.marks))
         elif frame and not (self.game.resting and self._state in ("playing", "won")):
-            self.preview.show(self.game.adapter.picture(frame.pixels, marked=self._state in ("playing", "won")))
+            self.preview.show(self.game.adapter.picture(frame.picture, marked=self._state in ("playing", "won")))
         self.preview.card = self._steps.card_picture if self._steps else None
         self.publisher.hold(self._rulings, self._look(touches))
         self._rulings, released = [], self.publisher.release(self.game.key)

@@ -11,7 +11,7 @@ from cardref.storage.table_state import TableState
 from cardref.storage.text_files import InputError
 from cardref.storage.worker import Worker
 from referee.phrases import phrase
-from vision.geometry import Pixels
+from vision.picture import Picture
 from vision.tracking.layout import Layout, Spot
 
 _log = logging.getLogger(__name__)
@@ -51,10 +51,10 @@ class RuntimeSettings:
         if self._saver:
             self._saver.offer(partial(table.save, self.data))
 
-    def keep_zones(self, layout: Layout, pixels: Pixels) -> None:
+    def keep_zones(self, layout: Layout, pixels: Picture) -> None:
         self.decide(zones=stored_zones(layout, pixels))
 
-    def layout_in(self, pixels: Pixels) -> Layout | None:
+    def layout_in(self, pixels: Picture) -> Layout | None:
         """Zones that were found in a picture of another size say nothing about this one."""
         zones = self.setup.zones
         if not zones or (zones.height, zones.width) != pixels.shape[:2]:
@@ -62,7 +62,7 @@ class RuntimeSettings:
         return tuple(Spot(spot.seat, spot.place, np.array(spot.corners_px, np.float32)) for spot in zones.spots)
 
 
-def stored_zones(layout: Layout, pixels: Pixels) -> StoredZones:
+def stored_zones(layout: Layout, pixels: Picture) -> StoredZones:
     spots = [
         {"seat": spot.seat, "place": spot.place, "corners_px": spot.corners_px.astype(float).round(1).tolist()}
         for spot in layout

@@ -12,6 +12,7 @@ import numpy as np
 from hardware.cameras.frame import Camera, Frame
 from hardware.cameras.live import STALL_S, LiveCamera
 from hardware.cameras.paced import PacedVideo
+from hardware.cameras.planes import Planes
 from hardware.errors import HardwareError, Message, message
 
 TICK_S = 0.05
@@ -164,4 +165,5 @@ class ReconnectingFeed(Feed):
 def _same_picture(one: Frame, other: Frame) -> bool:
     """A sensor's noise makes every picture differ. A repeat is a hung camera's last, and proves nothing."""
     # The sparse comparison nearly always settles it, at no cost worth counting.
-    return all(np.array_equal(one.pixels[::n, ::n], other.pixels[::n, ::n]) for n in (64, 1))
+    ones, others = (each.packed if isinstance(each, Planes) else each for each in (one.picture, other.picture))
+    return all(np.array_equal(ones[::n, ::n], others[::n, ::n]) for n in (64, 1))

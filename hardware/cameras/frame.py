@@ -5,16 +5,20 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Self
 
-import numpy as np
-from numpy.typing import NDArray
+from hardware.cameras.planes import Bytes, Planes
 
 
 @dataclass(frozen=True)
 class Frame:
-    """BGR pixels and their time in seconds, which for a live camera is on the `time.monotonic()` scale."""
+    """A picture and its time in seconds, which for a live camera is on the `time.monotonic()` scale."""
 
-    pixels: NDArray[np.uint8]
+    picture: Planes | Bytes
     t: float
+
+    @property
+    def pixels(self) -> Bytes:
+        """All of it, in BGR order."""
+        return self.picture[:, :] if isinstance(self.picture, Planes) else self.picture
 
 
 class Camera(ABC):

@@ -6,10 +6,8 @@ from abc import abstractmethod
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-import numpy as np
-from numpy.typing import NDArray
-
 from hardware.cameras.frame import Camera, Frame
+from hardware.cameras.planes import Bytes, Planes
 from hardware.errors import HardwareError, Message, message
 
 STALL_S = 5.0
@@ -17,9 +15,9 @@ STALL_S = 5.0
 
 @dataclass(frozen=True)
 class Packed:
-    """A frame that costs nothing unless it is taken. `unpack` gives its pixels, or None if it is torn."""
+    """A frame that costs nothing unless it is taken. `unpack` gives its picture, or None if it is torn."""
 
-    unpack: Callable[[], NDArray[np.uint8] | None]
+    unpack: Callable[[], Planes | Bytes | None]
     t: float
 
 
@@ -59,7 +57,7 @@ class LiveCamera(Camera):
         taken = self._take(within_s)
         if not isinstance(taken, Packed):
             return taken
-        return None if (pixels := taken.unpack()) is None else Frame(pixels, taken.t)
+        return None if (picture := taken.unpack()) is None else Frame(picture, taken.t)
 
     def _take(self, within_s: float) -> Frame | Packed | None:
         with self._changed:

@@ -13,7 +13,8 @@ from av.video.reformatter import VideoReformatter
 from hardware.cameras.address import Address
 from hardware.cameras.foreign_clock import ForeignClock
 from hardware.cameras.live import LiveCamera, Packed
-from hardware.cameras.mjpg import WITHIN_LIMITS, MjpgDecoder, bgr
+from hardware.cameras.mjpg import WITHIN_LIMITS, MjpgDecoder
+from hardware.cameras.planes import picture_of
 from hardware.errors import HardwareError, Message, message
 
 _OPEN_S, _READ_S = 5.0, 3.0
@@ -72,7 +73,7 @@ class NetworkCamera(LiveCamera):
         decoder = MjpgDecoder(self._long_side_px)
         for packet in self._packets():
             if self._is_fresh(packet.pts):
-                yield Packed(partial(decoder.pixels, bytes(packet)), self._taken_at(packet.pts))
+                yield Packed(partial(decoder.picture, bytes(packet)), self._taken_at(packet.pts))
 
     def _video(self) -> Iterator[Packed]:
         """Each picture builds on the last, so all are decoded. After a delay or damage it waits for a whole one."""
@@ -83,7 +84,8 @@ class NetworkCamera(LiveCamera):
             try:
                 for picture in codec.decode(packet) if in_step else ():
                     if in_step := in_step and not picture.is_corrupt:
-                        yield Packed(partial(bgr, picture, converter, self._long_side_px), self._taken_at(picture.pts))
+                        unpack = partial(picture_of, picture, converter, self._long_side_px)
+                        yield Packed(unpack, self._taken_at(picture.pts))
             except av.FFmpegError:
                 in_step = False
 

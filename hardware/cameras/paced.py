@@ -23,7 +23,7 @@ class PacedVideo(LiveCamera):
             due = start + frame.t
             if self._closing.wait(due - time.monotonic()):
                 return
-            yield Frame(frame.pixels, due)
+            yield Frame(frame.picture, due)
 
     def _release(self) -> None:
         self._video.close()

@@ -63,7 +63,7 @@ class PhoneCamera(LiveCamera):
             if picture := self._inbox.after(t, _LOOK_UP_S):
                 jpeg, t = picture
                 if time.monotonic() - t < _TOO_OLD_S:
-                    yield Packed(partial(self._decoder.pixels, jpeg), t)
+                    yield Packed(partial(self._decoder.picture, jpeg), t)
 
     def _release(self) -> None:
         """The phone's own page holds its camera."""

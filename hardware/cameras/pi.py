@@ -7,6 +7,7 @@ from typing import Any
 from hardware.cameras.exposure import AUTOMATIC, Exposure
 from hardware.cameras.frame import Frame
 from hardware.cameras.live import STALL_S, LiveCamera
+from hardware.cameras.planes import Bytes, Planes
 from hardware.errors import HardwareError, NoCameraError, message
 
 _USUAL_HEIGHT_M = 0.6
@@ -46,7 +47,8 @@ class PiCamera(LiveCamera):
         mode = _widest_mode(self._camera.sensor_modes, width, height, fps)
         frame_us = round(1e6 / fps)
         configuration = self._camera.create_video_configuration(
-            main={"size": (width, height), "format": "RGB888"},  # Despite the name, its arrays are in BGR order.
+            main={"size": (width, height), "format": "YUV420"},
+            colour_space=_libraries()[0].ColorSpace.Smpte170m(),
             sensor={"output_size": mode["size"], "bit_depth": mode["bit_depth"]},
             controls={"FrameDurationLimits": (frame_us, frame_us)},
         )
@@ -78,11 +80,18 @@ class PiCamera(LiveCamera):
             request = self._camera.capture_request(wait=STALL_S)
             try:
                 metadata = request.get_metadata()
-                frame = Frame(request.make_array("main"), metadata["SensorTimestamp"] / 1e9)
+                frame = Frame(self._planes(request.make_array("main")), metadata["SensorTimestamp"] / 1e9)
             finally:
                 request.release()
             self._follow_the_light(metadata)
             yield frame
+
+    def _planes(self, padded: Bytes) -> Planes:
+        """The Pi pads each row, and those of U and V by half as much."""
+        (width, _), whole = self._camera.camera_config["main"]["size"], Planes(padded)
+        if width == padded.shape[1]:
+            return whole
+        return Planes.joined(whole.y[:, :width], whole.u[:, : width // 2], whole.v[:, : width // 2])
 
     def _release(self) -> None:
         # A capture that timed out stays in Picamera2's queue, and closing would wait behind it for ever.
@@ -100,7 +109,7 @@ def has_pi_camera() -> bool:
 def _libraries() -> tuple[Any, Any]:
     os.environ.setdefault("LIBCAMERA_LOG_LEVELS", "*:ERROR")
     try:
-        from libcamera import CameraManager
+        import libcamera
         from picamera2 import Picamera2
     except ImportError as error:
         raise NoCameraError(
@@ -115,7 +124,7 @@ def _libraries() -> tuple[Any, Any]:
                 'Picamera2 does not work with this numpy: run `pip install "numpy<2" "opencv-python-headless<4.12"`.'
             )
         ) from error
-    return CameraManager, Picamera2
+    return libcamera, Picamera2
 
 
 def _modules(listed: list[dict[str, Any]]) -> list[int]:
@@ -124,13 +133,13 @@ def _modules(listed: list[dict[str, Any]]) -> list[int]:
 
 
 def _open() -> Any:
-    manager, picamera2 = _libraries()
+    libcamera, picamera2 = _libraries()
     listed = picamera2.global_camera_info()
     if not (modules := _modules(listed)):
         raise NoCameraError(message("No Pi camera found: switch the Pi off and check both ends of the ribbon cable."))
     try:
         # Picamera2 leaks a pipe whenever it finds the camera busy, so libcamera is asked first.
-        module = manager.singleton().cameras[listed[modules[0]]["Num"]]
+        module = libcamera.CameraManager.singleton().cameras[listed[modules[0]]["Num"]]
         module.acquire()
         module.release()
         return picamera2(modules[0])

@@ -55,9 +55,9 @@ class UsbCamera(LiveCamera):
             delivered, content = self._device.retrieve()
             if not delivered or content is None:  # The frame was empty, which is as torn as one can be.
                 continue
-            pixels = self._decoder.pixels(content.tobytes()) if self._decoder else np.asarray(content, np.uint8)
-            if pixels is not None:
-                yield Frame(pixels, self._stamp())
+            picture = self._decoder.picture(content.tobytes()) if self._decoder else np.asarray(content, np.uint8)
+            if picture is not None:
+                yield Frame(picture, self._stamp())
 
     def _stamp(self) -> float:
         taken = self._device.get(cv2.CAP_PROP_POS_MSEC) / 1000

@@ -15,6 +15,7 @@ from av.video.reformatter import VideoReformatter
 from av.video.stream import VideoStream
 
 from hardware.cameras.frame import Camera, Frame
+from hardware.cameras.planes import picture_of
 from hardware.errors import HardwareError, Message, message
 
 MAX_PIXELS = 8192 * 4320
@@ -147,13 +148,10 @@ class VideoFile(Camera):
             self._check_limits(message("the frame at %(t).2f s", t=self._t), picture.width, picture.height, self._t)
             if self._t - given_at < _EARLY / self._most_fps:
                 continue
-            given_at, scale = self._t, min(self._long_side_px / max(picture.width, picture.height), 1)
-            width, height = (max(round(side * scale), 1) for side in (picture.width, picture.height))
-            pixels = reformatter.reformat(picture, width, height, "bgr24", interpolation="AREA").to_ndarray()
-            if quarters := round(picture.rotation / 90) % 4:
-                pixels = np.asarray(cv2.rotate(pixels, _TURNS[quarters]), np.uint8)  # Many times faster than numpy's.
-            # A copy, since FFmpeg's aligned blocks leave holes in the heap if they are kept for long.
-            yield Frame(np.array(pixels, np.uint8), self._t)
+            given_at, frame = self._t, Frame(picture_of(picture, reformatter, self._long_side_px), self._t)
+            if quarters := round(picture.rotation / 90) % 4:  # OpenCV turns it many times faster than numpy.
+                frame = Frame(np.asarray(cv2.rotate(frame.pixels, _TURNS[quarters]), np.uint8), self._t)
+            yield frame
         if first_pts is None:
             raise self._broken_error()
 

@@ -91,7 +91,7 @@ MODES = {
     Size(4608, 2592): (69669, Rectangle(0, 0, 4608, 2592)),
 }
 LEAST_GAIN = 1.1228
-PIXEL = bytes([10, 20, 30])
+YUV, BGR = (82, 90, 240), (0, 0, 255)
 
 
 class CameraConfiguration(list):
@@ -101,8 +101,8 @@ class CameraConfiguration(list):
     def validate(self):
         for stream in self:
             # The Pi pads its rows.
-            stream.stride = -(-stream.size.width * 3 // 64) * 64
-            stream.frame_size = stream.stride * stream.size.height
+            stream.stride = -(-stream.size.width // 64) * 64
+            stream.frame_size = stream.stride * stream.size.height * 3 // 2
         return self.Status.Invalid if self[0].size.width > 4608 else self.Status.Valid
 
 
@@ -162,7 +162,11 @@ class Camera:
 
     def _expose(self):
         states, focusing = controls.AfStateEnum, deque()
-        picture = (PIXEL * self._main.size.width).ljust(self._main.stride, b"\xff") * self._main.size.height
+        (width, height), stride = self._main.size, self._main.stride
+        picture = b"".join(
+            bytes([level] * (width // n)).ljust(stride // n, b"\xff") * (height // n)
+            for level, n in zip(YUV, (1, 2, 2), strict=True)
+        )
         while not self._stopping.wait(self.applied["FrameDurationLimits"][0] / 1e6):
             if self.silent or not self._queued:
                 continue

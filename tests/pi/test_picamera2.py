@@ -52,7 +52,7 @@ def test_frames_are_whole_copies_with_the_sensors_stamp_and_every_buffer_goes_ba
     stamps = [frame.t for frame in frames]
     assert began < stamps[0] and stamps == sorted(set(stamps)) and stamps[-1] < time.monotonic()
     assert frames[0].pixels.shape == (720, width, 3)
-    assert (frames[0].pixels == list(libcamera.PIXEL)).all()
+    assert abs(frames[0].pixels.astype(int) - libcamera.BGR).max() <= 2
     assert not module.acquired
 
 

@@ -7,8 +7,9 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from vision.geometry import Pixels, Quad, overlap, turned_rectangle
+from vision.geometry import Quad, overlap, turned_rectangle
 from vision.onnx_model import OnnxModel
+from vision.picture import Picture, resized
 from vision.recognition.crops import OUTSIDE
 
 BEST_CARD_PX = 72
@@ -28,7 +29,7 @@ class Finder:
     def __init__(self, models: Path) -> None:
         self._model = OnnxModel(models / "finder.onnx")
 
-    def find(self, pixels: Pixels, scale: float, least_score: float) -> list[Box]:
+    def find(self, pixels: Picture, scale: float, least_score: float) -> list[Box]:
         """Boxes in `pixels`, the likeliest first, from one look at it resized by `scale`."""
         width, height = (max(round(side * scale), 1) for side in pixels.shape[1::-1])
         small = resized(pixels, width, height)
@@ -45,13 +46,6 @@ class Finder:
             )
             boxes.append(Box(corners, score))
         return distinct(boxes)
-
-
-def resized(pixels: Pixels, width: int, height: int) -> Pixels:
-    # Halving is many times faster than other ratios.
-    while pixels.shape[1] > 1.6 * width and min(pixels.shape[:2]) > 1:
-        pixels = cv2.resize(pixels, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
-    return cv2.resize(pixels, (width, height))
 
 
 def distinct(boxes: list[Box]) -> list[Box]:

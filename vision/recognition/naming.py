@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from math import log
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -45,12 +46,18 @@ class Namer:
         self._ranks[_V] = 0
         self._letters = letters
         self._clues: dict[tuple[str, int], float] = {}  # By letter and suit, the weight of the clearest look.
+        # The same looks are asked about in every frame.
+        self._chances: WeakKeyDictionary[Look, Pixels] = WeakKeyDictionary()
+        self._names: WeakKeyDictionary[Look, dict[float, Reading]] = WeakKeyDictionary()
 
     def note(self, look: Look) -> None:
         index = int(look.indices.argmax())
         if INDICES[index] in _GIVES_AWAY and look.indices[index] * look.kinds[Kind.FACE] >= SURE:
             clue, weight = (INDICES[index], int(look.suits.argmax())), -log(max(1 - float(look.indices[index]), 0.01))
-            self._clues[clue] = max(self._clues.get(clue, 0), weight)
+            if weight > self._clues.get(clue, 0):
+                self._clues[clue] = weight
+                self._chances.clear()
+                self._names.clear()
 
     def _rank_of_v(self, look: Look) -> int | None:
         if self._letters in ("french", "dutch"):
@@ -71,13 +78,21 @@ class Namer:
 
     def chances(self, look: Look) -> Pixels:
         """Of each of `CARDS`, whether or not it is partly covered. A V that may be either is half of each."""
-        ranks = self._ranks_of(look)
-        ranks[[_JACK, _QUEEN]] += max(1 - ranks.sum(), 0) / 2
-        face = look.kinds[Kind.FACE] + look.kinds[Kind.COVERED]
-        return np.append(np.outer(look.suits, ranks) * face, look.kinds[Kind.JOKER] ** 3)
+        if look not in self._chances:
+            ranks = self._ranks_of(look)
+            ranks[_JACK : _QUEEN + 1] += max(1 - ranks.sum(), 0) / 2
+            face = look.kinds[Kind.FACE] + look.kinds[Kind.COVERED]
+            self._chances[look] = np.append(look.suits[:, None] * (ranks * face), look.kinds[Kind.JOKER] ** 3)
+        return self._chances[look]
 
     def name(self, look: Look, covered_counts: float = 0) -> Reading:
         """The likeliest card, however unlikely. So much of the chance that it is covered counts in its favour."""
+        names = self._names.setdefault(look, {})
+        if covered_counts not in names:
+            names[covered_counts] = self._likeliest(look, covered_counts)
+        return names[covered_counts]
+
+    def _likeliest(self, look: Look, covered_counts: float) -> Reading:
         ranks = self._ranks_of(look)
         face = look.kinds[Kind.FACE] + look.kinds[Kind.COVERED] * covered_counts
         confidence = float(face * ranks.max() * look.suits.max())

@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import cv2
@@ -10,12 +11,13 @@ import numpy as np
 
 from vision.geometry import Pixels, Quad, area, homography, project
 from vision.onnx_model import OnnxModel
+from vision.picture import Picture
 from vision.recognition.crops import CARD_IN_CROP, Kind, straighten
 
 _SETTLED_PX = 3.5
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Look:
     """The reader's probabilities for each `Kind`, printed index, suit and court figure."""
 
@@ -27,7 +29,13 @@ class Look:
     corners_px: Quad
     correction_px: float  # How far off the outline was, in the crop.
 
-    @property
+    @cached_property
+    def quality(self) -> float:
+        """How sure the reader is of the print, whether or not something covers part of it."""
+        kinds, likeliest = self.kinds.tolist(), max(self.indices.tolist()) * max(self.suits.tolist())
+        return float(max((kinds[Kind.FACE] + kinds[Kind.COVERED]) * likeliest, kinds[Kind.JOKER]))
+
+    @cached_property
     def face_up(self) -> float:
         return float(self.kinds[Kind.FACE] + self.kinds[Kind.JOKER])
 
@@ -38,6 +46,8 @@ class Look:
 
 def averaged(looks: Sequence[Look], weights: Sequence[float] | None = None) -> Look:
     """Several looks at one card as one, with the first's corners."""
+    if len(looks) == 1:
+        return looks[0]
     fields = ("kinds", "indices", "suits", "figures", "features")
     shares = np.array(weights or [1] * len(looks), np.float32)
     kinds, indices, suits, figures, features = (
@@ -61,10 +71,10 @@ class Reader:
     def fingerprint(self) -> str:
         return hashlib.sha256(self._path.read_bytes()).hexdigest()
 
-    def look(self, pixels: Pixels, outlines: Sequence[Quad]) -> list[Look]:
+    def look(self, pixels: Picture, outlines: Sequence[Quad]) -> list[Look]:
         if not outlines:
             return []
-        crops = np.stack([straighten(pixels, outline) for outline in outlines])
+        crops = np.array([straighten(pixels, outline) for outline in outlines])
         *logits, shifts, features = self._model(crops)
         kinds, indices, suits, figures = map(softmax, logits)
         looks = []
@@ -77,7 +87,7 @@ class Reader:
             looks.append(Look(kinds[n], indices[n], suits[n], figures[n], features[n], corners, correction))
         return list(map(self.taught, looks, crops)) if self.taught else looks
 
-    def close_in(self, pixels: Pixels, outline: Quad, most_looks: int = 3) -> Look:
+    def close_in(self, pixels: Picture, outline: Quad, most_looks: int = 3) -> Look:
         """Look again at the corrected outline until it stops moving, or there is plainly no card to close in on."""
         for _ in range(most_looks):
             look = self.look(pixels, [outline])[0]

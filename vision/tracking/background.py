@@ -6,7 +6,7 @@ import numpy as np
 from vision.geometry import Pixels
 from vision.tracking.changes import changed, lit_like
 from vision.tracking.channels import STRIDE, Channel
-from vision.tracking.scene import Region, Scene, arms_in
+from vision.tracking.scene import ARMS, CARDS, Region, Scene
 
 _SAME = 7  # A cell's mean difference in colour levels.
 _SETTLED_S, _NO_ARM_RESTS_S = 1.0, 10.0
@@ -40,14 +40,14 @@ class Background:
             self._learn(cells, small, t)
         # A few cells of a real arm can match the table by chance, but not those round them too.
         no_arm = (self._showing & self._like_an_arm) | (cv2.erode(self._showing.view(np.uint8), _NEIGHBOURS) > 0)
-        arms = arms_in(cells)
+        arms = cells[..., ARMS]
         wrong = no_arm & (arms > _SOME)
         cells[wrong, Channel.TABLE] += arms[wrong]
-        cells[wrong, Channel.FOREARM : Channel.FACE] = 0
+        cells[wrong, Channel.FOREARM : Channel.FACE] = arms[wrong] = 0
         scene.stirred |= wrong
 
     def _learn(self, cells: Pixels, small: Pixels, t: float) -> None:
-        same, cards = self._showing, cells[..., Channel.FACE] + cells[..., Channel.BACK]
+        same, cards = self._showing, cells[..., CARDS]
         still_s, table = t - self._moved_at, cells[..., Channel.TABLE] > 1 - _SOME
         by_a_card = cv2.dilate((cards > _SOME).view(np.uint8), _NEIGHBOURS) > 0
         self._had_a_card = by_a_card | (self._had_a_card & ~table & ~same)

@@ -4,7 +4,7 @@ import numpy as np
 
 from vision.geometry import Pixels, Quad, enlarged
 from vision.tracking.channels import Channel
-from vision.tracking.scene import Scene, Vector, arms_in, held_in, ways_in
+from vision.tracking.scene import ARMS, IN_HAND, Scene, Vector, ways_in
 
 _GRASP = 1.45  # How far round a card the fingers that hold it are looked for.
 _NO_TOUCH, _LOOSENED, _LEAVING = 0.025, 0.045, 0.1  # Shares of that.
@@ -15,27 +15,28 @@ class Grip:
     """`way` points to the arm's shoulder, and `touch` is how much of its hand is on and round the card."""
 
     def __init__(self) -> None:
-        self.way: Vector = np.zeros(2)
+        self.way: Vector = np.zeros(2, np.float32)
         self.touch = self._to_leave = 0.0
         self._frames = 0
 
     def move_to(self, scene: Scene, corners_px: Quad) -> None:
         self.region = scene.region(enlarged(corners_px, _GRASP))
-        self._firmest, self._hand = 0.0, np.zeros(self.region.mask.sum())
+        self._firmest, self._hand, self._most = 0.0, np.zeros(len(self.region.numbers), np.float32), 0.0
 
     def feel(self, scene: Scene) -> None:
         cells, size = scene.under(self.region), self.region.size
         ways, hands = ways_in(cells), cells[:, Channel.HAND]
         # Other hands come to a card once it is down, so the first to be seen on it counts for most.
         self._frames += 1
-        self.way = self.way + (held_in(cells) + hands / 2) @ ways / size * min(4 / self._frames, 1) ** 2
+        self.way = self.way + (cells[:, IN_HAND] + hands / 2) @ ways * (min(4 / self._frames, 1) ** 2 / size)
         own: Pixels = hands * (ways @ self.way >= 0)
-        self._hand = own if own.sum() > self._hand.sum() else self._hand
-        if own.sum() > _PART_OF_THE_HAND * self._hand.sum():  # The rest of it may be under another arm.
-            own = np.maximum(own, np.minimum(arms_in(cells), self._hand))
-        self.touch = float(own.sum()) / size
+        if (touching := sum(own.tolist())) > self._most:
+            self._hand, self._most = own, touching
+        elif touching > _PART_OF_THE_HAND * self._most:  # The rest of it may be under another arm.
+            touching = sum(np.maximum(own, np.minimum(cells[:, ARMS], self._hand)).tolist())
+        self.touch = touching / size
         self._firmest = max(self._firmest, self.touch)
-        stir = float(scene.moved[self.region.window][self.region.mask].sum()) / size
+        stir = scene.moved_cells(self.region) / size
         self._to_leave = (_LEAVING if self.touch > max(_LOOSENED, 0.8 * self._firmest) else self._to_leave) - stir
 
     @property

@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from vision.eyes import Eyes
-from vision.geometry import Pixels, Quad
+from vision.geometry import Quad
+from vision.picture import Picture
 from vision.recognition.reader import Look
-from vision.tracking.track import quality
 
 _ACROSS = [1, 0, 3, 2]
 _CONVINCED, _MOST_TESTS = 1.8, 24
@@ -21,13 +21,13 @@ class Mirror:
     def mirrored(self) -> bool:
         return self._lead >= _CONVINCED
 
-    def look(self, pixels: Pixels, corners_px: Quad) -> Look:
+    def look(self, pixels: Picture, corners_px: Quad) -> Look:
         if not self.mirrored:
             return self._reader.look(pixels, [corners_px])[0]
         look = self._reader.look(pixels, [corners_px[_ACROSS]])[0]
         return replace(look, corners_px=look.corners_px[_ACROSS])
 
-    def test(self, pixels: Pixels, look: Look) -> None:
+    def test(self, pixels: Picture, look: Look) -> None:
         if self._lead > -_CONVINCED and not self.mirrored and self._tests < _MOST_TESTS:
             self._tests += 1
-            self._lead += quality(self._reader.look(pixels, [look.corners_px[_ACROSS]])[0]) - quality(look)
+            self._lead += self._reader.look(pixels, [look.corners_px[_ACROSS]])[0].quality - look.quality

@@ -3,13 +3,13 @@
 from math import inf
 from statistics import median
 
-import cv2
 import numpy as np
 
 from referee.log import SEATS, Doubt, Guess, Reach, Shows, Sighting, Trouble
 from vision.eyes import Eyes
-from vision.geometry import Pixels, Quad, moved, rectangle, sides
+from vision.geometry import Quad, moved, rectangle, sides
 from vision.markup import Mark
+from vision.picture import Picture
 from vision.tracking.doubts import Doubts, twin_of
 from vision.tracking.layout import Layout, Side, Spot, bearings
 from vision.tracking.piles import ArmAxis, likeliest_pair, north_along, square_to
@@ -19,7 +19,7 @@ from vision.tracking.track import Track
 from vision.tracking.tracker import Tracker
 
 _LOOK_AROUND_S = 0.5  # Otherwise only the piles, the rows and this many card lengths round them are looked at.
-_ROUND_THE_PILES, _ROUND_THE_ROWS = 1.5, 0.4
+_ROUND_THE_PILES, _ROUND_THE_ROWS = 1.5, 0.9
 _MOST_CARDS, _MOST_OF_TWO_ROWS = 24, 6
 _WAIT_FOR_HANDS_S, _TICK_S = 0.2, 1e-6
 _TO_BE_CONVINCED = 4  # Cards laid, with the piles seeming all the while to lie elsewhere.
@@ -37,7 +37,7 @@ class PileWatcher:
     """
 
     def __init__(
-        self, eyes: Eyes, first_frame: Pixels, north: Side = "left", layout: Layout | None = None, *, rows: bool = True
+        self, eyes: Eyes, first_frame: Picture, north: Side = "left", layout: Layout | None = None, *, rows: bool = True
     ) -> None:
         card_px = median(sides(spot.corners_px)[1] for spot in layout) if layout else None
         self._tracker = Tracker(eyes, first_frame.shape, card_px)
@@ -77,7 +77,7 @@ class PileWatcher:
             self._report(place, "hidden", min(t, self._t))
         return self._entries
 
-    def see(self, pixels: Pixels, t: float) -> list[Sighting | Doubt]:
+    def see(self, pixels: Picture, t: float) -> list[Sighting | Doubt]:
         self._before, self._t, self._entries, tracker = self._t, t, [], self._tracker
         tracker.see(pixels, t, self._focus())
         self._arms.see(tracker.scene)
@@ -109,14 +109,14 @@ class PileWatcher:
         if not self._places or self._t - self._looked_around_at > _LOOK_AROUND_S:
             self._looked_around_at = self._t
             return None
-        card_px, corners = self._tracker.card_px, []
+        card_px, xs, ys = self._tracker.card_px, list[float](), list[float]()
         if self._rows and len({place.seat for place in self._places.all[2:]}) < len(SEATS):
             return None
         for place in self._places.all:
-            margin = card_px * (_ROUND_THE_PILES if place.reaches else 0.5 + _ROUND_THE_ROWS)
-            corners += [place.centre - margin, place.centre + margin]
-        left, top, across, down = cv2.boundingRect(np.array(corners, np.float32))
-        return rectangle(across, down, left, top)
+            (x, y), margin = place.centre.tolist(), card_px * (_ROUND_THE_PILES if place.reaches else _ROUND_THE_ROWS)
+            xs += x - margin, x + margin
+            ys += y - margin, y + margin
+        return rectangle(max(xs) - min(xs), max(ys) - min(ys), min(xs), min(ys))
 
     def _note_a_knock(self) -> None:
         """Hands never move several cards at once. The places follow the cards by themselves."""

@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations
+from math import hypot
+from statistics import median
 
 import numpy as np
 
 from vision.geometry import Pixels
 from vision.tracking.layout import Side, bearings
-from vision.tracking.scene import Scene, Vector, arms_in, ways_in
+from vision.tracking.scene import ARMS, Scene, Vector, ways_in
 
 # In card lengths.
 _APART, _BETWEEN_THE_ROWS, _ROW_REACHES = (0.62, 2.6), 0.7, 4.0
@@ -25,9 +27,10 @@ class ArmAxis:
         self._sum = 0j  # Of doubled angles, so that arms from opposite sides agree.
 
     def see(self, scene: Scene) -> None:
-        cells = scene.cells[scene.stirred > 0]
-        arms, ways = arms_in(cells), ways_in(cells) @ np.array([1, 1j], np.complex64)
-        self._sum = self._sum * max(1 - float(arms.sum()) / _MOST_ARM, 0) + complex(arms @ ways**2)
+        cells = scene.stirred_cells()
+        arms, ways = cells[:, ARMS], ways_in(cells)
+        (xx, xy), (_, yy) = (ways.T * arms @ ways).tolist()
+        self._sum = self._sum * max(1 - float(arms.sum()) / _MOST_ARM, 0) + complex(xx - yy, 2 * xy)
 
     @property
     def way(self) -> Vector | None:
@@ -59,22 +62,21 @@ def likeliest_pair(centres: Pixels, card_px: float, arms: ArmAxis, *, rows: bool
 
     It takes `a_row` cards to make one, since one alone may be the top of a packet in a hand.
     """
-    best = None
+    best, points = None, centres.tolist()
     for numbers in combinations(range(len(centres)), 2):
-        one, other = centres[list(numbers)]
-        if not _APART[0] < np.hypot(*(other - one)) / card_px < _APART[1]:
+        less, more = sorted(abs(a - b) for a, b in zip(points[numbers[0]], points[numbers[1]], strict=True))
+        if not _APART[0] < hypot(less, more) / card_px < _APART[1] or less > _ASKEW * more:
             continue
-        if min(np.abs(other - one)) > _ASKEW * max(np.abs(other - one)) or not arms.allows(
-            across := square_to(one, other)
-        ):
+        one, other = centres[list(numbers)]
+        if not arms.allows(across := square_to(one, other)):
             continue
         offsets = (np.delete(centres, numbers, axis=0) - (one + other) / 2) / card_px
         offsets = offsets[np.abs(offsets @ (across[1], -across[0])) < _ROW_REACHES]
         along = offsets @ across
-        if rows and abs((other - one) @ _square_to_the_rows(offsets, across)) > _OUT_OF_LINE * card_px:
-            continue  # One of the two lies in a row.
-        merit = _between_rows(along, a_row) if rows else 1 - float((np.abs(along) < _BETWEEN_THE_ROWS).sum())
+        merit = _between_rows(along.tolist(), a_row) if rows else 1 - float((np.abs(along) < _BETWEEN_THE_ROWS).sum())
         if merit > (best.merit if best else 0):
+            if rows and abs((other - one) @ _square_to_the_rows(offsets, across)) > _OUT_OF_LINE * card_px:
+                continue  # One of the two lies in a row.
             best = Pair(numbers, across, merit)
     return best
 
@@ -92,13 +94,13 @@ def _square_to_the_rows(offsets: Pixels, across: Vector) -> Vector:
     return np.asarray(way / np.hypot(*way))
 
 
-def _between_rows(along: Pixels, a_row: int) -> float:
+def _between_rows(along: list[float], a_row: int) -> float:
     """How many cards lie as rows would, less a good deal for each that lies in line with the pair."""
-    sides = [side[side > _BETWEEN_THE_ROWS] for side in (along, -along)]
-    if min(map(len, sides)) < a_row or not 0.4 < np.median(sides[0]) / np.median(sides[1]) < 2.5:
+    sides = [[each * way for each in along if each * way > _BETWEEN_THE_ROWS] for way in (1, -1)]
+    if min(map(len, sides)) < a_row or not 0.4 < median(sides[0]) / median(sides[1]) < 2.5:
         return 0
-    in_rows = sum(min(int((np.abs(side - np.median(side)) < 0.8).sum()), 4) for side in sides)
-    return float(in_rows - 7 * (np.abs(along) <= _BETWEEN_THE_ROWS).sum())
+    in_rows = sum(min(sum(abs(each - median(side)) < 0.8 for each in side), 4) for side in sides)
+    return in_rows - 7 * (len(along) - sum(map(len, sides)))
 
 
 def north_along(across: Vector, preferred: Sequence[Side] = ()) -> Side:

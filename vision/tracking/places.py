@@ -14,7 +14,7 @@ from vision.tracking.channels import Channel
 from vision.tracking.layout import Layout, Side, Spot, bearings
 from vision.tracking.piles import square_to
 from vision.tracking.reaches import Reaches
-from vision.tracking.scene import Region, Scene, Vector, arms_in, ways_in
+from vision.tracking.scene import ARMS, CARDS, Region, Scene, Vector, ways_in
 from vision.tracking.track import Track
 from vision.tracking.tracker import Tracker
 
@@ -78,14 +78,10 @@ class Place:
         region = self._region(scene, 1.2 if self.reaches else 0.9)
         if not self.reaches and scene.table_share(region) > 0.4:
             return "empty"
-        shares = scene.under(region).sum(axis=0) / region.size
+        shares = scene.shares(region)
         if not self.reaches:
             return "empty" if self.shows == "empty" and shares[Channel.TABLE] > 0.3 else "hidden"
-        bare = (
-            shares[Channel.FACE] + shares[Channel.BACK] < 0.1
-            and arms_in(shares) < 0.2
-            and self._is_the_table(scene.table_colours(region))
-        )
+        bare = shares[CARDS] < 0.1 and shares[ARMS] < 0.2 and self._is_the_table(scene.table_colours(region))
         self._bare_frames = (self._bare_frames + 1) * bool(bare)
         return "empty" if self._bare_frames > 1 else "hidden"
 
@@ -96,7 +92,7 @@ class Place:
         elif not self._raided and scene.stirs(region := self._region(scene)):
             cells = scene.under(region)
             others = ways_in(cells) @ southwards * (1 if self.seat == "north" else -1) > _A_SIDE
-            own, other = (arms_in(cells)[side].sum() / region.size for side in (~others, others))
+            own, other = (cells[:, ARMS] @ side / region.size for side in (~others, others))
             self._raided = bool(other > max(_UNDER_A_HAND, 3 * own))
             return self._raided
         return False

@@ -9,6 +9,7 @@ import numpy as np
 
 from referee.zoned.zones import Zone
 from vision.geometry import Pixels, sides
+from vision.picture import Picture
 from vision.tracking.layout import Layout, Side, bearings
 
 _CARDS_ACROSS = 5  # Lengths, over the short side of a picture from the height that the manual asks for.
@@ -24,7 +25,7 @@ class Plan:
     north: Side
 
     @classmethod
-    def of(cls, pixels: Pixels, north: Side, layout: Layout | None) -> Self:
+    def of(cls, pixels: Picture, north: Side, layout: Layout | None) -> Self:
         """The set-up page has measured the table, if its ten cards were laid out."""
         height, width = pixels.shape[:2]
         if not (piles := [spot.corners_px for spot in layout or () if spot.place is None]):
@@ -35,9 +36,9 @@ class Plan:
     def outline_px(self, zone: Zone) -> Pixels:
         return np.asarray(np.array(zone.outline) @ bearings(self.north) * self.card_px + self.middle_px, np.float32)
 
-    def masked(self, pixels: Pixels, zones: Iterable[Zone]) -> Pixels:
+    def masked(self, pixels: Picture, zones: Iterable[Zone]) -> Pixels:
         shown = np.zeros(pixels.shape[:2], np.uint8)
         for zone in zones:
             cv2.fillConvexPoly(shown, self.outline_px(zone).round().astype(np.int32), 255)
-        blank = cv2.rectangle(np.empty_like(pixels), (0, 0), pixels.shape[1::-1], _MASK, -1)
-        return cv2.copyTo(pixels, shown, blank)
+        blank = cv2.rectangle(np.empty(pixels.shape, np.uint8), (0, 0), pixels.shape[1::-1], _MASK, -1)
+        return cv2.copyTo(pixels[:, :], shown, blank)

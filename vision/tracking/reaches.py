@@ -62,10 +62,11 @@ class Reaches:
                 ):
                     twin.track, self._passages[track] = track, twin
         self._covered = {each for each in self._covered if not each.gone and self._on_it(each)}
+        point, other = centre.tolist(), other_pile.tolist()
         for track in tracker.tracks:
             in_view = track.seen_at == t and not track.gone and (track in tracker.laid or not track.laid)
-            if in_view and (track in self._passages or dist(track.centre, centre) < _NEAR * tracker.card_px):
-                self._follow(track, dist(track.centre, centre) < dist(track.centre, other_pile), t, before)
+            if in_view and (track in self._passages or dist(track.point, point) < _NEAR * tracker.card_px):
+                self._follow(track, dist(track.point, point) < dist(track.point, other), t, before)
         for passage in [each for each in self._passages.values() if each.track not in tracker.laid]:
             visit = self._visits.latest(passage.seat(self._southwards))
             if passage.track.laid:

@@ -3,14 +3,15 @@
 import numpy as np
 
 from vision.eyes import Eyes
-from vision.geometry import Pixels, Quad, share_inside
+from vision.geometry import Quad, share_inside
+from vision.picture import Picture
 from vision.recognition.crops import Kind
 from vision.recognition.finder import BEST_CARD_PX
 from vision.recognition.naming import SURE
 from vision.recognition.reader import Look
 from vision.tracking.mirror import Mirror
 from vision.tracking.scene import Detection
-from vision.tracking.track import CLEAR, Track, quality
+from vision.tracking.track import CLEAR, Track
 
 PLAIN, MOST_TRIES = 0.93, 5
 
@@ -24,7 +25,7 @@ class Looks:
         self._eyes, self.namer, self.mirror = eyes, eyes.namer(), Mirror(eyes)
         self.begin(np.zeros(0), 0, 0)
 
-    def begin(self, pixels: Pixels, t: float, card_px: float) -> None:
+    def begin(self, pixels: Picture, t: float, card_px: float) -> None:
         self._pixels, self._t, self._card_px, self.left = pixels, t, card_px, _LOOKS_A_FRAME
 
     def agreement(self, one: Look | None, other: Look | None) -> float:
@@ -33,8 +34,8 @@ class Looks:
 
     def at(self, detection: Detection) -> Look:
         look = self._read(detection.corners_px, 2)
-        if quality(look) < 0.5 and detection.score > _LIKELY and self.left > 1:
-            return max(look, self._read(self._found_again(detection.corners_px), 1), key=quality)
+        if look.quality < 0.5 and detection.score > _LIKELY and self.left > 1:
+            return max(look, self._read(self._found_again(detection.corners_px), 1), key=lambda each: each.quality)
         return look
 
     def wanted(self, track: Track, *, on_a_pile: bool, stirred: bool) -> bool:
@@ -67,7 +68,7 @@ class Looks:
         for _ in range(most_looks):
             self.left -= 1
             look = self.mirror.look(self._pixels, corners_px)
-            if look.settled or quality(look) * look.face_up > PLAIN or look.kinds[Kind.NOT_A_CARD] > 0.98:
+            if look.settled or look.quality * look.face_up > PLAIN or look.kinds[Kind.NOT_A_CARD] > 0.98:
                 break
             corners_px = look.corners_px
         self.namer.note(look)

@@ -8,6 +8,7 @@ import cv2
 
 from vision.eyes import Eyes, whole_in
 from vision.geometry import Pixels, sides
+from vision.picture import Picture, resized
 from vision.recognition.crops import Kind
 from vision.recognition.finder import BEST_CARD_PX
 
@@ -29,11 +30,11 @@ class CardSize:
         self._lengths_px.append(length_px)
         self.px = median(self._lengths_px)
 
-    def seek(self, pixels: Pixels, t: float) -> None:
+    def seek(self, pixels: Picture, t: float) -> None:
         """Until a card has been read, the finder looks for one now and then, in case a guess was wrong."""
         if self._lengths_px or t - self._tried_at < _EVERY_S * (1 if self.px is None else 6):
             return
-        thumbnail = cv2.resize(pixels[::4, ::4], (64, 36), interpolation=cv2.INTER_AREA)
+        thumbnail = resized(pixels, 64, 36)
         if self._tried_on is None or cv2.absdiff(thumbnail, self._tried_on).max() > _CHANGED:
             self._tried_on, self._tries_left = thumbnail, len(_CARDS_ACROSS)
         if not self._tries_left:

@@ -2,14 +2,12 @@
 
 from math import dist, inf
 
-import numpy as np
-
-from vision.geometry import Pixels, Quad
+from vision.geometry import Quad, middle
 from vision.recognition.crops import Kind
 from vision.recognition.reader import Look, averaged
 from vision.tracking.channels import Channel
 from vision.tracking.grip import Grip
-from vision.tracking.scene import Scene, Vector, arms_in, held_in
+from vision.tracking.scene import ARMS, CARDS, IN_HAND, Scene, Vector
 from vision.tracking.template import Template
 
 _ALIKE, _UNMOVED = 0.78, 0.62  # Likenesses. A card on the table must also be told from another that is laid just there.
@@ -20,12 +18,6 @@ CLEAR = 0.12
 """Arms cover less than this share of a card that is in plain view."""
 
 
-def quality(look: Look) -> float:
-    """How sure the reader is of the print, whether or not something covers part of it."""
-    print_ = (look.kinds[Kind.FACE] + look.kinds[Kind.COVERED]) * look.indices.max() * look.suits.max()
-    return float(max(print_, look.kinds[Kind.JOKER]))
-
-
 class Track:
     """It is `laid` once a hand has let it go, and from then on it never moves: a card that does is a new track.
 
@@ -33,9 +25,9 @@ class Track:
     """
 
     def __init__(self, scene: Scene, corners_px: Quad, t: float) -> None:
-        self.since, self.origin = t, corners_px.mean(axis=0)
+        self.since, self.origin = t, middle(corners_px)
         self.centre: Vector = self.origin
-        self.laid_at = inf
+        self.laid, self.laid_at = False, inf
         self.under: Track | None = None
         self.gone = self.spurious = False
         self.grip = Grip()
@@ -43,10 +35,6 @@ class Track:
         self._weighed: list[tuple[Look, float]] = []
         self.looked_at = self.legible_at = self.unlike_since = -inf
         self.move_to(scene, corners_px, t)
-
-    @property
-    def laid(self) -> bool:
-        return self.laid_at < inf
 
     @property
     def in_place(self) -> bool:
@@ -65,30 +53,29 @@ class Track:
         return bool(self.shares[Channel.FACE] >= self.shares[Channel.BACK])
 
     def move_to(self, scene: Scene, corners_px: Quad, t: float) -> None:
-        self.step_px: Vector = corners_px.mean(axis=0) - self.centre
+        self.step_px: Vector = middle(corners_px) - self.centre
         self.still_since, self.still_frames, self.looks_here = t, 0, 0
         self._held, self.released_at = 0.0, inf
         self.tossed = False  # It is sliding to a stop, with no hand near.
         self.grip.move_to(scene, corners_px)
-        self._keep([each for each in self._weighed if quality(each[0]) > 0.3])
+        self._keep([each for each in self._weighed if each[0].quality > 0.3])
         self.outline(scene, corners_px, t)
         self.feel(scene)
 
     def outline(self, scene: Scene, corners_px: Quad, t: float) -> None:
         """It is seen afresh, and has not moved."""
-        self.corners_px, self.centre, self.seen_at = corners_px, np.asarray(corners_px.mean(axis=0)), t
+        self.corners_px, self.centre, self.seen_at = corners_px, middle(corners_px), t
+        self.point: list[float] = self.centre.tolist()  # `dist` is many times slower on arrays.
         self.region = scene.region(corners_px)
-        self.template = Template(scene, corners_px)
+        self.template = Template(scene, corners_px, self.region)
         self.match_score: float | None = 1
         self.doubted = False
         self.measure(scene)
         self.first_cover = self.cover
 
     def measure(self, scene: Scene) -> None:
-        cells = scene.under(self.region)
-        self.shares: Pixels = cells.sum(axis=0) / self.region.size
-        self.cover = float(arms_in(self.shares))
-        self.held = float(held_in(cells).sum() / (cells[:, Channel.FACE : Channel.HELD].sum() + 1e-3))
+        self.shares = shares = scene.shares(self.region)
+        self.cover, self.held = shares[ARMS], shares[IN_HAND] / (shares[CARDS] + 1e-3 / self.region.size)
 
     def feel(self, scene: Scene) -> None:
         self.grip.feel(scene)
@@ -138,7 +125,7 @@ class Track:
 
     def add(self, look: Look, t: float) -> None:
         # The reader is too sure of a card that is blurred, or has fingers on it.
-        weight = (quality(look) ** 4 + 1e-4) * (0.25 + look.face_up) * (1 - min(self.cover, 0.9)) ** 3
+        weight = (look.quality**4 + 1e-4) * (0.25 + look.face_up) * (1 - min(self.cover, 0.9)) ** 3
         weight *= (1 if look.settled else 0.3) * (1 if self.still_frames else 0.3)
         self._keep(sorted([(look, weight), *self._weighed], key=lambda each: -each[1])[:_MOST_LOOKS])
         self.looked_at, self.looks_here = t, self.looks_here + 1
@@ -149,4 +136,4 @@ class Track:
     def _keep(self, weighed: list[tuple[Look, float]]) -> None:
         self._weighed, self.looks = weighed, [look for look, _ in weighed]
         self.look = averaged(self.looks, [weight for _, weight in weighed]) if weighed else None
-        self.sureness = quality(self.look) if self.look else 0
+        self.sureness = self.look.quality if self.look else 0

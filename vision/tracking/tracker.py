@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from math import dist, inf
+from operator import attrgetter
 
 import numpy as np
 
 from vision.eyes import Eyes, whole_in
-from vision.geometry import Pixels, Quad, overlap, share_inside, sides
+from vision.geometry import Quad, middle, overlap, share_inside, sides
+from vision.picture import Picture
 from vision.recognition.crops import Kind
 from vision.recognition.naming import SURE
 from vision.recognition.reader import Look
@@ -15,7 +17,7 @@ from vision.tracking.channels import Channel
 from vision.tracking.reading import MOST_TRIES, PLAIN, Looks, defeats_the_reader
 from vision.tracking.scene import Detection, Scene, Vector
 from vision.tracking.size import CardSize
-from vision.tracking.track import CLEAR, Track, quality
+from vision.tracking.track import CLEAR, Track
 
 # In card lengths.
 _UNMOVED, _A_SLIDE, _SAME_BOX, _A_HOP, _A_FLIGHT = 0.04, 0.15, 0.3, 0.7, 3.5
@@ -51,7 +53,8 @@ class Tracker:
         self._piles: list[list[float]] = []
         self._eyes, self.shape, self._size = eyes, shape, CardSize(eyes, card_px)
         self.scene = Scene(eyes.segmenter, shape, card_px or max(shape) / _CARDS_ACROSS)
-        self._before, self._t, self._pixels = 0.0, 0.0, np.zeros(0)
+        self._before = self._t = 0.0
+        self._pixels: Picture = np.zeros(0)
 
     @property
     def card_px(self) -> float:
@@ -66,7 +69,7 @@ class Tracker:
         """The cards that have been laid and not buried, the latest last."""
         return sorted((each for each in self.tracks if each.laid and not each.under), key=lambda each: each.laid_at)
 
-    def see(self, pixels: Pixels, t: float, focus: Quad | None = None) -> None:
+    def see(self, pixels: Picture, t: float, focus: Quad | None = None) -> None:
         self._before, self._t, self._pixels, self.laid = self._t, t, pixels, []
         self._piles = [pile.tolist() for pile in self.piles]  # `dist` is many times slower on arrays.
         self._size.seek(pixels, t)
@@ -79,13 +82,13 @@ class Tracker:
                 self.background = Background(self.scene, t)
             self.background.correct(t)
         self._looks.begin(pixels, t, self.card_px)
-        for track in sorted(self.tracks, key=lambda track: -track.laid_at):
+        for track in sorted(self.tracks, key=attrgetter("laid_at"), reverse=True):
             self._compare(track)
         self.tracks = [track for track in self.tracks if not track.gone][-_MOST_TRACKS:]
         for detection in sorted(self._unexplained(), key=lambda each: self._to_a_pile(each.centre)):
             self._follow(detection)
         in_view = (track for track in self.tracks if track.seen_at == t)
-        for track in sorted(in_view, key=lambda track: (track.laid, self._to_a_pile(track.centre))):
+        for track in sorted(in_view, key=lambda track: (track.laid, self._to_a_pile(track.point))):
             self._study(track)
 
     def _mind_the_scale(self) -> None:
@@ -96,12 +99,11 @@ class Tracker:
             for track in self.tracks:
                 track.outline(self.scene, track.corners_px, track.seen_at)
 
-    def _to_a_pile(self, centre: Vector | tuple[float, float]) -> float:
-        point = centre.tolist() if isinstance(centre, np.ndarray) else centre
+    def _to_a_pile(self, point: Sequence[float]) -> float:
         return min([dist(point, pile) for pile in self._piles], default=inf) / self.scene.card_px
 
     def _on_a_pile(self, track: Track) -> bool:
-        return self._to_a_pile(track.centre) < _ON_A_PILE
+        return self._to_a_pile(track.point) < _ON_A_PILE
 
     # Cards that have not moved
 
@@ -133,27 +135,27 @@ class Tracker:
         """A track that has not been laid lasts only while the segmenter sees a card there, or an arm over it."""
         found, near = self.scene.detections(), _SAME_BOX * self.scene.card_px
         for track in sorted((each for each in self.tracks if each.seen_at == self._t), key=lambda each: -each.sureness):
-            centre = track.centre.tolist()
-            own = [each for each in found if dist(each.centre, centre) < near]
+            own = [each for each in found if dist(each.centre, track.point) < near]
             unfounded = not own and (track.cover < _HIDDEN or track.sureness < 0.5)
             if not track.laid and (unfounded or any(_may_read_better(each, track) for each in own)):
                 track.doubt(self._before)
-            else:
+            elif own:
                 found = [each for each in found if each not in own]
-        covered = [track.centre for track in self.tracks if track.laid and not track.under and track.cover > CLEAR]
+        covered = [track.point for track in self.tracks if track.laid and not track.under and track.cover > CLEAR]
         return [each for each in found if each.fresh or all(dist(each.centre, other) > near for other in covered)]
 
     # Cards that have
 
     def _follow(self, detection: Detection) -> None:
         corners, scene = detection.corners_px, self.scene
-        if any(track.seen_at == self._t and overlap(track.corners_px, corners) > 0.55 for track in self.tracks):
+        near = (each for each in self.tracks if dist(each.point, detection.centre) < scene.card_px)
+        if any(track.seen_at == self._t and overlap(track.corners_px, corners) > 0.55 for track in near):
             return
-        shares = scene.under(scene.region(corners)).sum(axis=0)
+        shares = scene.shares(scene.region(corners))
         face_up, look = shares[Channel.FACE] >= shares[Channel.BACK], None
         if face_up and self._to_a_pile(detection.centre) < _NEAR_A_PILE and self._looks.left > 0:
             look = self._looks.at(detection)
-            corners = look.corners_px if quality(look) > 0.3 else corners
+            corners = look.corners_px if look.quality > 0.3 else corners
         track = self._same_card(corners, look, face_up=face_up)
         if track is None:
             self.tracks.append(track := Track(scene, corners, self._t))
@@ -163,12 +165,8 @@ class Tracker:
             track.outline(scene, corners, self._t)
             self._stays(track)
         else:
-            slid = look and track.free and dist(track.centre, detection.centre) < _A_SLIDE * scene.card_px
-            if (
-                look
-                and quality(look) > max(track.sureness, 0.5)
-                and self.agreement(look, track.look) < _MAY_BE_THE_SAME
-            ):
+            slid = look and track.free and dist(track.point, detection.centre) < _A_SLIDE * scene.card_px
+            if look and look.quality > max(track.sureness, 0.5) and self.agreement(look, track.look) < _MAY_BE_THE_SAME:
                 track.forget()
             track.move_to(scene, corners, self._t)
             track.tossed = bool(slid and track.free)
@@ -178,17 +176,18 @@ class Tracker:
     def _add(self, track: Track, look: Look) -> None:
         """A reading that its earlier ones outweigh shows only that it has to be read again."""
         track.add(look, self._t)
-        if quality(look) > 0.5 and self.agreement(look, track.look) > _MAY_BE_THE_SAME:
+        if look.quality > 0.5 and self.agreement(look, track.look) > _MAY_BE_THE_SAME:
             track.legible_at = self._t
 
     def _same_card(self, corners_px: Quad, look: Look | None, *, face_up: bool) -> Track | None:
         """Hands move a card's length between frames, so what a card reads as counts for more than where it is."""
-        centre, card_px, best, least = corners_px.mean(axis=0).tolist(), self.scene.card_px, None, 1.0
+        centre, card_px, best, least = middle(corners_px).tolist(), self.scene.card_px, None, 1.0
         for track in self.tracks:
-            apart = dist(centre, track.centre) / card_px
-            if track.under or track.gone or apart > _A_FLIGHT or (track.seen_at == self._t and apart > _SAME_BOX):
+            apart = dist(centre, track.point) / card_px
+            stays = track.laid or track.seen_at == self._t
+            if track.under or track.gone or apart > (_SAME_BOX if stays else _A_FLIGHT):
                 continue
-            sure = min(quality(look), track.sureness) if look else 0
+            sure = min(look.quality, track.sureness) if look else 0
             agrees, unseen_s = self.agreement(look, track.look) if sure > _A_HINT else 0, self._t - track.seen_at
             if track.laid:
                 there = _shift(track.corners_px, corners_px) < 2 * _UNMOVED * card_px
@@ -219,13 +218,13 @@ class Tracker:
         if defeats_the_reader(track):
             self.scene.renew(track.region)
         look, track.first_cover = self._looks.again(track), min(track.first_cover, track.cover)
-        if min(quality(look), track.sureness) > SURE and self.agreement(look, track.look) < _ANOTHER:
+        if min(look.quality, track.sureness) > SURE and self.agreement(look, track.look) < _ANOTHER:
             if len(track.looks) > 1:
                 track.doubt(self._before)
                 self.tracks.append(track := Track(self.scene, look.corners_px, self._t))
             track.forget()
-        if quality(look) > 0.3 and share_inside(look.corners_px, track.corners_px) > 0.4:
-            if quality(look) * look.face_up > SURE and not track.on_top:
+        if look.quality > 0.3 and share_inside(look.corners_px, track.corners_px) > 0.4:
+            if look.quality * look.face_up > SURE and not track.on_top:
                 track.forget()  # They were of a card beneath.
             track.outline(self.scene, look.corners_px, self._t)
         self._add(track, look)
@@ -269,13 +268,13 @@ class Tracker:
                 track.absorb(other)
             elif shared > _BURIES and other.sureness < 0.5 and (other.seen_at == self._t or other.face_up):
                 other.gone = other.spurious = True
-        track.laid_at, track.unlike_since = self._t, inf
+        track.laid, track.laid_at, track.unlike_since = True, self._t, inf
         self.laid.append(track)
 
 
 def _shows_again(track: Track, look: Look) -> bool:
     """A new card can leave an index of the last one showing, and that reads faintly as the whole of it."""
-    return track.cover > CLEAR or quality(look) * look.face_up > SURE or track.looks_as_it_did
+    return track.cover > CLEAR or look.quality * look.face_up > SURE or track.looks_as_it_did
 
 
 def _may_read_better(detection: Detection, track: Track) -> bool:
@@ -286,4 +285,5 @@ def _may_read_better(detection: Detection, track: Track) -> bool:
 
 def _shift(one: Quad, other: Quad) -> float:
     """How far the corners have moved on average, whichever way up each outline is."""
-    return min(float(np.hypot(*(one - turned).T).mean()) for turned in (other, other[[2, 3, 0, 1]]))
+    ones, others = one.tolist(), other.tolist()
+    return min(sum(map(dist, ones, turned)) for turned in (others, others[2:] + others[:2])) / len(ones)

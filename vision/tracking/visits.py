@@ -9,7 +9,7 @@ import numpy as np
 from referee.log import SEATS, Reach, Seat
 from vision.geometry import Pixels
 from vision.tracking.channels import CARD_PX, STRIDE, Channel
-from vision.tracking.scene import Scene, Vector, ways_in
+from vision.tracking.scene import CARDS, Scene, Vector, Window, ways_in
 
 # In card lengths from the pile's middle.
 _ON_THE_PILE, _ROUND_IT, _BESIDE = 0.5, 1.9, 1.1
@@ -77,6 +77,7 @@ class Visits:
         self._carried = {seat: deque([0.0], _COMING_FRAMES) for seat in SEATS}
         self._hands = {seat: deque[float](maxlen=15) for seat in SEATS}  # How large each player's has looked.
         self._card_came_at = dict.fromkeys(SEATS, -np.inf)
+        self._round: tuple[Scene, Vector, Vector, Window, Pixels] | None = None
         self.all: list[Visit] = []
         self.beside = dict.fromkeys(SEATS, (np.inf, -np.inf))
 
@@ -114,30 +115,29 @@ class Visits:
 
     def _areas(self, scene: Scene, centre: Vector, other_pile: Vector) -> Pixels:
         """By seat: of hand on the pile, of card on the move round it, of hand beside it, and of hand anywhere near."""
+        if not (self._round and self._round[0] is scene and self._round[1] is centre and self._round[2] is other_pile):
+            self._round = scene, centre, other_pile, *self._rings(scene, centre, other_pile)
+        *_, window, rings = self._round
+        cells = scene.cells[window]
+        hands = cells[..., Channel.HAND].ravel()
+        if hands.max(initial=0) < 0.3:
+            return np.zeros((len(SEATS), 4))
+        carried = (cells[..., CARDS] * (cells[..., Channel.HELD] > 0.5) * scene.moved[window]).ravel()
+        along = (ways_in(cells) @ self._southwards).ravel()
+        areas = np.array([hands + carried, carried, hands, hands]) * rings
+        return np.asarray(np.array([along < -_A_SIDE, along > _A_SIDE], np.float32) @ areas.T)
+
+    def _rings(self, scene: Scene, centre: Vector, other_pile: Vector) -> tuple[Window, Pixels]:
+        """The cells round a pile, and what each adds to each of those four areas."""
         (x, y), reach = scene.in_cells(centre).tolist(), _ROUND_IT * _CELLS
         window = np.s_[max(int(y - reach), 0) : int(y + reach) + 1, max(int(x - reach), 0) : int(x + reach) + 1]
-        cells = scene.cells[window]
-        if cells[..., Channel.HAND].max(initial=0) < 0.3:
-            return np.zeros((len(SEATS), 4))
-        rows, columns = (np.arange(size) + (span.start + 0.5) for size, span in zip(cells.shape, window, strict=False))
-        points = columns + rows[:, None] * 1j
+        shape = scene.moved[window].shape
+        rows, columns = (np.arange(size) + (span.start + 0.5) for size, span in zip(shape, window, strict=True))
+        points = (columns + rows[:, None] * 1j).ravel()
         to_it, to_the_other, to_the_side = (
             np.abs(points - complex(*scene.in_cells(point))) / _CELLS
             for point in (centre, other_pile, centre + self._outwards * _BESIDE * scene.card_px)
         )
         on_it = (to_it < _ON_THE_PILE) & (to_it < to_the_other)
-        round_it = (to_it < _ROUND_IT) & ~on_it & (to_the_other > _ON_THE_PILE) & (scene.moved[window] > 0)
-        hands, held = (
-            cells[..., Channel.HAND],
-            cells[..., Channel.FACE : Channel.HELD].sum(axis=2) * (cells[..., Channel.HELD] > 0.5),
-        )
-        areas = np.stack(
-            [
-                (hands + held * scene.moved[window]) * on_it,
-                held * round_it,
-                hands * (to_the_side < 0.45),
-                hands * (to_it < _ROUND_IT),
-            ]
-        )
-        along = ways_in(cells) @ self._southwards
-        return np.array([areas[:, own].sum(axis=1) / _CELLS**2 for own in (along < -_A_SIDE, along > _A_SIDE)])
+        round_it = (to_it < _ROUND_IT) & ~on_it & (to_the_other > _ON_THE_PILE)
+        return window, np.array([on_it, round_it, to_the_side < 0.45, to_it < _ROUND_IT], np.float32) / _CELLS**2

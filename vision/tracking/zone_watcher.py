@@ -14,11 +14,12 @@ from referee.zoned.zones import Zone
 from vision.eyes import Eyes
 from vision.geometry import Pixels, Quad, enlarged, rectangle, sides, turned_rectangle
 from vision.markup import Mark
+from vision.picture import Picture
 from vision.recognition.crops import Kind
 from vision.recognition.naming import SURE, Reading
 from vision.tracking.channels import CARD_PX, STRIDE, Channel
 from vision.tracking.plan import Plan
-from vision.tracking.scene import Region, arms_in
+from vision.tracking.scene import ARMS, Region
 from vision.tracking.track import Track
 from vision.tracking.tracker import Tracker
 
@@ -60,7 +61,7 @@ class ZoneWatcher:
         self._shown, self._still_since = {}, {}
         return [*news, *self._doubt(None, t)]
 
-    def see(self, pixels: Pixels, t: float, zones: Sequence[Zone]) -> list[Sighting | Doubt]:
+    def see(self, pixels: Picture, t: float, zones: Sequence[Zone]) -> list[Sighting | Doubt]:
         """Zones that have become hidden come first."""
         if self._tracker is None or self._tracker.shape != pixels.shape:
             self._tracker = Tracker(self._eyes, pixels.shape, self.plan.card_px, learns_the_table=True)
@@ -85,7 +86,7 @@ class ZoneWatcher:
     def _cards_in(self, outline_px: Pixels) -> list[Track]:
         """A card belongs to the zone that holds its centre."""
         tracks = (each for each in (self._tracker.tracks if self._tracker else ()) if each.face_up and not each.under)
-        return [each for each in tracks if cv2.pointPolygonTest(outline_px, each.centre.tolist(), False) >= 0]
+        return [each for each in tracks if cv2.pointPolygonTest(outline_px, each.point, False) >= 0]
 
     def _reading(self, track: Track) -> Reading | None:
         if not (self._tracker and track.laid and track.look):
@@ -96,8 +97,8 @@ class ZoneWatcher:
     def _look_at(self, tracker: Tracker, name: str, outline_px: Pixels, before: float) -> Sighting | None:
         scene, t, cards = tracker.scene, self._t, self._cards_in(outline_px)
         region = scene.region(outline_px)
-        stirs = scene.moved[region.window][region.mask].sum() > _STIRS * _A_SQUARE
-        if stirs or (arms_in(scene.under(region)) > 0.6).sum() > _HIDES * _A_SQUARE:
+        stirs = scene.moved_cells(region) > _STIRS * _A_SQUARE
+        if stirs or (scene.under(region)[:, ARMS] > 0.6).sum() > _HIDES * _A_SQUARE:
             self._still_since[name] = inf
             return Sighting(t=t, since=before if name in self._shown else t, zone=name, hidden=True)
         since = self._still_since[name] = min(self._still_since[name], t)

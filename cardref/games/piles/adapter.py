@@ -27,8 +27,8 @@ from referee.piles.follower import Follower, Reply
 from referee.piles.moves import Start
 from referee.piles.rules import HouseRules
 from referee.piles.rulings import Ruling
-from vision.geometry import Pixels
 from vision.markup import marked_up
+from vision.picture import Picture
 from vision.tracking.layout import Layout, Spot
 from vision.tracking.pile_watcher import PileWatcher
 
@@ -45,7 +45,7 @@ class PileAdapter(Adapter):
         self.buttons_alone = self.begins_with_a_press = self._start.buttons_alone
         self.watcher: PileWatcher | None = None
         self._layout: Layout | None = None  # The zones to start from.
-        self._pixels: Pixels | None = None
+        self._pixels: Picture | None = None
         self._opening: dict[tuple[object, ...], Sighting] = {}
         self._hidden_since: dict[str, float] = dict.fromkeys(SEATS, inf)
         self._answers = Answers()
@@ -65,7 +65,7 @@ class PileAdapter(Adapter):
 
     # Watching
 
-    def see(self, pixels: Pixels, t: float) -> Sequence[Entry]:
+    def see(self, pixels: Picture, t: float) -> Sequence[Entry]:
         lost: Sequence[Entry] = ()
         if self.watcher and self._pixels is not None and pixels.shape != self._pixels.shape:  # Another camera.
             lost, self.watcher, self._layout, self.framing.piles = self.blind(t), None, None, {}
@@ -131,7 +131,7 @@ class PileAdapter(Adapter):
         assert isinstance(ruling, Ruling)
         return cue_for(ruling, self._start.players)
 
-    def picture(self, pixels: Pixels, *, marked: bool) -> Draw:
+    def picture(self, pixels: Picture, *, marked: bool) -> Draw:
         marks = self.watcher.marks if marked and self.watcher else []
         if not self.game.hides_cards:
             return partial(marked_up, pixels, marks, small=True)

@@ -7,6 +7,7 @@ from cardref.storage.recording.recording import Framing
 from cardref.storage.recording.stills import Of, crop
 from referee.log import Sighting
 from vision.geometry import Pixels, Quad
+from vision.picture import Picture
 
 
 class PileFraming(Framing):
@@ -24,6 +25,6 @@ class PileFraming(Framing):
         self.piles[sighting.zone] = np.array(sighting.outline_px, np.float32)
         return sighting.seat if sighting.card else None
 
-    def crop(self, pixels: Pixels, of: Of) -> Pixels:
+    def crop(self, pixels: Picture, of: Of) -> Pixels:
         piles = [pile for seat, pile in self.piles.items() if of in (seat, self.whole)]
         return crop(only_the_strip(pixels, piles) if self._strip_only else pixels, piles)

@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 
 from vision.geometry import Pixels, Quad, enlarged
+from vision.picture import Picture
 
 _ROOM = 1.3  # A pile is wider than its top card, and held cards begin less than a card's length from it.
 _MASK = (30, 34, 28)
@@ -15,13 +16,13 @@ def _outline_px(piles: Sequence[Quad]) -> Pixels:
     return cv2.convexHull(np.concatenate([enlarged(pile, _ROOM) for pile in piles]).round().astype(np.int32))
 
 
-def only_the_strip(pixels: Pixels, piles: Sequence[Quad]) -> Pixels:
+def only_the_strip(pixels: Picture, piles: Sequence[Quad]) -> Pixels:
     """A copy with all else masked. With no piles, nothing shows."""
     shown = np.zeros(pixels.shape[:2], np.uint8)
     if piles:
         cv2.fillConvexPoly(shown, _outline_px(piles), 255)
-    blank = cv2.rectangle(np.empty_like(pixels), (0, 0), pixels.shape[1::-1], _MASK, -1)
-    return cv2.copyTo(pixels, shown, blank)
+    blank = cv2.rectangle(np.empty(pixels.shape, np.uint8), (0, 0), pixels.shape[1::-1], _MASK, -1)
+    return cv2.copyTo(pixels[:, :], shown, blank)
 
 
 def in_the_strip(card: Quad, piles: Sequence[Quad]) -> bool:

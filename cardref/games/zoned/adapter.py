@@ -21,6 +21,7 @@ from referee.zoned.judge import Judge, Scene
 from referee.zoned.zones import Zone
 from vision.geometry import Pixels
 from vision.markup import marked_up
+from vision.picture import Picture
 from vision.tracking.plan import Plan
 from vision.tracking.zone_watcher import ZoneWatcher
 
@@ -45,7 +46,7 @@ class ZonedAdapter(Adapter, Framing):
 
     # Watching
 
-    def see(self, pixels: Pixels, t: float) -> Sequence[Entry]:
+    def see(self, pixels: Picture, t: float) -> Sequence[Entry]:
         lost: Sequence[Entry] = ()
         if self._watcher and pixels.shape != self._shape:  # Another camera was plugged in.
             lost, self._watcher = self.blind(t), None
@@ -83,7 +84,7 @@ class ZonedAdapter(Adapter, Framing):
 
     # What may be seen of the table
 
-    def _plan(self, pixels: Pixels) -> Plan:
+    def _plan(self, pixels: Picture) -> Plan:
         if self._watcher and pixels.shape == self._shape:
             return self._watcher.plan
         return Plan.of(pixels, self._viewpoint.north, self._viewpoint.layout_in(pixels))
@@ -96,11 +97,11 @@ class ZonedAdapter(Adapter, Framing):
     def subject(self, sighting: Sighting) -> Of | None:
         return self.whole if sighting.cards else None
 
-    def crop(self, pixels: Pixels, of: Of) -> Pixels:
+    def crop(self, pixels: Picture, of: Of) -> Pixels:
         plan, zones = self._plan(pixels), self._pictured
         return crop_to(plan.masked(pixels, zones), [plan.outline_px(zone) for zone in zones])
 
-    def picture(self, pixels: Pixels, *, marked: bool) -> Draw:
+    def picture(self, pixels: Picture, *, marked: bool) -> Draw:
         plan, zones = self._plan(pixels), self._pictured
         marks = self._watcher.marks if marked and self._watcher else []
         return lambda ranks: marked_up(plan.masked(pixels, zones), marks, ranks, small=True)

@@ -10,6 +10,7 @@ from cardref.storage.recording.stills import Of
 from hardware.cameras.frame import Frame
 from referee import log
 from vision.geometry import Pixels
+from vision.picture import Picture
 
 AFTER_THE_WIN_S = 2.0
 IDLE_S = 60.0  # A game that is left lying on the table must not push every other off the disk.
@@ -27,7 +28,7 @@ class Framing(Protocol):
     def subject(self, sighting: log.Sighting) -> Of | None:
         """What to take a picture of, if anything. It hears of every sighting."""
 
-    def crop(self, pixels: Pixels, of: Of) -> Pixels: ...
+    def crop(self, pixels: Picture, of: Of) -> Pixels: ...
 
 
 class Recording:
@@ -43,9 +44,9 @@ class Recording:
 
     def see(self, frame: Frame, apart_s: float = 0) -> None:
         """It goes into the video only if the last one there is `apart_s` older."""
-        if self._ring and self._ring[-1].pixels.shape != frame.pixels.shape:
+        if self._ring and self._ring[-1].picture.shape != frame.picture.shape:
             self.cut()
-        room = min(max(_RING_BYTES // frame.pixels.nbytes, _FEWEST_FRAMES), _MOST_FRAMES)
+        room = min(max(_RING_BYTES // frame.picture.nbytes, _FEWEST_FRAMES), _MOST_FRAMES)
         self._ring = deque([*self._ring, frame], maxlen=room)
         self._presses = [pressed for pressed in self._presses if not self._picture_the_press(pressed)]
         if frame.t > self._film_until:
@@ -90,4 +91,4 @@ class Recording:
     def _picture(self, frames: Sequence[Frame], of: Of) -> None:
         for frame in (frame for frame in frames if (frame.t, of) not in self._pictured):
             self._pictured.append((frame.t, of))
-            self._recorder.picture(self._key, frame.t, of, self._framing.crop(frame.pixels, of))
+            self._recorder.picture(self._key, frame.t, of, self._framing.crop(frame.picture, of))

@@ -41,7 +41,7 @@ class SegmentWriter:
         make_folder(folder)
         number = max((int(path.stem) for path in folder.glob("[0-9]*.mp4") if path.stem.isdecimal()), default=0) + 1
         self.path, self._end = folder / f"{number:04}.mp4", len(self._encoder.header)
-        height, width = first.pixels.shape[:2]
+        height, width = first.picture.shape[:2]
         self._store(self._encoder.header, _Head(t=first.t, width=width, height=height, end=self._end))
         sync_folder(folder)
 

@@ -11,6 +11,7 @@ import numpy as np
 from cardref.storage.disk import append, make_folder
 from dashboard.review.library import Still
 from vision.geometry import Pixels, Quad, sides
+from vision.picture import Picture
 
 Of = Literal["north", "south", "both", "zones"]
 
@@ -19,20 +20,21 @@ _LONG_SIDE_PX, _QUALITY = 480, 80
 _NAME = re.compile(r"(\d+\.\d{6})-(north|south|both|zones)\.jpg")
 
 
-def crop(pixels: Pixels, cards: Sequence[Quad]) -> Pixels:
+def crop(pixels: Picture, cards: Sequence[Quad]) -> Pixels:
     """A small copy, which lets the frame go. With no cards, it is of the whole picture."""
     margin = _AROUND * max((sides(card)[1] for card in cards), default=0)
     return crop_to(pixels, cards, margin)
 
 
-def crop_to(pixels: Pixels, outlines: Sequence[Pixels], margin_px: float = 0) -> Pixels:
+def crop_to(pixels: Picture, outlines: Sequence[Pixels], margin_px: float = 0) -> Pixels:
+    left = top = right = bottom = None
     if outlines:
         corners = np.concatenate(outlines)
         left, top = np.clip(corners.min(axis=0) - margin_px, 0, np.array(pixels.shape[1::-1]) - 1).astype(int)
         right, bottom = np.maximum(corners.max(axis=0) + margin_px, (left + 1, top + 1)).astype(int)
-        pixels = pixels[top:bottom, left:right]
-    scale = _LONG_SIDE_PX / max(pixels.shape)
-    return cv2.resize(pixels, None, fx=scale, fy=scale) if scale < 1 else pixels.copy()
+    part = pixels[top:bottom, left:right]
+    scale = _LONG_SIDE_PX / max(part.shape)
+    return cv2.resize(part, None, fx=scale, fy=scale) if scale < 1 else part.copy()
 
 
 def save(folder: Path, t: float, of: Of, pixels: Pixels) -> None:

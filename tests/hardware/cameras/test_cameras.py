@@ -62,7 +62,7 @@ def pi(monkeypatch):
     class Request:
         def make_array(self, name):
             width, height = rig.configuration[name]["size"]
-            return np.zeros((height, width, 3), np.uint8)
+            return np.zeros((height * 3 // 2, width + 64), np.uint8)  # With padded rows.
 
         def get_metadata(self):
             return {"SensorTimestamp": 12_500_000_000, **exposed()}
@@ -83,13 +83,13 @@ def pi(monkeypatch):
             self.camera_controls = dict.fromkeys(names, (LEAST_GAIN, 16, 1))
             self.stuck_job = False
 
-        def create_video_configuration(self, main, sensor, controls):
-            return {"main": main, "sensor": sensor, "controls": controls}
+        def create_video_configuration(self, main, colour_space, sensor, controls):
+            return {"main": main, "colour_space": colour_space, "sensor": sensor, "controls": controls}
 
         def configure(self, configuration):
             if configuration["main"]["size"][0] > 4608:
                 raise RuntimeError("Configuration failed")
-            rig.configuration = configuration
+            rig.configuration = self.camera_config = configuration
             self.set_controls(configuration["controls"])
 
         def set_controls(self, controls):
@@ -129,6 +129,7 @@ def pi(monkeypatch):
 
     manager = SimpleNamespace(cameras=[SimpleNamespace(acquire=lambda: None, release=lambda: None)])
     libcamera = SimpleNamespace(CameraManager=SimpleNamespace(singleton=lambda: manager))
+    libcamera.ColorSpace = SimpleNamespace(Smpte170m=lambda: "BT.601")
     monkeypatch.setitem(sys.modules, "libcamera", libcamera)
     monkeypatch.setitem(sys.modules, "picamera2", SimpleNamespace(Picamera2=Picamera2))
     return rig
@@ -198,7 +199,7 @@ def test_a_pi_camera_is_preferred_and_its_frames_carry_the_sensors_stamp(pi, usb
     with open_camera() as camera:
         frame = next(camera.frames())
     assert (frame.t, frame.pixels.shape) == (12.5, (720, 1280, 3))
-    assert pi.configuration["main"]["format"] == "RGB888"
+    assert pi.configuration["main"]["format"] == "YUV420" and pi.configuration["colour_space"] == "BT.601"
     assert (pi.buffers_out, pi.closed) == (0, True)
 
 

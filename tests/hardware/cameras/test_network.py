@@ -42,7 +42,7 @@ def test_a_stream_gives_its_pictures_in_order_on_our_clock_and_no_larger_than_as
         with open_camera(address(app, "me:p@ss%2F1@"), width=320, height=240) as camera:
             frames = list(islice(camera.frames(), 4))
     assert frames[0].pixels.shape == (240, 320, 3)
-    assert frames[0].pixels[0, 0, ::2] == pytest.approx((20, 200), abs=6)
+    assert frames[0].pixels[0, 0, ::2].tolist() == pytest.approx((20, 200), abs=6)
     assert all(a < b for a, b in pairwise([began, *(frame.t for frame in frames), time.monotonic()]))
     assert len(set(map(number, frames))) == 4
 
@@ -55,8 +55,8 @@ def test_an_app_need_not_tell_how_long_each_jpeg_is():
 
 
 def test_only_the_jpegs_that_are_taken_are_decoded(monkeypatch):
-    decoded, decode = [], MjpgDecoder.pixels
-    monkeypatch.setattr(MjpgDecoder, "pixels", lambda *given: decoded.append(1) or decode(*given))
+    decoded, decode = [], MjpgDecoder.picture
+    monkeypatch.setattr(MjpgDecoder, "picture", lambda *given: decoded.append(1) or decode(*given))
     with MjpegApp(numbered(MjpegApp), fps=100) as app, open_camera(address(app)) as camera:
         frames = camera.frames()
         next(frames)
