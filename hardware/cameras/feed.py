@@ -165,5 +165,5 @@ class ReconnectingFeed(Feed):
 def _same_picture(one: Frame, other: Frame) -> bool:
     """A sensor's noise makes every picture differ. A repeat is a hung camera's last, and proves nothing."""
     # The sparse comparison nearly always settles it, at no cost worth counting.
-    ones, others = (each.packed if isinstance(each, Planes) else each for each in (one.picture, other.picture))
+    ones, others = (each.y if isinstance(each, Planes) else each for each in (one.picture, other.picture))
     return all(np.array_equal(ones[::n, ::n], others[::n, ::n]) for n in (64, 1))

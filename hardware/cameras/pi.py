@@ -88,10 +88,8 @@ class PiCamera(LiveCamera):
 
     def _planes(self, padded: Bytes) -> Planes:
         """The Pi pads each row, and those of U and V by half as much."""
-        (width, _), whole = self._camera.camera_config["main"]["size"], Planes(padded)
-        if width == padded.shape[1]:
-            return whole
-        return Planes.joined(whole.y[:, :width], whole.u[:, : width // 2], whole.v[:, : width // 2])
+        (width, _), whole = self._camera.camera_config["main"]["size"], Planes.unpacked(padded)
+        return Planes(whole.y[:, :width], whole.u[:, : width // 2], whole.v[:, : width // 2])
 
     def _release(self) -> None:
         # A capture that timed out stays in Picamera2's queue, and closing would wait behind it for ever.

@@ -38,7 +38,7 @@ def h264_like(stream: VideoStream, **options: str) -> VideoCodecContext:
 def picture_for(stream: VideoStream, frame: Frame, ticks: int) -> av.VideoFrame:
     fits = frame.picture.shape[:2] == (stream.height, stream.width)
     if fits and isinstance(frame.picture, Planes):
-        planes = frame.picture.packed
+        planes = frame.picture.packed()
     else:
         pixels = frame.pixels if fits else cv2.resize(frame.pixels, (stream.width, stream.height))
         planes = np.asarray(cv2.cvtColor(pixels, cv2.COLOR_BGR2YUV_I420), np.uint8)  # Faster than FFmpeg's.

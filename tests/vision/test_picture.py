@@ -11,7 +11,7 @@ from vision.recognition.crops import OUTSIDE, straighten
 @pytest.fixture
 def planes(photo):
     pixels = photo(("QH", 300, 300), ("7S", 1240, 400), size=(1280, 720))
-    return Planes(cv2.cvtColor(pixels, cv2.COLOR_BGR2YUV_I420))
+    return Planes.unpacked(cv2.cvtColor(pixels, cv2.COLOR_BGR2YUV_I420))
 
 
 @pytest.mark.parametrize("size", [(1280, 720), (640, 360), (304, 172)])

@@ -14,7 +14,7 @@ COLOURS = [(30, 40, 200), (200, 60, 20), (40, 180, 50), (250, 250, 250), (5, 5, 
 
 def test_any_window_is_that_part_of_the_whole():
     dice, packed = Random(0), np.random.default_rng(0).integers(0, 256, (33, 30), np.uint8)
-    planes, whole = Planes(packed), cv2.cvtColor(packed, cv2.COLOR_YUV2BGR_I420)
+    planes, whole = Planes.unpacked(packed), cv2.cvtColor(packed, cv2.COLOR_YUV2BGR_I420)
     assert planes.shape == whole.shape
     for _ in range(500):
         window = tuple(slice(*(dice.choice([None, *range(-3, 35)]) for _ in range(2))) for _ in range(2))
