@@ -51,7 +51,7 @@ def plays(rulings):
 
 
 def calls(rulings):
-    return [(x["ruling"], x["player"]) for x in rulings if x["ruling"] in ("stress", "false_slap", "dead_heat", "win")]
+    return [(x["ruling"], x["player"]) for x in rulings if x["ruling"] not in ("legal", "illegal", "unsure")]
 
 
 def slap_along(tablet, film, table):

@@ -21,7 +21,7 @@ from vision.tracking.tracker import Tracker
 _LOOK_AROUND_S = 0.5  # Otherwise only the piles, the rows and this many card lengths round them are looked at.
 _ROUND_THE_PILES, _ROUND_THE_ROWS = 1.5, 0.9
 _MOST_CARDS, _MOST_OF_TWO_ROWS = 24, 6
-_WAIT_FOR_HANDS_S, _TICK_S = 0.2, 1e-6
+_WAIT_FOR_HANDS_S, _JUST_S, _TICK_S = 0.2, 1.0, 1e-6
 _TO_BE_CONVINCED = 4  # Cards laid, with the piles seeming all the while to lie elsewhere.
 _A_FINGER, _PLAINLY_READ = 0.05, 0.85
 # How much of a reading counts while fingers are on a pile's card, and if another card in view reads the same.
@@ -46,6 +46,7 @@ class PileWatcher:
         self._places: Places | None = None
         self._placed: set[Track] = set()
         self._alone: set[Track] = set()
+        self._just_gone: list[Track] = []
         self._trouble: Trouble | None = None
         self._t = self._before = 0.0
         self._looked_around_at = self._knocked_at = -inf
@@ -101,6 +102,9 @@ class PileWatcher:
             each
             for each in tracks
             if each.laid and each not in self._alone and each.in_place and each.cover < _A_FINGER
+        ]
+        self._just_gone = [
+            each for each in (*self._just_gone, *self._alone) if each.gone and self._t - each.seen_at < _JUST_S
         ]
         self._alone = {each for each in tracks if each in self._alone or each in new}
         return new
@@ -175,8 +179,12 @@ class PileWatcher:
         self._tracker.piles, self._elsewhere = piles, 0
 
     def _catch_up(self, *, first: bool) -> None:
-        """Before a game's first flip, the cards under a row's top ones were stacked there in plain view."""
+        """Before a game's first flip, the cards under a row's top ones were stacked there in plain view.
+
+        One that has only just gone may be under the sleeve that made the flip.
+        """
         earlier = [each for each in self._tracker.tracks if each.laid and each not in self._tracker.laid]
+        earlier += self._just_gone if first and self._rows else []
         for track in sorted(earlier, key=lambda track: track.laid_at):
             if first or not track.under:
                 self._place(track, track.laid_at if first else self._before)

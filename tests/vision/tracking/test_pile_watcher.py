@@ -182,3 +182,9 @@ def test_cards_that_keep_being_laid_with_no_piles_to_be_found_bring_a_doubt(eyes
     scenes = [table((card, 200 + 110 * n, 300, 0)) for n, card in enumerate(NORTH + SOUTH)]
     doubts = [zones.get("doubt") for zones in watch(eyes, [*scenes, table(*PILES)], frames_each=6, rows=False)]
     assert (doubts[0], doubts[-2], doubts[-1]) == (None, "piles", None)
+
+
+def test_a_row_card_that_was_lost_from_sight_just_before_the_first_flip_keeps_its_place(eyes, table):
+    frames = [table(*ROWS)] * 30 + [table(*ROWS[1:])] * 3 + [table(*ROWS[1:], *PILES)] * 10
+    shown = [each.card for entries in seen(eyes, frames) for each in entries if isinstance(each, Sighting)]
+    assert {*NORTH, *SOUTH, "7H", "2C"} <= set(shown)
