@@ -227,8 +227,8 @@ def test_choices_reach_a_table_that_was_off_but_spare_one_that_joins_later(keepe
         for name, do in (("Åsa", "forget"), ("Cy", "delete_recordings"), ("Eve", "never_record")):
             asking.privacy.choose(name, do)
         won(off.data, "Eve", "Dan", at=clock.now(), minute=1)
-        # The host passes them on a moment after it hears them, and a table that joins before that is in time for them.
-        until(lambda: len(asking.club._role.requests) == 4)
+        # A table that joined before the host had passed them on would be in time for them. One may be told twice.
+        until(lambda: len({each.body["privacy"]["id"] for each in asking.club._role.requests}) == 4)
         tables = host, keeper("off"), (late := joined("late"))
         until(
             lambda: all(
