@@ -45,14 +45,16 @@ class Planes:
 
 
 def picture_of(decoded: av.VideoFrame, converter: VideoReformatter, long_side_px: float) -> Planes | Bytes:
-    """Shrunk in the same pass, if it is longer than that. It is BGR only if planes would cost more."""
+    """Shrunk, if it is longer than that. It is BGR only if planes would cost more."""
     scale = min(long_side_px / max(decoded.width, decoded.height), 1)
     width, height = (max(round(side * scale), 1) for side in (decoded.width, decoded.height))
     convert = partial(converter.reformat, decoded, width, height, interpolation="AREA")
     # The decoder uses its blocks again. A converter's would leave holes in the heap if kept, and so are copied.
-    if decoded.format.is_rgb or decoded.colorspace not in _BT_601 or width % 2 or height % 2:
+    if decoded.format.is_rgb or width % 2 or height % 2 or (decoded.colorspace not in _BT_601 and scale == 1):
         return np.array(convert("bgr24").to_ndarray(), np.uint8)
     planar = convert("yuv420p", dst_color_range=ColorRange.MPEG if decoded.color_range == ColorRange.JPEG else None)
+    if decoded.colorspace not in _BT_601:  # Shrinking first takes half the time.
+        return np.array(planar.to_ndarray(format="bgr24"), np.uint8)
     planes = map(_unpadded, planar.planes)
     return Planes(*planes if planar is decoded else map(np.array, planes))
 

@@ -10,7 +10,7 @@ import av
 import cv2
 import numpy as np
 from av.container import InputContainer
-from av.stream import Disposition
+from av.stream import Disposition, Stream
 from av.video.reformatter import VideoReformatter
 from av.video.stream import VideoStream
 
@@ -28,6 +28,7 @@ _FORMATS = "mov,matroska,avi,mpegts,mpeg,flv,ogg,wav,mp3,flac,aac"
 _LENGTH_SLACK_S = 0.25
 _MOST_THREADS = 4  # Each holds pictures of its own.
 _EARLY = 0.65  # Of the time between frames, so that an uneven film at the rate asked for loses none.
+_STEADY = 0.99  # Of its full rate. A phone's falls in dim light, and then no frame is to spare.
 _TURNS = {1: cv2.ROTATE_90_COUNTERCLOCKWISE, 2: cv2.ROTATE_180, 3: cv2.ROTATE_90_CLOCKWISE}
 
 
@@ -41,7 +42,7 @@ class VideoFile(Camera):
         self, source: Path | IO[bytes], *, name: str = "", long_side_px: float = inf, most_fps: float = inf
     ) -> None:
         self._name, self._long_side_px, self._most_fps = name or str(source), long_side_px, most_fps
-        self._t = 0.0
+        self._t, self._every = 0.0, 1
         self._container = self._open(source)
         try:
             self._stream = self._checked_stream()
@@ -54,13 +55,18 @@ class VideoFile(Camera):
         return self._frames
 
     def hurry(self, key_frames_will_do: float = inf) -> None:
-        """Before the first frame: decode on several threads, and only the key frames if there are so many."""
+        """Before the first frame: decode on several threads, and only the key frames if there are so many.
+
+        Of the frames that the thinning drops, only those that others build on are decoded.
+        """
         decoder, stream = self._stream.codec_context, self._stream
         decoder.thread_type, decoder.thread_count = "AUTO", min(os.cpu_count() or 1, _MOST_THREADS)
         if max(stream.width, stream.height) >= 2 * self._long_side_px:
             decoder.options = {"skip_loop_filter": "all"}  # The shrinking smooths the blocks as well.
         if sum(entry.is_keyframe for entry in stream.index_entries) >= key_frames_will_do:
             decoder.skip_frame = "NONKEY"
+        elif (rate := stream.guessed_rate) and (stream.average_rate or 0) > _STEADY * rate:
+            self._every = max(round(rate / self._most_fps), 1)
 
     def close(self) -> None:
         self._frames.close()
@@ -167,6 +173,8 @@ class VideoFile(Camera):
                 if stamp is not None and packet.time_base is not None:
                     reached_s = max(reached_s, float((stamp + (packet.duration or 0)) * packet.time_base))
                 if packet.size and packet.stream.index == self._stream.index:
+                    if self._every > 1:
+                        self._stream.codec_context.skip_frame = "NONREF" if self._is_spare(packet) else "DEFAULT"
                     yield from self._stream.codec_context.decode(packet)
             yield from self._stream.codec_context.decode(None)
         except av.FFmpegError as error:
@@ -174,6 +182,12 @@ class VideoFile(Camera):
         # To FFmpeg, a file cut between two packets simply ends.
         if torn or reached_s + _LENGTH_SLACK_S < self.length_s:
             raise self._broken_error()
+
+    def _is_spare(self, packet: "av.Packet[Stream]") -> bool:
+        if packet.pts is None or not (packet.duration and packet.time_base and self._stream.guessed_rate):
+            return False
+        number = round((packet.pts - (self._stream.start_time or 0)) * packet.time_base * self._stream.guessed_rate)
+        return number % self._every > 0 and packet.duration * packet.time_base < _EARLY / self._most_fps
 
     def _broken_error(self) -> HardwareError:
         return self._error(message("the video breaks off at %(t).2f s, cut short or damaged; copy it again", t=self._t))

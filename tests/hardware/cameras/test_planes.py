@@ -28,6 +28,8 @@ def test_any_window_is_that_part_of_the_whole():
         ("yuvj420p", Colorspace.ITU601, ColorRange.JPEG, 100, True),
         ("yuvj422p", Colorspace.ITU601, ColorRange.JPEG, 200, True),
         ("yuv420p", Colorspace.ITU709, ColorRange.MPEG, 100, False),
+        ("yuv420p", Colorspace.ITU709, ColorRange.MPEG, 200, False),
+        ("yuv420p10le", Colorspace.ITU709, ColorRange.JPEG, 200, False),
         ("yuv444p", Colorspace.ITU601, ColorRange.MPEG, 75, False),
     ],
 )

@@ -190,3 +190,18 @@ def test_a_video_used_as_the_camera_can_be_closed_during_a_pause(tmp_path):
         frames = camera.frames()
         next(frames)
     assert list(frames) == []
+
+
+@pytest.mark.parametrize("ticks", [range(60), [*range(30), *range(31, 91, 2)]], ids=["steady", "slowing down"])
+def test_a_hurried_film_is_thinned_to_the_same_frames(tmp_path, ticks):
+    with av.open(path := tmp_path / "sixty.mp4", "w") as film:
+        stream = film.add_stream("libx264", 60, {"x264-params": "bframes=3:b-adapt=0"}, width=64, height=48)
+        for tick in ticks:
+            picture = av.VideoFrame.from_ndarray(np.full((48, 64, 3), 2 * tick, np.uint8), format="bgr24")
+            picture.pts = tick
+            film.mux(stream.encode(picture))
+        film.mux(stream.encode())
+    with VideoFile(path, most_fps=30) as plain, VideoFile(path, most_fps=30) as hurried:
+        hurried.hurry()
+        one, other = ([(frame.t, frame.pixels.mean()) for frame in each.frames()] for each in (plain, hurried))
+    assert one == other and len(one) >= 30
