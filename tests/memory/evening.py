@@ -24,7 +24,7 @@ from cardref.sim.conditions import HEIGHT, WIDTH
 from cardref.sim.rig import FPS
 from hardware.video.writer import VideoWriter
 
-GAMES, GAME_S, LIMIT_MB = 10, 16, 400
+GAMES, GAME_S, LIMIT_MB = 10, 16, 350
 SCREENS = ("/events", "/events", "/table/events", "/screen/events")
 PICTURES_EVERY_S = 0.2
 
