@@ -1,5 +1,6 @@
 """A camera's picture, in colours or still in the planes that it came in."""
 
+from collections.abc import Iterable
 from typing import Protocol
 
 import cv2
@@ -7,6 +8,7 @@ import numpy as np
 
 from vision.geometry import Pixels
 
+_MASK = (30, 34, 28)
 _TO_BGR = np.array([[1.164, 2.018, 0, -276.9], [1.164, -0.391, -0.813, 135.5], [1.164, 0, 1.596, -222.9]], np.float32)
 
 
@@ -46,6 +48,15 @@ def green_and_half(picture: Picture, width: int, height: int) -> tuple[Pixels, P
     of_y, of_u, of_v, offset = _TO_BGR[1].tolist()
     chroma = cv2.resize(cv2.addWeighted(u, of_u / (of_u + of_v), v, of_v / (of_u + of_v), 0), (width, height))
     return cv2.addWeighted(y, of_y, chroma, of_u + of_v, offset), _in_colour(_halved(y), u, v)
+
+
+def masked(picture: Picture, outlines: Iterable[Pixels]) -> Pixels:
+    """A copy that shows only what lies within these convex outlines."""
+    shown = np.zeros(picture.shape[:2], np.uint8)
+    for outline in outlines:
+        cv2.fillConvexPoly(shown, outline.round().astype(np.int32), 255)
+    blank = cv2.rectangle(np.empty(picture.shape, np.uint8), (0, 0), picture.shape[1::-1], _MASK, -1)
+    return cv2.copyTo(picture[:, :], shown, blank)
 
 
 def _halved(pixels: Pixels) -> Pixels:

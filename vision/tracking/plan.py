@@ -4,16 +4,14 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Self
 
-import cv2
 import numpy as np
 
 from referee.zoned.zones import Zone
 from vision.geometry import Pixels, sides
-from vision.picture import Picture
+from vision.picture import Picture, masked
 from vision.tracking.layout import Layout, Side, bearings
 
 _CARDS_ACROSS = 5  # Lengths, over the short side of a picture from the height that the manual asks for.
-_MASK = (30, 34, 28)
 
 
 @dataclass(frozen=True)
@@ -37,8 +35,4 @@ class Plan:
         return np.asarray(np.array(zone.outline) @ bearings(self.north) * self.card_px + self.middle_px, np.float32)
 
     def masked(self, pixels: Picture, zones: Iterable[Zone]) -> Pixels:
-        shown = np.zeros(pixels.shape[:2], np.uint8)
-        for zone in zones:
-            cv2.fillConvexPoly(shown, self.outline_px(zone).round().astype(np.int32), 255)
-        blank = cv2.rectangle(np.empty(pixels.shape, np.uint8), (0, 0), pixels.shape[1::-1], _MASK, -1)
-        return cv2.copyTo(pixels[:, :], shown, blank)
+        return masked(pixels, map(self.outline_px, zones))

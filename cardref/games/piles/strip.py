@@ -6,10 +6,9 @@ import cv2
 import numpy as np
 
 from vision.geometry import Pixels, Quad, enlarged
-from vision.picture import Picture
+from vision.picture import Picture, masked
 
 _ROOM = 1.3  # A pile is wider than its top card, and held cards begin less than a card's length from it.
-_MASK = (30, 34, 28)
 
 
 def _outline_px(piles: Sequence[Quad]) -> Pixels:
@@ -18,11 +17,7 @@ def _outline_px(piles: Sequence[Quad]) -> Pixels:
 
 def only_the_strip(pixels: Picture, piles: Sequence[Quad]) -> Pixels:
     """A copy with all else masked. With no piles, nothing shows."""
-    shown = np.zeros(pixels.shape[:2], np.uint8)
-    if piles:
-        cv2.fillConvexPoly(shown, _outline_px(piles), 255)
-    blank = cv2.rectangle(np.empty(pixels.shape, np.uint8), (0, 0), pixels.shape[1::-1], _MASK, -1)
-    return cv2.copyTo(pixels[:, :], shown, blank)
+    return masked(pixels, [_outline_px(piles)] if piles else [])
 
 
 def in_the_strip(card: Quad, piles: Sequence[Quad]) -> bool:
